@@ -1,0 +1,19 @@
+import { build } from 'esbuild';
+
+const shared = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning' };
+
+const node = {
+  ...shared,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  // playwright-core reads its own files at run time, so it ships unbundled.
+  external: ['vscode', 'playwright-core'],
+};
+
+const inPage = { ...shared, format: 'iife', target: 'chrome120' };
+
+await Promise.all([
+  build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller' }),
+]);

@@ -1,0 +1,106 @@
+import { messageOf } from '../protocol/errors';
+import type { Logger } from '../protocol/host';
+import { CdpSession } from './cdpSession';
+import type { CdpEvent, CdpReply, CdpTransport } from './transport';
+
+type IncomingMessage = (CdpReply & { id: number }) | CdpEvent;
+
+interface Route {
+  session: CdpSession;
+  parent: Route | undefined;
+  pending: Set<number>;
+}
+
+const DETACHED: CdpReply = { error: { code: -32001, message: 'The target has closed.' } };
+
+/** Routes the flat sessions of one browser over one transport. `root` detaches when the browser is gone. */
+export class CdpConnection {
+  readonly root: CdpSession;
+  readonly #transport: CdpTransport;
+  readonly #log: Logger;
+  readonly #routes = new Map<string | undefined, Route>();
+  readonly #replies = new Map<number, (reply: CdpReply) => void>();
+  #lastId = 0;
+
+  constructor(transport: CdpTransport, log: Logger) {
+    this.#transport = transport;
+    this.#log = log;
+    this.root = this.#attach(undefined, undefined);
+    transport.listen(
+      (message) => this.#receiveSafely(message),
+      () => this.#detach(undefined),
+    );
+  }
+
+  get isClosed(): boolean {
+    return !this.#routes.has(undefined);
+  }
+
+  /** A session exists from its `Target.attachedToTarget` event until it or its parent detaches. */
+  session(sessionId: string): CdpSession | undefined {
+    return this.#routes.get(sessionId)?.session;
+  }
+
+  close(): void {
+    this.#transport.close();
+    this.#detach(undefined);
+  }
+
+  #attach(sessionId: string | undefined, parent: Route | undefined): CdpSession {
+    const session = new CdpSession(sessionId, (method, params, onReply) => {
+      const route = this.#routes.get(sessionId);
+      if (!route) {
+        onReply(DETACHED);
+        return;
+      }
+      const id = ++this.#lastId;
+      route.pending.add(id);
+      this.#replies.set(id, (reply) => {
+        route.pending.delete(id);
+        this.#replies.delete(id);
+        onReply(reply);
+      });
+      this.#transport.send(JSON.stringify({ id, method, params, sessionId }));
+    });
+    this.#routes.set(sessionId, { session, parent, pending: new Set() });
+    return session;
+  }
+
+  #detach(sessionId: string | undefined): void {
+    const route = this.#routes.get(sessionId);
+    if (!route) return;
+    this.#routes.delete(sessionId);
+    // Chromium announces no detach for the children of a session that has detached.
+    for (const [childId, child] of this.#routes) {
+      if (child.parent === route) this.#detach(childId);
+    }
+    route.session.onDetached.emit();
+    for (const id of route.pending) this.#replies.get(id)?.(DETACHED);
+  }
+
+  #receiveSafely(text: string): void {
+    try {
+      // The browser's messages follow the protocol.
+      this.#receive(JSON.parse(text) as IncomingMessage);
+    } catch (error) {
+      this.#log.error('A CDP message could not be handled', { error: messageOf(error) });
+    }
+  }
+
+  #receive(message: IncomingMessage): void {
+    if ('id' in message) {
+      this.#replies.get(message.id)?.(message);
+      return;
+    }
+    const route = this.#routes.get(message.sessionId);
+    if (!route) return;
+    if (message.method === 'Target.attachedToTarget') this.#attach(childSessionId(message), route);
+    route.session.dispatch(message);
+    if (message.method === 'Target.detachedFromTarget') this.#detach(childSessionId(message));
+  }
+}
+
+function childSessionId(event: CdpEvent): string {
+  // Both the attach and the detach event name the child in their parameters.
+  return (event.params as { sessionId: string }).sessionId;
+}

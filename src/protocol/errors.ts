@@ -1,0 +1,60 @@
+/** Every error code, with its HTTP status. Programs rely on the codes: add to them, never rename one. */
+export const ERROR_STATUS = {
+  invalid_input: 400,
+  invalid_config: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  blocked_by_policy: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  profile_locked: 409,
+  stale_ref: 409,
+  covered: 409,
+  disabled: 409,
+  not_visible: 409,
+  ambiguous: 409,
+  dialog_open: 409,
+  action_failed: 409,
+  session_gone: 410,
+  tab_gone: 410,
+  too_large: 413,
+  assertion_failed: 422,
+  script_error: 422,
+  unsupported: 422,
+  limit_reached: 429,
+  cancelled: 499,
+  internal: 500,
+  storage_failed: 500,
+  listen_failed: 500,
+  navigation_failed: 502,
+  network_error: 502,
+  browser_not_found: 503,
+  launch_failed: 503,
+  timeout: 504,
+} as const;
+
+export type ErrorCode = keyof typeof ERROR_STATUS;
+
+/** The one error that Tiller throws on purpose. Its message names the cause, then the next step. */
+export class TillerError extends Error {
+  override readonly name = 'TillerError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function toTillerError(error: unknown): TillerError {
+  return error instanceof TillerError ? error : new TillerError('internal', messageOf(error), { cause: error });
+}
+
+/** True for a Tiller error, or a Node system error, with one of these codes. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && typeof error.code === 'string' && codes.includes(error.code);
+}

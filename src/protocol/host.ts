@@ -1,0 +1,22 @@
+export type LogFields = Record<string, string | number | boolean | undefined>;
+
+/** Structured logging. Fields never hold tokens, typed values or page text. */
+export interface Logger {
+  debug(message: string, fields?: LogFields): void;
+  info(message: string, fields?: LogFields): void;
+  warn(message: string, fields?: LogFields): void;
+  error(message: string, fields?: LogFields): void;
+}
+
+/** All that differs between the editor and the command line. */
+export interface Host {
+  readonly log: Logger;
+  /** The folder that holds the built bundles. */
+  readonly assetsDir: string;
+  /** The folders that files may be uploaded from and saved to. Read at each use, because they can change. */
+  roots(): readonly string[];
+  /** Hosts that the person has allowed beside the `allowedHosts` option, in the same form. Read at each use. */
+  grantedHosts?(): readonly string[];
+  /** Asks the person to allow a local server, given as `host:port`. On a yes it is in `grantedHosts` from then on. */
+  askToAllowHost?(hostAndPort: string): Promise<boolean>;
+}

@@ -1,0 +1,45 @@
+import * as z from 'zod';
+
+export const MAX_CHARS_LIMIT = 2_000_000;
+
+const DAY_MS = 86_400_000;
+const milliseconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.int().min(0).max(DAY_MS).default(fallback);
+
+/** The one source of every config key, variable, flag and editor setting. */
+export const optionsSchema = z.object({
+  executablePath: z.string().optional().describe('The Chrome, Chromium or Edge to launch. Found by itself if not set.'),
+  allowRoot: z.boolean().default(false).describe("Run as root, which turns Chromium's sandbox off."),
+  dataDir: z.string().optional().describe('Where tokens, profiles and session files are kept.'),
+  host: z.string().default('127.0.0.1').describe('The address to listen on. Beyond loopback needs a chosen token.'),
+  port: z.int().min(0).max(65_535).optional().describe('0 picks a free port. If not set: 3210, or else a free one.'),
+  token: z.string().optional().describe("The owner's token. Generated and stored if not set."),
+  tokenFile: z.string().optional().describe("A file that holds the owner's token."),
+  allowPrivateNetwork: z.boolean().default(false).describe('Let pages reach loopback and private addresses.'),
+  allowedHosts: z.array(z.string()).default([]).describe('Private hosts that pages may reach, as host or host:port.'),
+  headed: z.boolean().default(false).describe("Show the browser's own window."),
+  profile: z.string().optional().describe('The named profile for default sessions. It keeps logins.'),
+  chromiumArgs: z.array(z.string()).default([]).describe('Extra arguments for Chromium.'),
+  tools: z.enum(['all', 'core']).default('all').describe('Which tools MCP lists. The others stay callable.'),
+  viewport: z
+    .string()
+    .regex(/^[1-9]\d{1,3}x[1-9]\d{1,3}$/, 'expected WIDTHxHEIGHT, such as 1280x720')
+    .default('1280x720')
+    .describe('The size of new tabs, as WIDTHxHEIGHT.'),
+  maxSessions: z.int().min(1).max(1000).default(8).describe('How many sessions may be open at once.'),
+  maxChars: z
+    .int()
+    .min(200)
+    .max(MAX_CHARS_LIMIT)
+    .default(12_000)
+    .describe('The default size of a reply, in characters.'),
+  idleTimeoutMs: milliseconds(1_800_000).describe('A session closes after this long without use. 0 means never.'),
+  callTimeoutMs: z.int().min(100).max(DAY_MS).default(50_000).describe('The longest that any call may take.'),
+  navigationTimeoutMs: z.int().min(100).max(DAY_MS).default(30_000).describe('The longest wait for a page to answer.'),
+  settleTimeoutMs: milliseconds(2000).describe('The longest wait for what an action or a page load set off.'),
+  waitTimeoutMs: milliseconds(10_000).describe('How long a wait step waits by default.'),
+  logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info').describe('The least level logged.'),
+  logFormat: z.enum(['text', 'json']).default('text').describe('The form of log lines on standard error.'),
+});
+
+/** Options once every layer is merged. Paths are absolute. */
+export type Options = z.output<typeof optionsSchema> & { dataDir: string };
