@@ -9,6 +9,8 @@ const node = {
   target: 'node20',
   // playwright-core reads its own files at run time, so it ships unbundled.
   external: ['vscode', 'playwright-core'],
+  // The default build of jsonc-parser hides its imports from a bundler.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
 };
 
 const inPage = { ...shared, format: 'iife', target: 'chrome120' };

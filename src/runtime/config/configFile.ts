@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
+import { getNodeValue, parseTree, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { parse as parseTomlText, TomlError } from 'smol-toml';
+import { TillerError } from '../../protocol/errors';
+import type { Layer } from './layer';
+import { readTextFile } from './readTextFile';
+
+export const CONFIG_FILE_NAMES = ['tiller.config.json', 'tiller.config.toml'] as const;
+
+export function findConfigFile(dir: string): string | undefined {
+  const found = CONFIG_FILE_NAMES.map((name) => join(dir, name)).filter((path) => existsSync(path));
+  if (found.length > 1) {
+    throw new TillerError('invalid_config', `${dir} has both ${CONFIG_FILE_NAMES.join(' and ')}. Keep one of them.`);
+  }
+  return found[0];
+}
+
+/** Names the line and never quotes it, because it could hold a token. */
+function syntaxError(path: string, line: number, cause: string): TillerError {
+  const advice = /escape|unicode/i.test(cause) ? 'In a path, write each \\ as \\\\ or as /.' : 'Correct that line.';
+  return new TillerError('invalid_config', `${path}, line ${line}: ${cause}. ${advice}`);
+}
+
+function parseJson(path: string, text: string): Record<string, unknown> {
+  const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) {
+    const words = printParseErrorCode(errors[0].error).split(/(?=[A-Z])/);
+    throw syntaxError(path, lineAt(errors[0].offset), `not valid JSON (${words.join(' ').toLowerCase()})`);
+  }
+  if (!root) return {};
+  if (root.type !== 'object') throw syntaxError(path, lineAt(root.offset), 'expected the options between { and }');
+
+  const values = new Map<string, unknown>();
+  for (const property of root.children ?? []) {
+    const [keyNode, valueNode] = property.children ?? [];
+    const key = String(keyNode?.value);
+    if (values.has(key)) throw syntaxError(path, lineAt(property.offset), `${JSON.stringify(key)} is set twice`);
+    values.set(key, valueNode && getNodeValue(valueNode));
+  }
+  return Object.fromEntries(values);
+}
+
+function parseToml(path: string, text: string): Record<string, unknown> {
+  try {
+    return parseTomlText(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const [summary = ''] = error.message.replace('Invalid TOML document: ', '').split('\n');
+    throw syntaxError(path, error.line, `not valid TOML (${summary})`);
+  }
+}
+
+export function readConfigFile(path: string): Layer {
+  const text = readTextFile(path, 'config file');
+  const values = extname(path).toLowerCase() === '.toml' ? parseToml(path, text) : parseJson(path, text);
+  delete values.$schema;
+  return { values, baseDir: dirname(path), nameOf: (key) => `${JSON.stringify(key)} in ${path}` };
+}
