@@ -1,6 +1,8 @@
 import { build } from 'esbuild';
+import { writeLicenses } from './scripts/writeLicenses.mjs';
 
-const shared = { bundle: true, minify: true, outdir: 'dist', logLevel: 'warning' };
+const debug = process.argv.includes('--debug');
+const shared = { bundle: true, minify: !debug, sourcemap: debug, metafile: true, outdir: 'dist', logLevel: 'warning' };
 
 const node = {
   ...shared,
@@ -15,7 +17,8 @@ const node = {
 
 const inPage = { ...shared, format: 'iife', target: 'chrome120' };
 
-await Promise.all([
+const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller' }),
 ]);
+await writeLicenses(results, 'dist/THIRD_PARTY_LICENSES.txt');
