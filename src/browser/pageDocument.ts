@@ -1,0 +1,140 @@
+import type { Protocol } from 'devtools-protocol';
+import { CdpError, ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
+import { TillerError } from '../protocol/errors';
+import type { ElementId, PageApi, PageReply } from '../protocol/pageApi';
+import { describeException } from './consoleLog';
+import { DocumentRefs, type RefCounter } from './refs';
+
+const WORLD_NAME = 'tiller';
+
+/** The frame element that shows a document. */
+export interface FrameOwner {
+  document: PageDocument;
+  id: ElementId;
+}
+
+export interface World {
+  contextId: number;
+  /** The page script's exports. Unlike a context id, an object id cannot be mistaken for one in another process. */
+  objectId: string;
+}
+
+export type PageMethod = keyof PageApi;
+export type PageResult<Method extends PageMethod> = Awaited<ReturnType<PageApi[Method]>>;
+
+/** The document was replaced, or its frame removed, before or during a call. */
+export class DocumentGone extends TillerError {
+  constructor(cause?: unknown) {
+    super('stale_ref', 'The page has navigated. Take a new snapshot.', { cause });
+  }
+}
+
+export function ignoreDocumentGone(error: unknown): undefined {
+  if (!(error instanceof DocumentGone)) throw error;
+  return undefined;
+}
+
+/** One document of one frame, and Tiller's script in its isolated world. The script is put there on first use. */
+export class PageDocument {
+  readonly cdp: CdpSession;
+  readonly frameId: string;
+  readonly owner: FrameOwner | undefined;
+  readonly refs: DocumentRefs;
+  readonly #script: string;
+  readonly #frameIds = new Map<ElementId, string>();
+  #world: Promise<World> | undefined;
+  #isGone = false;
+
+  constructor(cdp: CdpSession, frameId: string, owner: FrameOwner | undefined, script: string, counter: RefCounter) {
+    this.cdp = cdp;
+    this.frameId = frameId;
+    this.owner = owner;
+    this.refs = new DocumentRefs(counter);
+    this.#script = script;
+  }
+
+  get isGone(): boolean {
+    return this.#isGone || (this.owner?.document.isGone ?? false);
+  }
+
+  markGone(): void {
+    this.#isGone = true;
+  }
+
+  world(): Promise<World> {
+    this.#world ??= this.#createWorld();
+    return this.#world;
+  }
+
+  async call<Method extends PageMethod>(
+    method: Method,
+    ...args: Parameters<PageApi[Method]>
+  ): Promise<PageResult<Method>> {
+    // One JSON string crosses CDP many times faster than the same data as an object.
+    const { value } = (await this.invoke('dispatch', [{ value: method }, { value: args }])) as { value: string };
+    // The page script is built from the same types.
+    const reply = JSON.parse(value) as PageReply;
+    if ('refusal' in reply) throw new TillerError(reply.refusal.code, reply.refusal.message);
+    return reply.value as PageResult<Method>;
+  }
+
+  /** Calls an export of the page script that takes or returns live objects. */
+  async invoke(name: string, args: Protocol.Runtime.CallArgument[]): Promise<Protocol.Runtime.RemoteObject> {
+    const { objectId } = await this.world();
+    if (this.isGone) throw new DocumentGone();
+    const { result, exceptionDetails } = await this.cdp
+      .send('Runtime.callFunctionOn', {
+        objectId,
+        functionDeclaration: 'function (name, ...args) { return this[name](...args); }',
+        arguments: [{ value: name }, ...args],
+        awaitPromise: true,
+      })
+      .catch((error: unknown) => this.#giveUp(error));
+    if (exceptionDetails)
+      throw new TillerError('internal', `The page script failed: ${describeException(exceptionDetails)}`);
+    return result;
+  }
+
+  /** Lends the CDP object id of an element. */
+  async withElement<Result>(id: ElementId, use: (objectId: string) => Promise<Result>): Promise<Result> {
+    const { objectId } = await this.invoke('elementObject', [{ value: id }]);
+    if (!objectId) throw new TillerError('stale_ref', 'The element has left the page. Take a new snapshot.');
+    try {
+      return await use(objectId);
+    } finally {
+      void this.cdp.send('Runtime.releaseObject', { objectId }).catch(ignoreCdpError);
+    }
+  }
+
+  /** The frame that a frame element shows. It is asked for again if `isKnown` says that the last answer has gone. */
+  async frameIdOf(id: ElementId, isKnown: (frameId: string) => boolean): Promise<string | undefined> {
+    const known = this.#frameIds.get(id);
+    if (known && isKnown(known)) return known;
+    const { node } = await this.withElement(id, (objectId) => this.cdp.send('DOM.describeNode', { objectId }));
+    if (node.frameId) this.#frameIds.set(id, node.frameId);
+    return node.frameId;
+  }
+
+  async #createWorld(): Promise<World> {
+    try {
+      const world = await this.cdp.send('Page.createIsolatedWorld', { frameId: this.frameId, worldName: WORLD_NAME });
+      const contextId = world.executionContextId;
+      const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', {
+        expression: this.#script,
+        contextId,
+      });
+      if (exceptionDetails || !result.objectId) {
+        throw new TillerError('internal', `The page script did not start: ${result.description ?? result.type}`);
+      }
+      return { contextId, objectId: result.objectId };
+    } catch (error) {
+      return this.#giveUp(error);
+    }
+  }
+
+  #giveUp(error: unknown): never {
+    if (!(error instanceof CdpError)) throw error;
+    this.markGone();
+    throw new DocumentGone(error);
+  }
+}

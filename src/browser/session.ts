@@ -1,0 +1,201 @@
+import type { Protocol } from 'devtools-protocol';
+import type { CdpSession } from '../cdp/cdpSession';
+import type { EgressProxy } from '../egress/egressProxy';
+import type { Caller } from '../protocol/caller';
+import { Emitter, type Unsubscribe } from '../protocol/emitter';
+import { TillerError } from '../protocol/errors';
+import type { Options } from '../protocol/options';
+import type { SourcedBrowser } from '../sources/source';
+import { Downloads } from './downloads';
+import { RefCounter } from './refs';
+import { Tab } from './tab';
+
+export interface SessionParts {
+  id: string;
+  creator: Caller;
+  profile: string | undefined;
+  browser: SourcedBrowser;
+  proxy: EgressProxy;
+  options: Options;
+  pageScript: string;
+}
+
+export type CloseCause = 'asked' | 'idle' | 'browserExited';
+
+const CLOSE_REASONS: Record<CloseCause, string> = {
+  asked: 'was closed',
+  idle: 'was closed because it was idle (idleTimeoutMs)',
+  browserExited: 'ended because its browser exited',
+};
+
+/** One browser in use: its process, its egress proxy and its tabs. */
+export class Session {
+  readonly id: string;
+  readonly creator: Caller;
+  readonly profile: string | undefined;
+  readonly browser: SourcedBrowser;
+  readonly proxy: EgressProxy;
+  readonly options: Options;
+  readonly pageScript: string;
+  readonly createdAt = new Date();
+  readonly refCounter = new RefCounter();
+  readonly downloads = new Downloads();
+  /** A tab opened, changed or closed. */
+  readonly onChange = new Emitter();
+  readonly onClosing = new Emitter<CloseCause>();
+  readonly #tabs = new Map<string, Tab>();
+  readonly #defaultTabs = new Map<string, Tab>();
+  #firstTab: Promise<Tab> | undefined;
+  #lastTabNumber = 0;
+  #holds = 0;
+  #idleTimer: NodeJS.Timeout | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(parts: SessionParts) {
+    this.id = parts.id;
+    this.creator = parts.creator;
+    this.profile = parts.profile;
+    this.browser = parts.browser;
+    this.proxy = parts.proxy;
+    this.options = parts.options;
+    this.pageScript = parts.pageScript;
+  }
+
+  get root(): CdpSession {
+    return this.browser.connection.root;
+  }
+
+  get tabs(): Tab[] {
+    return [...this.#tabs.values()];
+  }
+
+  get hasWindow(): boolean {
+    return this.browser.capabilities.has('window');
+  }
+
+  /** A tab in a real window takes the window's size instead. */
+  get viewport(): { width: number; height: number } | undefined {
+    const [width = 0, height = 0] = this.options.viewport.split('x').map(Number);
+    return this.hasWindow ? undefined : { width, height };
+  }
+
+  async start(): Promise<void> {
+    const { root } = this;
+    root.onDetached.on(() => void this.close('browserExited'));
+    root.on('Target.attachedToTarget', (event) => this.#adoptTab(event));
+    root.on('Target.targetInfoChanged', ({ targetInfo }) =>
+      this.#tabs.get(targetInfo.targetId)?.setTitle(targetInfo.title),
+    );
+    this.downloads.onStart.on((download) => {
+      const tab = this.tabs.find(({ documents }) => documents.hasFrame(download.frameId));
+      // A link with a target opens a tab only to hold the download, and that tab closes at once.
+      (tab?.opener ?? tab)?.notices.add({ kind: 'download', download });
+    });
+    const filter = [{ type: 'page' }];
+    await Promise.all([
+      root.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
+      root.send('Target.setDiscoverTargets', { discover: true, filter }),
+      this.downloads.watch(root, this.browser.filesDir),
+    ]);
+    this.#restartIdleTimer();
+  }
+
+  async openTab(): Promise<Tab> {
+    // Opened blank, so that it is observed before any page runs.
+    const { targetId } = await this.root.send('Target.createTarget', {
+      url: 'about:blank',
+      background: this.hasWindow,
+    });
+    const tab = this.#tabs.get(targetId);
+    if (!tab) throw new TillerError('tab_gone', 'The new tab closed at once. Try again.');
+    await tab.ready;
+    return tab;
+  }
+
+  tab(id: string): Tab {
+    const tab = this.tabs.find((candidate) => candidate.id === id);
+    if (tab) return tab;
+    const open = this.tabs.map((candidate) => candidate.id).join(', ') || 'none';
+    const wasOpen = /^t[1-9]\d*$/.test(id) && Number(id.slice(1)) <= this.#lastTabNumber;
+    throw new TillerError(
+      wasOpen ? 'tab_gone' : 'not_found',
+      `There is no tab ${JSON.stringify(id)}. Open tabs: ${open}.`,
+    );
+  }
+
+  selectedTab(caller: Caller): Tab | undefined {
+    return this.#defaultTabs.get(caller.id);
+  }
+
+  selectTab(caller: Caller, tab: Tab): void {
+    this.#defaultTabs.set(caller.id, tab);
+    this.onChange.emit();
+  }
+
+  /** The caller's own choice, else the creator's, else the oldest tab, else a new one. */
+  async defaultTab(caller: Caller): Promise<Tab> {
+    const known = this.selectedTab(caller) ?? this.selectedTab(this.creator) ?? this.tabs[0];
+    const tab = known ?? (await (this.#firstTab ??= this.openTab().finally(() => (this.#firstTab = undefined))));
+    if (tab !== this.selectedTab(caller)) this.selectTab(caller, tab);
+    return tab;
+  }
+
+  /** Keeps the session from closing as idle until the hold is released. */
+  hold(): Unsubscribe {
+    let isHeld = true;
+    this.#holds++;
+    this.#restartIdleTimer();
+    return () => {
+      if (isHeld) this.#holds--;
+      isHeld = false;
+      this.#restartIdleTimer();
+    };
+  }
+
+  close(cause: CloseCause = 'asked'): Promise<void> {
+    if (this.#closing) return this.#closing;
+    // Deferred, so that `#closing` is set before anything that closing sets off can call this again.
+    this.#closing = Promise.resolve().then(async () => {
+      await this.browser.close().finally(() => this.proxy.close());
+    });
+    clearTimeout(this.#idleTimer);
+    const reason = new TillerError('session_gone', `${this.describeEnd(cause)} The next call starts a new one.`);
+    for (const tab of this.tabs) tab.end(reason);
+    this.onClosing.emit(cause);
+    return this.#closing;
+  }
+
+  describeEnd(cause: CloseCause): string {
+    return `Session ${this.id} ${CLOSE_REASONS[cause]}.`;
+  }
+
+  #adoptTab({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+    const cdp = this.browser.connection.session(sessionId);
+    // The gateway's clients attach to the browser through this root too.
+    if (!cdp || targetInfo.type !== 'page' || this.#tabs.has(targetInfo.targetId)) return;
+    const opener = this.#tabs.get(targetInfo.openerId ?? '');
+    const id = `t${++this.#lastTabNumber}`;
+    const tab = new Tab(this, id, targetInfo.targetId, cdp, opener);
+    this.#tabs.set(tab.targetId, tab);
+    opener?.notices.add({ kind: 'tab', tab });
+    tab.onChange.on(() => {
+      if (tab.signal.aborted) this.#forget(tab);
+      this.onChange.emit();
+    });
+    this.onChange.emit();
+  }
+
+  #forget(tab: Tab): void {
+    this.#tabs.delete(tab.targetId);
+    for (const [callerId, selected] of this.#defaultTabs) {
+      if (selected === tab) this.#defaultTabs.delete(callerId);
+    }
+  }
+
+  #restartIdleTimer(): void {
+    clearTimeout(this.#idleTimer);
+    const { idleTimeoutMs } = this.options;
+    if (this.#holds > 0 || idleTimeoutMs === 0 || this.#closing) return;
+    this.#idleTimer = setTimeout(() => void this.close('idle'), idleTimeoutMs).unref();
+  }
+}

@@ -1,0 +1,170 @@
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import type { EgressGate } from '../egress/egressGate';
+import { EgressProxy } from '../egress/egressProxy';
+import type { Caller } from '../protocol/caller';
+import { Emitter } from '../protocol/emitter';
+import { messageOf, TillerError } from '../protocol/errors';
+import type { Host } from '../protocol/host';
+import type { Options } from '../protocol/options';
+import type { Source } from '../sources/source';
+import { Session, type CloseCause } from './session';
+
+export interface SessionRequest {
+  profile?: string | undefined;
+  headed?: boolean | undefined;
+}
+
+/** Every session of a runtime, who may reach it, and each caller's default. */
+export class Sessions {
+  /** A session opened or closed, or one of its tabs changed. */
+  readonly onChange = new Emitter();
+  readonly #options: Options;
+  readonly #host: Host;
+  readonly #source: Source;
+  readonly #gate: EgressGate;
+  readonly #open = new Map<string, Session>();
+  readonly #starting = new Map<Promise<Session>, Caller>();
+  readonly #closing = new Set<Promise<void>>();
+  readonly #defaults = new Map<string, Session>();
+  readonly #startingDefaults = new Map<string, Promise<Session>>();
+  readonly #losses = new Map<string, string>();
+  #pageScript: Promise<string> | undefined;
+  #isClosed = false;
+
+  constructor(options: Options, host: Host, source: Source, gate: EgressGate) {
+    this.#options = options;
+    this.#host = host;
+    this.#source = source;
+    this.#gate = gate;
+  }
+
+  /** Whoever asks has already been authorised by other means. Commands use `list` and `get`. */
+  get all(): Session[] {
+    return [...this.#open.values()];
+  }
+
+  list(caller: Caller): Session[] {
+    return this.all.filter(({ creator }) => caller.isOwner || creator.tokenName === caller.tokenName);
+  }
+
+  get(caller: Caller, id: string): Session {
+    const session = this.list(caller).find((candidate) => candidate.id === id);
+    if (session) return session;
+    throw new TillerError(
+      'not_found',
+      `There is no open session ${JSON.stringify(id)}. List them with browser_session.`,
+    );
+  }
+
+  selected(caller: Caller): Session | undefined {
+    return this.#defaults.get(caller.id);
+  }
+
+  select(caller: Caller, session: Session): void {
+    this.#defaults.set(caller.id, session);
+  }
+
+  /** The named session, or else the caller's default, which its first call makes. */
+  async resolve(caller: Caller, id: string | undefined): Promise<Session> {
+    if (id !== undefined) return this.get(caller, id);
+    return this.selected(caller) ?? this.#startingDefaults.get(caller.id) ?? this.#openDefault(caller);
+  }
+
+  /** Says, once, that the caller's default session ended without being asked to. */
+  takeLoss(caller: Caller): string | undefined {
+    const loss = this.#losses.get(caller.id);
+    this.#losses.delete(caller.id);
+    return loss;
+  }
+
+  async open(caller: Caller, request: SessionRequest = {}): Promise<Session> {
+    const { maxSessions } = this.#options;
+    if (this.#isClosed) throw new TillerError('session_gone', 'Tiller is shutting down.');
+    if (this.#open.size + this.#starting.size >= maxSessions) {
+      const remedy = 'Close one with browser_session, or raise maxSessions.';
+      throw new TillerError('limit_reached', `The limit of ${maxSessions} open sessions is reached. ${remedy}`);
+    }
+    const starting = this.#start(caller, request);
+    this.#starting.set(starting, caller);
+    return starting.finally(() => this.#starting.delete(starting));
+  }
+
+  /** Closes the sessions that a caller made. A face calls this when the caller's connection ends. */
+  async release(caller: Caller): Promise<void> {
+    await this.#closeWhere((creator) => creator.id === caller.id);
+    this.#defaults.delete(caller.id);
+    this.#losses.delete(caller.id);
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await this.#closeWhere(() => true);
+    await Promise.all(this.#closing);
+  }
+
+  async #closeWhere(matches: (creator: Caller) => boolean): Promise<void> {
+    const starting = [...this.#starting].filter(([, creator]) => matches(creator));
+    await Promise.allSettled(starting.map(([session]) => session));
+    await Promise.allSettled(this.all.filter(({ creator }) => matches(creator)).map((session) => session.close()));
+  }
+
+  #openDefault(caller: Caller): Promise<Session> {
+    const starting = this.open(caller, { profile: this.#options.profile })
+      .then((session) => {
+        this.select(caller, session);
+        return session;
+      })
+      .finally(() => this.#startingDefaults.delete(caller.id));
+    this.#startingDefaults.set(caller.id, starting);
+    return starting;
+  }
+
+  async #start(creator: Caller, { profile, headed = this.#options.headed }: SessionRequest): Promise<Session> {
+    const id = `s${randomBytes(3).toString('hex')}`;
+    const pageScript = await (this.#pageScript ??= readFile(path.join(this.#host.assetsDir, 'page.js'), 'utf8'));
+    // A profile's last session may still be letting go of it.
+    if (profile) await Promise.all(this.#closing);
+    const proxy = await EgressProxy.start(this.#gate, this.#host.log);
+    const browser = await this.#source
+      .open({ sessionId: id, profile, headed, proxyServer: proxy.server })
+      .catch(async (error: unknown) => {
+        await proxy.close();
+        throw error;
+      });
+    const session = new Session({ id, creator, profile, browser, proxy, options: this.#options, pageScript });
+    session.onClosing.on((cause) => this.#forget(session, cause));
+    session.onChange.on(() => this.onChange.emit());
+    await session.start().catch(async (error: unknown) => {
+      await session.close();
+      throw new TillerError(
+        'launch_failed',
+        `The browser failed as it started: ${messageOf(error)} Run tiller doctor.`,
+      );
+    });
+    this.#open.set(id, session);
+    this.#host.log.info('Session opened', { session: id, caller: creator.name, profile });
+    this.onChange.emit();
+    return session;
+  }
+
+  #forget(session: Session, cause: CloseCause): void {
+    const { log } = this.#host;
+    this.#open.delete(session.id);
+    for (const [callerId, selected] of this.#defaults) {
+      if (selected !== session) continue;
+      this.#defaults.delete(callerId);
+      if (cause !== 'asked') this.#losses.set(callerId, `${session.describeEnd(cause)} Its tabs and refs are gone.`);
+    }
+    const closing = session
+      .close()
+      .then(() => log.info('Session closed', { session: session.id, cause }))
+      .catch((error: unknown) =>
+        log.error('A session did not close cleanly', { session: session.id, error: messageOf(error) }),
+      )
+      .finally(() => this.#closing.delete(closing));
+    this.#closing.add(closing);
+    this.onChange.emit();
+  }
+}

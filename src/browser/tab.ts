@@ -1,0 +1,157 @@
+import type { Protocol } from 'devtools-protocol';
+import { ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
+import { Emitter } from '../protocol/emitter';
+import { TillerError } from '../protocol/errors';
+import { ConsoleLog } from './consoleLog';
+import { Documents } from './documents';
+import { LoadState } from './loadState';
+import { hasFailed, NetworkLog } from './networkLog';
+import { Notices } from './notices';
+import { PagedTexts } from './pagedTexts';
+import type { Session } from './session';
+
+export type Dialog = Pick<Protocol.Page.JavascriptDialogOpeningEvent, 'type' | 'message' | 'defaultPrompt'>;
+
+/** What the agent last saw of a tab. Replies tell what has changed since. */
+export interface Seen {
+  url: string;
+  documentCount: number;
+  lines: readonly string[];
+}
+
+/** The state of one tab. What can be done with a tab is written as functions that take a `Turn`. */
+export class Tab {
+  readonly id: string;
+  readonly session: Session;
+  /** Also the id of the main frame. */
+  readonly targetId: string;
+  readonly cdp: CdpSession;
+  /** The tab that opened this one, if their scripts can reach each other and so may share a thread. */
+  readonly opener: Tab | undefined;
+  readonly load: LoadState;
+  readonly documents: Documents;
+  readonly network: NetworkLog;
+  readonly console = new ConsoleLog();
+  readonly notices = new Notices();
+  readonly pagedTexts = new PagedTexts();
+  /** The address, title, load state or dialog changed, or the tab closed. */
+  readonly onChange = new Emitter();
+  readonly onFileChooser = new Emitter<{ cdp: CdpSession; backendNodeId: number; multiple: boolean }>();
+  /** Resolves once the tab is observed and running. */
+  readonly ready: Promise<void>;
+  title = '';
+  dialog: Dialog | undefined;
+  seen: Seen | undefined;
+  readonly #lifetime = new AbortController();
+
+  constructor(session: Session, id: string, targetId: string, cdp: CdpSession, opener: Tab | undefined) {
+    this.session = session;
+    this.id = id;
+    this.targetId = targetId;
+    this.cdp = cdp;
+    this.opener = opener;
+    this.load = new LoadState(cdp, targetId, () => this.onChange.emit());
+    this.documents = new Documents(cdp, targetId, session.pageScript, session.refCounter);
+    this.network = new NetworkLog((url) => session.proxy.failureFor(url));
+    this.#watchTab();
+    this.ready = this.#start(cdp, [...this.#setUpTab(), ...this.#setUpFrame(cdp)]);
+  }
+
+  /** Aborts, with the error that calls should get, when the tab closes or crashes. */
+  get signal(): AbortSignal {
+    return this.#lifetime.signal;
+  }
+
+  get url(): string {
+    return this.load.url;
+  }
+
+  setTitle(title: string): void {
+    if (title === this.title) return;
+    this.title = title;
+    this.onChange.emit();
+  }
+
+  async close(): Promise<void> {
+    this.end(new TillerError('tab_gone', `Tab ${this.id} was closed. List the tabs with browser_page.`));
+    await this.#closeTarget();
+  }
+
+  /** Fails the calls in flight. Only the first reason counts. */
+  end(reason: TillerError): void {
+    if (this.signal.aborted) return;
+    this.#lifetime.abort(reason);
+    this.onChange.emit();
+  }
+
+  #closeTarget(): Promise<unknown> {
+    return this.session.root.send('Target.closeTarget', { targetId: this.targetId }).catch(ignoreCdpError);
+  }
+
+  #watchTab(): void {
+    const setDialog = (dialog: Dialog | undefined): void => {
+      this.dialog = dialog;
+      this.onChange.emit();
+    };
+    this.cdp.on('Page.javascriptDialogOpening', setDialog);
+    this.cdp.on('Page.javascriptDialogClosed', () => setDialog(undefined));
+    this.cdp.on('Inspector.targetCrashed', () => {
+      this.end(new TillerError('tab_gone', `Tab ${this.id} crashed. Navigate again to get a new tab.`));
+      void this.#closeTarget();
+    });
+    this.cdp.onDetached.on(() => {
+      this.end(new TillerError('tab_gone', `Tab ${this.id} has closed. List the tabs with browser_page.`));
+    });
+    this.console.onEntry.on((entry) => this.notices.add({ kind: 'exception', entry }));
+    this.network.onEnd.on((request) => {
+      // Chromium asks every site for an icon, which is not the page's doing.
+      const isIconProbe = request.type === 'Other' && request.url.endsWith('/favicon.ico');
+      if (hasFailed(request) && !isIconProbe) this.notices.add({ kind: 'failedRequest', request });
+    });
+  }
+
+  #setUpTab(): Promise<unknown>[] {
+    const { viewport } = this.session;
+    const metrics = viewport && { ...viewport, deviceScaleFactor: 0, mobile: false };
+    return [
+      this.cdp.send('Page.setLifecycleEventsEnabled', { enabled: true }),
+      // A tab in the background would otherwise get no frames, and throttled timers.
+      this.cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      ...(metrics ? [this.cdp.send('Emulation.setDeviceMetricsOverride', metrics)] : []),
+    ];
+  }
+
+  #setUpFrame(cdp: CdpSession): Promise<unknown>[] {
+    cdp.on('Page.fileChooserOpened', ({ backendNodeId, mode }) => {
+      this.notices.add({ kind: 'fileChooser' });
+      if (backendNodeId) this.onFileChooser.emit({ cdp, backendNodeId, multiple: mode === 'selectMultiple' });
+    });
+    cdp.on('Target.attachedToTarget', (event) => this.#adoptChild(event));
+    const filter = [{ type: 'iframe' }, { type: 'worker' }];
+    return [
+      cdp.send('Page.enable', {}),
+      cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
+      // A person at a headed window needs the system's own chooser.
+      cdp.send('Page.setInterceptFileChooserDialog', { enabled: !this.session.hasWindow }),
+    ];
+  }
+
+  #adoptChild({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+    const cdp = this.session.browser.connection.session(sessionId);
+    if (!cdp) return;
+    const isFrame = targetInfo.type === 'iframe';
+    if (isFrame) this.documents.addRemoteFrame(targetInfo.targetId, cdp);
+    void this.#start(cdp, isFrame ? this.#setUpFrame(cdp) : []);
+  }
+
+  /** A paused target answers some calls only once it runs, so all are sent before any is awaited. */
+  async #start(cdp: CdpSession, setUp: Promise<unknown>[]): Promise<void> {
+    const calls = [
+      ...setUp,
+      this.network.watch(cdp),
+      this.console.watch(cdp),
+      cdp.send('Runtime.runIfWaitingForDebugger'),
+    ];
+    await Promise.all(calls.map((call) => call.catch(ignoreCdpError)));
+  }
+}

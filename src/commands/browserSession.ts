@@ -1,0 +1,79 @@
+import * as z from 'zod';
+import type { Session } from '../browser/session';
+import { TillerError } from '../protocol/errors';
+import { defineCommand, type Call, type Reply } from './command';
+
+export const browserSession = defineCommand({
+  name: 'browser_session',
+  title: 'Sessions',
+  description:
+    'Isolated browsers. Optional: your first call makes one. info gives a CDP URL for Playwright or Puppeteer.',
+  effect: 'write',
+  input: {
+    action: z.enum(['create', 'list', 'info', 'select', 'close']),
+    profile: z.string().optional().describe('Named profile that keeps logins'),
+    headed: z.boolean().optional(),
+    session: z.string().optional(),
+  },
+  async run(call, { action, profile, headed, session: id }) {
+    const { sessions, caller } = call;
+    switch (action) {
+      case 'list':
+        return list(call);
+      case 'create': {
+        const session = await sessions.open(caller, { profile, headed });
+        // Raw CDP clients expect a browser to have a tab.
+        await session.defaultTab(caller);
+        sessions.select(caller, session);
+        return details(call, session);
+      }
+      case 'info':
+        return details(call, await sessions.resolve(caller, id));
+      case 'select': {
+        if (id === undefined) throw new TillerError('invalid_input', 'select needs a session. List them first.');
+        const session = sessions.get(caller, id);
+        sessions.select(caller, session);
+        return { text: `Selected session ${session.id}.`, data: summarise(session) };
+      }
+      case 'close': {
+        const session = id === undefined ? sessions.selected(caller) : sessions.get(caller, id);
+        if (!session) return { text: 'You have no session to close.', data: { closed: false } };
+        await session.close();
+        return { text: `Closed session ${session.id}.`, data: { id: session.id, closed: true } };
+      }
+    }
+  },
+});
+
+export function summarise(session: Session): Record<string, unknown> {
+  return {
+    id: session.id,
+    browser: session.browser.product,
+    profile: session.profile,
+    headed: session.hasWindow,
+    createdAt: session.createdAt.toISOString(),
+    createdBy: session.creator.name,
+    tabs: session.tabs.map(({ id, url, title }) => ({ id, url, title })),
+  };
+}
+
+function describe({ sessions, caller }: Call, session: Session): string {
+  const facts = [
+    session.browser.product,
+    session.profile ? `profile ${session.profile}` : 'throw-away profile',
+    session.tabs.length === 1 ? '1 tab' : `${session.tabs.length} tabs`,
+  ];
+  return `${session.id}${sessions.selected(caller) === session ? ' (selected)' : ''}: ${facts.join(', ')}`;
+}
+
+function list(call: Call): Reply {
+  const visible = call.sessions.list(call.caller);
+  const text = visible.map((session) => describe(call, session)).join('\n') || 'No sessions are open.';
+  return { text, data: { sessions: visible.map(summarise) } };
+}
+
+async function details(call: Call, session: Session): Promise<Reply> {
+  const cdpUrl = await call.cdpUrl(session.id);
+  const text = `Session ${describe(call, session)}${cdpUrl ? `\ncdpUrl: ${cdpUrl}` : ''}`;
+  return { text, data: { ...summarise(session), cdpUrl } };
+}

@@ -1,0 +1,99 @@
+import * as z from 'zod';
+import type { Sessions } from '../browser/sessions';
+import type { Turn } from '../browser/turn';
+import type { EgressGate } from '../egress/egressGate';
+import type { Caller } from '../protocol/caller';
+import type { Host } from '../protocol/host';
+import type { Options } from '../protocol/options';
+import { parseInput } from './parseInput';
+
+export interface Reply {
+  /** What an agent reads. */
+  text: string;
+  /** The same for programs. REST puts these fields beside `text`. */
+  data?: Record<string, unknown>;
+  image?: { mimeType: string; base64: string };
+}
+
+/** The parts of a runtime that commands use. */
+export interface Services {
+  readonly options: Options;
+  readonly host: Host;
+  readonly sessions: Sessions;
+  readonly gate: EgressGate;
+  /** The gateway's address for a session, with a token good for it alone. Undefined where nothing listens. */
+  cdpUrl(sessionId: string): Promise<string | undefined>;
+}
+
+export interface TabAddress {
+  session?: string | undefined;
+  tab?: string | undefined;
+}
+
+export interface Call extends Services {
+  readonly caller: Caller;
+  /** Aborts when the caller cancels or the call's time is up. */
+  readonly signal: AbortSignal;
+  progress(message: string): void;
+  /** Waits for the tab's earlier calls, then runs the work. */
+  onTab<Result>(address: TabAddress, work: (turn: Turn) => Promise<Result>): Promise<Result>;
+}
+
+export interface TabCall extends Call {
+  readonly turn: Turn;
+}
+
+export interface CommandInfo {
+  readonly name: string;
+  /** For people. */
+  readonly title: string;
+  /** For agents. Every word is paid for in each of their requests. */
+  readonly description: string;
+  readonly effect: 'read' | 'write' | 'consequential';
+  /** Listed under `--tools core` too. */
+  readonly core?: boolean;
+  /** A person's command, used by the panel: not listed as a tool, and refused to agents. */
+  readonly ownerOnly?: boolean;
+  /** It runs beside the tab's other calls, not after them. */
+  readonly passesQueue?: boolean;
+}
+
+export interface Command extends CommandInfo {
+  /** One flat object. */
+  readonly input: z.ZodObject;
+  /** Checks the input, and returns the work for the pipeline to run. */
+  prepare(input: unknown): (call: Call) => Promise<Reply>;
+}
+
+interface Declaration<Shape extends z.ZodRawShape, Context> extends CommandInfo {
+  readonly input: Shape;
+  run(call: Context, input: z.output<z.ZodObject<Shape>>): Promise<Reply>;
+}
+
+export const tabAddress = { session: z.string().optional(), tab: z.string().optional() };
+const tabAddressSchema = z.object(tabAddress);
+
+export function defineCommand<Shape extends z.ZodRawShape>(declaration: Declaration<Shape, Call>): Command {
+  const input = z.strictObject(declaration.input);
+  return {
+    ...declaration,
+    input,
+    prepare(raw) {
+      const parsed = parseInput(declaration.name, input, raw);
+      return (call) => declaration.run(call, parsed);
+    },
+  };
+}
+
+/** A command that works on one tab. It takes `session` and `tab` beside its own input, and runs in its turn. */
+export function defineTabCommand<Shape extends z.ZodRawShape>(declaration: Declaration<Shape, TabCall>): Command {
+  return defineCommand({
+    ...declaration,
+    input: { ...declaration.input, ...tabAddress },
+    run(call, input) {
+      // The input has the declared shape and two more keys, which TypeScript cannot see through the generic.
+      const own = input as z.output<z.ZodObject<Shape>>;
+      return call.onTab(tabAddressSchema.parse(input), (turn) => declaration.run({ ...call, turn }, own));
+    },
+  });
+}

@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { TillerError } from '../protocol/errors';
+
+const ISSUES_SHOWN = 3;
+
+/** Refuses bad input by the name of the field. Values are never repeated, since they may be secret. */
+export function parseInput<Schema extends z.ZodObject>(
+  command: string,
+  schema: Schema,
+  input: unknown,
+): z.output<Schema> {
+  const parsed = schema.safeParse(input ?? {});
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.slice(0, ISSUES_SHOWN).map((issue) => {
+    const field = z.core.toDotPath(issue.path);
+    if (field) return `${field}: ${issue.message}`;
+    return `${issue.message} (it takes ${Object.keys(schema.shape).join(', ')})`;
+  });
+  throw new TillerError('invalid_input', `Bad input for ${command}. ${problems.join('; ')}.`);
+}

@@ -1,0 +1,129 @@
+import { Turn } from '../browser/turn';
+import type { Caller } from '../protocol/caller';
+import { TillerError, toTillerError } from '../protocol/errors';
+import type { Call, Command, Reply, Services, TabAddress } from './command';
+import { TabQueue } from './tabQueue';
+
+export interface CallOptions {
+  signal?: AbortSignal | undefined;
+  onProgress?: ((message: string) => void) | undefined;
+}
+
+/** The only way to a command, for every face. It throws nothing but `TillerError`. */
+export class Pipeline {
+  readonly #services: Services;
+  readonly #commands: ReadonlyMap<string, Command>;
+  readonly #queue = new TabQueue();
+
+  constructor(services: Services, commands: readonly Command[]) {
+    this.#services = services;
+    this.#commands = new Map(commands.map((command) => [command.name, command]));
+  }
+
+  /** The commands that agents may call. */
+  get tools(): Command[] {
+    return [...this.#commands.values()].filter((command) => !command.ownerOnly);
+  }
+
+  async run(caller: Caller, name: string, input: unknown, options: CallOptions = {}): Promise<Reply> {
+    const { log } = this.#services.host;
+    const command = this.#authorise(caller, name);
+    const startedAt = performance.now();
+    let outcome = 'ok';
+    try {
+      const reply = await this.#runInTime(caller, command, command.prepare(input), options);
+      const loss = this.#services.sessions.takeLoss(caller);
+      return loss ? { ...reply, text: `${loss}\n${reply.text}` } : reply;
+    } catch (thrown) {
+      const error = toTillerError(thrown);
+      outcome = error.code;
+      if (error.code === 'internal') log.error('A call failed unexpectedly', { command: name, error: error.message });
+      throw error;
+    } finally {
+      log.debug('Call', { command: name, caller: caller.name, outcome, ms: Math.round(performance.now() - startedAt) });
+    }
+  }
+
+  #authorise(caller: Caller, name: string): Command {
+    const command = this.#commands.get(name);
+    if (!command) {
+      const known = this.tools.map((tool) => tool.name).join(', ');
+      throw new TillerError(
+        'not_found',
+        `There is no tool ${JSON.stringify(name.slice(0, 80))}. The tools are ${known}.`,
+      );
+    }
+    if (command.ownerOnly && !caller.isOwner) throw new TillerError('forbidden', `${name} needs the owner's token.`);
+    return command;
+  }
+
+  async #runInTime(
+    caller: Caller,
+    command: Command,
+    work: (call: Call) => Promise<Reply>,
+    { signal: callerSignal, onProgress }: CallOptions,
+  ): Promise<Reply> {
+    const { callTimeoutMs } = this.#services.options;
+    const controller = new AbortController();
+    const { signal } = controller;
+    const cancel = (): void => controller.abort(new TillerError('cancelled', 'The call was cancelled.'));
+    const expire = (): void => {
+      const cause = `${command.name} did not finish within ${callTimeoutMs} ms.`;
+      controller.abort(
+        new TillerError('timeout', `${cause} If the page is stuck, close its tab; else raise callTimeoutMs.`),
+      );
+    };
+    if (callerSignal?.aborted) cancel();
+    signal.throwIfAborted();
+
+    const call: Call = {
+      ...this.#services,
+      caller,
+      signal,
+      progress: (message) => {
+        if (!signal.aborted) onProgress?.(message);
+      },
+      onTab: (address, use) => this.#onTab(call, command, address, use),
+    };
+    const timer = setTimeout(expire, callTimeoutMs);
+    callerSignal?.addEventListener('abort', cancel);
+    try {
+      return await Promise.race([work(call), rejection(signal)]);
+    } finally {
+      clearTimeout(timer);
+      callerSignal?.removeEventListener('abort', cancel);
+    }
+  }
+
+  async #onTab<Result>(
+    call: Call,
+    command: Command,
+    address: TabAddress,
+    use: (turn: Turn) => Promise<Result>,
+  ): Promise<Result> {
+    const session = await call.sessions.resolve(call.caller, address.session);
+    const release = session.hold();
+    try {
+      const tab = address.tab === undefined ? await session.defaultTab(call.caller) : session.tab(address.tab);
+      const takeTurn = async (): Promise<Result> => {
+        const turn = new Turn(tab, call.signal);
+        try {
+          turn.signal.throwIfAborted();
+          return await Promise.race([use(turn), rejection(turn.signal)]);
+        } finally {
+          turn.close();
+        }
+      };
+      return await (command.passesQueue ? takeTurn() : this.#queue.add(tab, takeTurn));
+    } finally {
+      release();
+    }
+  }
+}
+
+/** Rejects a moment after the abort, so that work which notices it first can say more, such as which step it was on. */
+function rejection(signal: AbortSignal): Promise<never> {
+  return new Promise((_resolve, reject) => {
+    signal.addEventListener('abort', () => setImmediate(() => reject(toTillerError(signal.reason))), { once: true });
+  });
+}

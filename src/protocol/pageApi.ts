@@ -1,0 +1,137 @@
+import type { ErrorCode } from './errors';
+
+/** An element's number inside one document. The runtime turns it into a ref. */
+export type ElementId = number;
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+export interface Identity {
+  role: string;
+  name: string;
+}
+
+export interface Control extends Identity {
+  id: ElementId;
+  value?: string;
+  /** Visible text that the name leaves out. */
+  shows?: string;
+  /** Such as `disabled` or `checked`. */
+  states?: string[];
+  /** The choices of a native list. */
+  options?: string[];
+}
+
+export type Part = string | Control;
+
+export interface PageLine {
+  parts: Part[];
+  /** `opening` names a region, frame or large control whose content follows. `note` is Tiller's own remark. */
+  kind?: 'heading' | 'item' | 'row' | 'code' | 'opening' | 'note';
+  /** A heading's rank, or how deep a list item is nested. */
+  level?: number;
+  /** A list item's number. */
+  ordinal?: number;
+  inView?: true;
+  /** The frame element whose document belongs here. */
+  frame?: ElementId;
+}
+
+export interface PageContent {
+  url: string;
+  title: string;
+  lines: PageLine[];
+  /** Elements that no longer exist, so that their refs can be forgotten. */
+  released: ElementId[];
+}
+
+/** A listener that only the browser can see, on the element at the same index. */
+export interface ListenerNote {
+  types: string[];
+  /** The text of its click handlers, where they may be delegating to descendants. */
+  sources?: string[];
+}
+
+/** `click` needs the element itself under the pointer. `type` tolerates a field's own decorations. */
+export type AimPurpose = 'click' | 'hover' | 'type';
+
+export interface Aim extends Point {
+  scrolled: boolean;
+}
+
+export interface ElementFacts extends Identity {
+  /** How `fill` must treat it. */
+  entry: 'text' | 'rich' | 'picker' | 'list' | 'file' | 'none';
+  value: string;
+  checked: boolean | undefined;
+  isVisible: boolean;
+  isSecret: boolean;
+  /** It listens for keys itself, or takes one character, so inserted text would pass it by. */
+  needsKeys: boolean;
+  maxLength: number | undefined;
+  /** Typing in it usually brings suggestions a moment later. */
+  suggests: boolean;
+  isDropTarget: boolean;
+}
+
+export interface TextMatch extends Identity {
+  id: ElementId;
+  /** Lower is better: an exact name before a partial one, a control before plain text. */
+  rank: number;
+}
+
+export type PressOutcome = { landed: true } | { landed: false; blocker?: string };
+
+export interface Activity {
+  /** The document changed since the watch began. */
+  changed: boolean;
+  /** It changed during the last frame, or something is still fading or sliding into place. */
+  busy: boolean;
+}
+
+export interface ScrollOutcome {
+  moved: boolean;
+  /** How far along the scroller now is, from 0 to 100. */
+  percent: number;
+}
+
+export type ScrollDirection = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
+
+/** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
+export interface PageApi {
+  read(root: ElementId | null): PageContent;
+  facts(id: ElementId): ElementFacts;
+  /** Refuses an element that has gone, or whose role or name has changed. */
+  verify(id: ElementId): void;
+  findByText(text: string, onlyChoices: boolean): TextMatch[];
+  boxes(ids: ElementId[]): (Box | null)[];
+  /** Scrolls until a point of the element is really on top, and returns it. */
+  aim(id: ElementId, purpose: AimPurpose): Aim;
+  /** Does the same for a point inside a frame element, and returns it in this document's coordinates. */
+  aimThroughFrame(frame: ElementId, point: Point): Aim;
+  /** Maps boxes inside a frame element to this document's coordinates, without scrolling. */
+  boxesThroughFrame(frame: ElementId, boxes: (Box | null)[]): (Box | null)[];
+  /** Holds back the next press unless it lands on the element. */
+  guardPress(id: ElementId): void;
+  endGuard(): PressOutcome;
+  focus(id: ElementId, select: 'all' | 'end' | 'keep'): void;
+  /** The focused element, which is a frame element if the focus is inside a frame. */
+  focused(): { id: ElementId; isFrame: boolean } | null;
+  setPickerValue(id: ElementId, value: string): void;
+  chooseOption(id: ElementId, value: string): void;
+  /** The file input that the element is or stands for. */
+  fileInput(id: ElementId): { id: ElementId; multiple: boolean } | null;
+  scroll(id: ElementId | null, direction: ScrollDirection, pixels: number | null): ScrollOutcome;
+  watchActivity(): void;
+  /** Resolves after the next frame. */
+  nextActivity(): Promise<Activity>;
+}
+
+export type PageReply = { value?: unknown } | { refusal: { code: ErrorCode; message: string } };

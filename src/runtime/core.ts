@@ -1,0 +1,20 @@
+import { Sessions } from '../browser/sessions';
+import type { Services } from '../commands/command';
+import { Pipeline } from '../commands/pipeline';
+import { COMMANDS } from '../commands/registry';
+import { EgressGate } from '../egress/egressGate';
+import type { Host } from '../protocol/host';
+import type { Options } from '../protocol/options';
+import { LaunchedSource } from '../sources/launchedSource';
+
+/** A runtime without its faces. `sessions.close()` ends it. */
+export interface Core extends Services {
+  readonly pipeline: Pipeline;
+}
+
+export function createCore(options: Options, host: Host, cdpUrl: Services['cdpUrl']): Core {
+  const gate = new EgressGate(options, host);
+  const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate);
+  const services: Services = { options, host, sessions, gate, cdpUrl };
+  return { ...services, pipeline: new Pipeline(services, COMMANDS) };
+}
