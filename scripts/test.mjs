@@ -1,0 +1,15 @@
+// Sets the project up, then runs vitest with this script's arguments.
+import { runNode } from './run.mjs';
+import { setUp } from './setUp.mjs';
+
+await setUp();
+
+// Imported late, because it needs the dependencies.
+const { ensureCodeServer } = await import('./findEditor.mjs');
+// The other tests can run without an editor. The editor's own tests fail if they find none.
+await ensureCodeServer().catch((error) => console.warn(`Warning: ${error.message}`));
+
+await runNode('node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)).catch((error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});
