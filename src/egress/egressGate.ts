@@ -1,0 +1,169 @@
+import {
+  type AddressKind,
+  canonicalHost,
+  classifyAddress,
+  isAddress,
+  isLocalhostName,
+  isLocalName,
+  isMetadataName,
+} from '../policy/addresses';
+import { type HostEntry, isListed, parseHostEntry } from '../policy/hostList';
+import { type Endpoint, endpointOf, formatEndpoint } from '../policy/urls';
+import type { Unsubscribe } from '../protocol/emitter';
+import { hasCode, TillerError } from '../protocol/errors';
+import type { Host } from '../protocol/host';
+import type { Options } from '../protocol/options';
+import { type Network, systemNetwork, toNetworkError } from './network';
+import { UpstreamSettings } from './upstreamSettings';
+
+/** How a permitted endpoint is reached. */
+export interface Route {
+  /** The addresses that passed the rules. Empty when only an upstream proxy can resolve the name. */
+  readonly addresses: readonly string[];
+  readonly lookupFailure?: TillerError;
+  readonly mayUseUpstream: boolean;
+}
+
+/** A refusal that `allowedHosts` would lift. */
+class UnlistedHostError extends TillerError {
+  readonly kind: AddressKind;
+
+  constructor(endpoint: Endpoint, kind: AddressKind) {
+    const target = formatEndpoint(endpoint);
+    super(
+      'blocked_by_policy',
+      `${target} is a ${kind} address, which pages may not reach by default. ` +
+        `To allow it, add "${target}" to the allowedHosts setting, or set allowPrivateNetwork.`,
+    );
+    this.kind = kind;
+  }
+}
+
+/** Long enough for the connections of one page load to share a look-up. */
+const LOOKUP_LIFETIME_MS = 10_000;
+
+/** Decides where the browsers of one runtime may connect. */
+export class EgressGate {
+  readonly network: Network;
+  readonly upstream: UpstreamSettings;
+  readonly #host: Host;
+  readonly #allowsPrivateNetwork: boolean;
+  readonly #allowedHosts: readonly HostEntry[];
+  readonly #portLists = new Set<() => Promise<number[]>>();
+  readonly #ownPorts = new Set<{ port: number }>();
+  readonly #lookups = new Map<string, Promise<string[]>>();
+  readonly #questions = new Map<string, Promise<boolean>>();
+
+  constructor(options: Options, host: Host, env: NodeJS.ProcessEnv = process.env, network: Network = systemNetwork) {
+    this.network = network;
+    this.upstream = new UpstreamSettings(env);
+    this.#host = host;
+    this.#allowsPrivateNetwork = options.allowPrivateNetwork;
+    this.#allowedHosts = options.allowedHosts.map(parseHostEntry);
+  }
+
+  /** Puts a port of this machine out of every page's reach, whatever the policy allows. */
+  reservePort(port: number): Unsubscribe {
+    const reservation = { port };
+    this.#ownPorts.add(reservation);
+    return () => this.#ownPorts.delete(reservation);
+  }
+
+  /** Like `reservePort`, for ports that come and go. The list is read for each connection to this machine. */
+  reservePortsFrom(list: () => Promise<number[]>): Unsubscribe {
+    this.#portLists.add(list);
+    return () => this.#portLists.delete(list);
+  }
+
+  /** Refuses an agent's navigation before it starts, after giving the person a chance to allow a local server. */
+  async admitNavigation(url: URL): Promise<void> {
+    const endpoint = endpointOf(url);
+    if (!endpoint) return;
+    try {
+      await this.route(endpoint);
+    } catch (error) {
+      // A service worker or a cache may still answer for a name that does not resolve.
+      if (hasCode(error, 'network_error')) return;
+      const mayAsk = error instanceof UnlistedHostError && error.kind === 'loopback';
+      if (!mayAsk || !(await this.#ask(formatEndpoint(endpoint)))) throw error;
+      await this.route(endpoint);
+    }
+  }
+
+  /** Resolves and checks an endpoint. A direct connection must use the addresses returned, never the name. */
+  async route(endpoint: Endpoint): Promise<Route> {
+    if (isMetadataName(endpoint.host)) throw metadataRefusal(endpoint);
+    const isCovered = this.upstream.covers(endpoint);
+
+    let resolved: string[];
+    try {
+      resolved = await this.resolve(endpoint.host);
+    } catch (error) {
+      const lookupFailure = toNetworkError(error, formatEndpoint(endpoint));
+      if (!isCovered) throw lookupFailure;
+      // Behind a proxy, often only the proxy can resolve public names.
+      if (isLocalName(endpoint.host) && !this.#allows(endpoint)) throw new UnlistedHostError(endpoint, 'private');
+      return { addresses: [], lookupFailure, mayUseUpstream: true };
+    }
+
+    // One bad answer refuses the name, because an upstream proxy could pick any of them.
+    const kinds = resolved.map(classifyAddress);
+    if (kinds.includes('metadata')) throw metadataRefusal(endpoint);
+    if (await this.#isTillerPort(resolved, endpoint.port)) throw tillerPortRefusal(endpoint);
+    const closedKind = kinds.find((kind) => kind !== 'public');
+    if (closedKind && !this.#allows(endpoint)) throw new UnlistedHostError(endpoint, closedKind);
+    return { addresses: resolved, mayUseUpstream: isCovered && !kinds.includes('loopback') };
+  }
+
+  /** The addresses of a canonical host, unchecked. */
+  resolve(host: string): Promise<string[]> {
+    if (isAddress(host)) return Promise.resolve([host]);
+    if (isLocalhostName(host)) return Promise.resolve(['127.0.0.1', '::1']);
+
+    const known = this.#lookups.get(host);
+    if (known) return known;
+    const lookup = this.network.resolve(host);
+    const forget = (): boolean => this.#lookups.delete(host);
+    this.#lookups.set(host, lookup);
+    lookup.then(() => setTimeout(forget, LOOKUP_LIFETIME_MS).unref(), forget);
+    return lookup;
+  }
+
+  #allows(endpoint: Endpoint): boolean {
+    if (this.#allowsPrivateNetwork || isListed(this.#allowedHosts, endpoint)) return true;
+    return isListed(this.#host.grantedHosts?.().map(parseHostEntry) ?? [], endpoint);
+  }
+
+  async #isTillerPort(addresses: readonly string[], port: number): Promise<boolean> {
+    if (!addresses.some((address) => this.#isThisMachine(address))) return false;
+    if ([...this.#ownPorts].some((reservation) => reservation.port === port)) return true;
+    const lists = await Promise.all([...this.#portLists].map((list) => list()));
+    return lists.flat().includes(port);
+  }
+
+  #isThisMachine(address: string): boolean {
+    if (classifyAddress(address) === 'loopback') return true;
+    return this.network.ownAddresses().map(canonicalHost).includes(canonicalHost(address));
+  }
+
+  async #ask(target: string): Promise<boolean> {
+    const question = this.#questions.get(target) ?? this.#host.askToAllowHost?.(target);
+    if (!question) return false;
+    this.#questions.set(target, question);
+    return question.finally(() => this.#questions.delete(target));
+  }
+}
+
+function metadataRefusal(endpoint: Endpoint): TillerError {
+  return new TillerError(
+    'blocked_by_policy',
+    `${formatEndpoint(endpoint)} is a cloud metadata address, which hands out credentials. No setting allows it.`,
+  );
+}
+
+function tillerPortRefusal(endpoint: Endpoint): TillerError {
+  return new TillerError(
+    'blocked_by_policy',
+    `${formatEndpoint(endpoint)} is one of Tiller's own ports. No setting lets a page reach it; use your own browser.`,
+  );
+}

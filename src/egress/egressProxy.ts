@@ -1,0 +1,136 @@
+import { once } from 'node:events';
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { type Endpoint, endpointOf, formatEndpoint } from '../policy/urls';
+import type { Unsubscribe } from '../protocol/emitter';
+import { messageOf, TillerError } from '../protocol/errors';
+import type { Logger } from '../protocol/host';
+import type { EgressGate, Route } from './egressGate';
+import { dialAny, toNetworkError } from './network';
+import { readBytes, readSocksRequest, SOCKS_FAILED, SOCKS_GRANTED } from './socks';
+import { splice } from './splice';
+import { UpstreamRelay } from './upstreamRelay';
+
+const MAX_FAILURES = 256;
+const TLS_HANDSHAKE = 0x16;
+
+/**
+ * The only way out for one session's browser. It speaks SOCKS5, so it never parses or invents a reply:
+ * a site's bytes pass unchanged, and a refusal is a failed connection.
+ */
+export class EgressProxy {
+  /** As Chromium's `--proxy-server` takes it. */
+  readonly server: string;
+  readonly #gate: EgressGate;
+  readonly #log: Logger;
+  readonly #listener: Server;
+  readonly #releasePort: Unsubscribe;
+  readonly #clients = new Set<Socket>();
+  readonly #failures = new Map<string, TillerError>();
+  #closing: Promise<void> | undefined;
+
+  static async start(gate: EgressGate, log: Logger): Promise<EgressProxy> {
+    const listener = createServer({ noDelay: true }).listen(0, '127.0.0.1');
+    try {
+      await once(listener, 'listening');
+    } catch (error) {
+      const message = `The session's proxy could not listen on 127.0.0.1: ${messageOf(error)}. Close a session and retry.`;
+      throw new TillerError('listen_failed', message, { cause: error });
+    }
+    return new EgressProxy(gate, log, listener);
+  }
+
+  private constructor(gate: EgressGate, log: Logger, listener: Server) {
+    // A server that listens on TCP always has a port.
+    const { port } = listener.address() as AddressInfo;
+    this.server = `socks5://127.0.0.1:${port}`;
+    this.#gate = gate;
+    this.#log = log;
+    this.#listener = listener;
+    this.#releasePort = gate.reservePort(port);
+    listener.on('connection', (client) => void this.#accept(client));
+    listener.on('error', (error) => log.warn('The egress proxy missed a connection', { error: error.message }));
+  }
+
+  /** Why the latest connection to this URL's host and port failed, if it did. */
+  failureFor(url: string): TillerError | undefined {
+    const endpoint = URL.canParse(url) ? endpointOf(new URL(url)) : undefined;
+    return endpoint && this.#failures.get(formatEndpoint(endpoint));
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= new Promise<void>((resolve) => {
+      this.#listener.close(() => resolve());
+      for (const client of this.#clients) client.destroy();
+    }).then(this.#releasePort);
+    return this.#closing;
+  }
+
+  async #accept(client: Socket): Promise<void> {
+    const lifetime = new AbortController();
+    this.#clients.add(client);
+    // Browsers reset connections all the time, and `close` follows every error.
+    client.on('error', () => undefined);
+    client.on('close', () => {
+      this.#clients.delete(client);
+      lifetime.abort();
+    });
+    try {
+      await this.#serve(client, await readSocksRequest(client), lifetime.signal);
+    } catch (error) {
+      this.#log.debug('The egress proxy dropped a connection', { reason: messageOf(error) });
+      client.destroySoon();
+    }
+  }
+
+  async #serve(client: Socket, endpoint: Endpoint, signal: AbortSignal): Promise<void> {
+    const target = formatEndpoint(endpoint);
+    let isGranted = false;
+    const grant = (): void => {
+      isGranted = true;
+      this.#failures.delete(target);
+      client.write(SOCKS_GRANTED);
+    };
+    const refuse = (): boolean => isGranted || client.write(SOCKS_FAILED);
+
+    try {
+      const route = await this.#gate.route(endpoint);
+      if (route.mayUseUpstream) {
+        // Which proxy to use, and how, depends on what the browser sends first.
+        grant();
+        await this.#serveByUpstream(client, endpoint, route, signal);
+      } else {
+        const server = await dialAny(this.#gate.network, route.addresses, endpoint.port, signal);
+        grant();
+        splice(client, server);
+      }
+    } catch (error) {
+      // The browser often opens a connection and then has no use for it.
+      if (signal.aborted) return;
+      refuse();
+      throw this.#remember(target, toNetworkError(error, target));
+    }
+  }
+
+  async #serveByUpstream(client: Socket, endpoint: Endpoint, route: Route, signal: AbortSignal): Promise<void> {
+    const firstByte = await readBytes(client, 1);
+    client.unshift(firstByte);
+    const isEncrypted = firstByte[0] === TLS_HANDSHAKE;
+    const proxy = this.#gate.upstream.proxyFor(isEncrypted);
+    if (!proxy) {
+      if (route.lookupFailure) throw route.lookupFailure;
+      splice(client, await dialAny(this.#gate.network, route.addresses, endpoint.port, signal));
+      return;
+    }
+    const relay = new UpstreamRelay(this.#gate, proxy, endpoint, signal);
+    if (isEncrypted) splice(client, await relay.tunnel());
+    else await relay.relayHttp(client);
+  }
+
+  #remember(target: string, failure: TillerError): TillerError {
+    this.#failures.delete(target);
+    this.#failures.set(target, failure);
+    const [oldest = target] = this.#failures.keys();
+    if (this.#failures.size > MAX_FAILURES) this.#failures.delete(oldest);
+    return failure;
+  }
+}
