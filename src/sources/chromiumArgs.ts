@@ -1,0 +1,119 @@
+import { TillerError } from '../protocol/errors';
+
+export interface LaunchPlan {
+  browserDir: string;
+  proxyServer: string;
+  headed: boolean;
+  sandbox: boolean;
+  keepsLogins: boolean;
+  extraArgs: readonly string[];
+}
+
+const ALWAYS = [
+  '--remote-debugging-pipe',
+  '--no-startup-window',
+  '--no-first-run',
+  '--no-default-browser-check',
+  '--disable-search-engine-choice-screen',
+  '--hide-crash-restore-bubble',
+
+  // Nothing leaves but through the proxy. Loopback would bypass it by default.
+  '--proxy-bypass-list=<-loopback>',
+  '--webrtc-ip-handling-policy=disable_non_proxied_udp',
+  '--disable-quic',
+
+  // The browser has no errands of its own.
+  '--disable-background-networking',
+  '--disable-breakpad',
+  '--disable-client-side-phishing-detection',
+  '--disable-component-extensions-with-background-pages',
+  '--disable-component-update',
+  '--disable-default-apps',
+  '--disable-domain-reliability',
+  '--disable-extensions',
+  '--disable-field-trial-config',
+  '--disable-sync',
+  '--metrics-recording-only',
+  '--no-pings',
+
+  // An agent works in tabs that nobody is looking at, and a restored page would keep stale state.
+  '--disable-background-timer-throttling',
+  '--disable-backgrounding-occluded-windows',
+  '--disable-renderer-backgrounding',
+  '--disable-ipc-flooding-protection',
+  '--disable-hang-monitor',
+  '--disable-back-forward-cache',
+];
+
+const DISABLED_FEATURES = [
+  'AutofillServerCommunication',
+  'BackForwardCache',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'Translate',
+  'SpareRendererForSitePerProcess',
+];
+
+const REFUSED: { pattern: RegExp; reason: string }[] = [
+  {
+    pattern: /^(proxy-.*|no-proxy-server|winhttp-proxy-resolver|host-rules|host-resolver-rules)$/,
+    reason: "it would lead traffic around Tiller's network rules. To use a proxy, set HTTPS_PROXY",
+  },
+  {
+    pattern: /^(webrtc-ip-handling-policy|enable-quic|origin-to-force-quic-on)$/,
+    reason: "it would let UDP around Tiller's network rules",
+  },
+  {
+    pattern: /^(user-data-dir|profile-directory|disk-cache-dir)$/,
+    reason: 'each session has a profile of its own. To keep logins, set profile',
+  },
+  {
+    pattern: /^remote-(debugging-.*|allow-origins)$/,
+    reason: "it would open the browser to other programs. Use the session's cdpUrl",
+  },
+  {
+    pattern: /^(no-(.+-)?sandbox(-.+)?|disable-(.+-)?sandbox|single-process|no-zygote)$/,
+    reason: "it would weaken Chromium's sandbox",
+  },
+];
+
+/** Refuses extra arguments that would defeat a session's isolation. */
+export function checkChromiumArgs(args: readonly string[]): void {
+  for (const arg of args) {
+    const name = /^--?([a-z\d][\w-]*)(?:=|$)/i.exec(arg)?.[1]?.toLowerCase();
+    if (name === undefined) {
+      const message = `chromiumArgs holds ${JSON.stringify(arg)}. Write each entry as --name or --name=value.`;
+      throw new TillerError('invalid_config', message);
+    }
+    const reason = REFUSED.find(({ pattern }) => pattern.test(name))?.reason;
+    if (reason) throw new TillerError('invalid_config', `Remove --${name} from chromiumArgs: ${reason}.`);
+  }
+}
+
+export function chromiumArgs(plan: LaunchPlan): string[] {
+  checkChromiumArgs(plan.extraArgs);
+  return mergeFeatureLists([
+    ...ALWAYS,
+    `--user-data-dir=${plan.browserDir}`,
+    `--proxy-server=${plan.proxyServer}`,
+    `--disable-features=${DISABLED_FEATURES.join(',')}`,
+    ...(plan.headed ? [] : ['--headless', '--mute-audio']),
+    ...(plan.sandbox ? [] : ['--no-sandbox']),
+    // Only a browser that restores its last session keeps session cookies. A throwaway one needs no keyring.
+    ...(plan.keepsLogins ? ['--restore-last-session'] : ['--password-store=basic', '--use-mock-keychain']),
+    ...plan.extraArgs,
+  ]);
+}
+
+/** Chromium reads only the last of each list. */
+function mergeFeatureLists(args: string[]): string[] {
+  const lists = new Map<string, string[]>();
+  const others: string[] = [];
+  for (const arg of args) {
+    const [, name, features = ''] = /^--?((?:en|dis)able-(?:blink-)?features)(?:=(.*))?$/.exec(arg) ?? [];
+    if (name === undefined) others.push(arg);
+    else lists.set(name, [...(lists.get(name) ?? []), ...features.split(',').filter(Boolean)]);
+  }
+  return [...others, ...[...lists].map(([name, features]) => `--${name}=${[...new Set(features)].join(',')}`)];
+}

@@ -1,0 +1,99 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf, TillerError } from '../protocol/errors';
+import type { Logger } from '../protocol/host';
+import type { Options } from '../protocol/options';
+import { openProfile } from '../store/profiles';
+import { abandonedSessionFolders, createSessionFolder, removeFolder } from '../store/sessionFolder';
+import { BrowserProcess } from './browserProcess';
+import { chromiumArgs } from './chromiumArgs';
+import { findBrowser } from './findBrowser';
+import type { BrowserRequest, Capability, Source, SourcedBrowser } from './source';
+
+const SAVE_TIMEOUT_MS = 10_000;
+
+export function isRoot(): boolean {
+  return process.getuid?.() === 0;
+}
+
+/** Chromium has no sandbox as root, so root has to be asked for. */
+export function checkRoot({ allowRoot }: Pick<Options, 'allowRoot'>): void {
+  if (allowRoot || !isRoot()) return;
+  throw new TillerError(
+    'invalid_config',
+    "Tiller is running as root, where Chromium's sandbox cannot work. Run it as an ordinary user, " +
+      'or set allowRoot (--allow-root, TILLER_ALLOW_ROOT=true) to go without the sandbox.',
+  );
+}
+
+/** Starts a Chromium of its own for each session. */
+export class LaunchedSource implements Source {
+  readonly #options: Options;
+  readonly #log: Logger;
+  #sweep: Promise<void> | undefined;
+
+  constructor(options: Options, log: Logger) {
+    this.#options = options;
+    this.#log = log;
+  }
+
+  async open(request: BrowserRequest): Promise<SourcedBrowser> {
+    checkRoot(this.#options);
+    const cleanUps: (() => Promise<void>)[] = [];
+    let closing: Promise<void> | undefined;
+    const close = (): Promise<void> => (closing ??= this.#runInReverse(cleanUps));
+    try {
+      return { ...(await this.#launch(request, cleanUps)), close };
+    } catch (error) {
+      await close();
+      throw error;
+    }
+  }
+
+  async #launch(request: BrowserRequest, cleanUps: (() => Promise<void>)[]): Promise<Omit<SourcedBrowser, 'close'>> {
+    const { dataDir, executablePath, chromiumArgs: extraArgs } = this.#options;
+    const { sessionId, headed, proxyServer } = request;
+    const executable = await findBrowser(executablePath);
+
+    const profile = request.profile === undefined ? undefined : await openProfile(dataDir, request.profile, sessionId);
+    if (profile) cleanUps.push(() => profile.release());
+    const folder = await createSessionFolder(dataDir, sessionId);
+    cleanUps.push(() => folder.remove());
+
+    const browserDir = profile?.browserDir ?? join(folder.path, 'browser');
+    const filesDir = join(folder.path, 'files');
+    await mkdir(filesDir, { mode: 0o700 });
+
+    const sandbox = !isRoot();
+    const keepsLogins = profile !== undefined;
+    const args = chromiumArgs({ browserDir, proxyServer, headed, sandbox, keepsLogins, extraArgs });
+    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^TILLER_/i.test(name)));
+    const browser = new BrowserProcess(executable, args, env, this.#log);
+    cleanUps.push(() => browser.end(keepsLogins ? SAVE_TIMEOUT_MS : 0));
+
+    const sweep = (this.#sweep ??= this.#clearAbandonedFolders());
+    cleanUps.unshift(() => sweep);
+
+    const product = await browser.ready();
+    const capabilities = new Set<Capability>();
+    if (headed) capabilities.add('window');
+    if (sandbox) capabilities.add('sandbox');
+    return { connection: browser.connection, capabilities, product, filesDir };
+  }
+
+  async #runInReverse(cleanUps: (() => Promise<void>)[]): Promise<void> {
+    for (const cleanUp of cleanUps.toReversed()) {
+      await cleanUp().catch((error: unknown) => {
+        this.#log.warn('A session was not fully cleaned up', { error: messageOf(error) });
+      });
+    }
+  }
+
+  async #clearAbandonedFolders(): Promise<void> {
+    try {
+      for (const path of await abandonedSessionFolders(this.#options.dataDir)) await removeFolder(path);
+    } catch (error) {
+      this.#log.warn('Old session folders could not be deleted', { error: messageOf(error) });
+    }
+  }
+}

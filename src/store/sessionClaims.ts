@@ -1,0 +1,90 @@
+import { readFile, readlink, stat, utimes } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import type { Unsubscribe } from '../protocol/emitter';
+import { hasCode } from '../protocol/errors';
+
+const VERSION = 1;
+const HEARTBEAT_MS = 10_000;
+/** A claim whose process cannot be checked from here is dead after this long without a heartbeat. */
+export const STALE_MS = 60_000;
+
+const claimSchema = z.object({
+  version: z.literal(VERSION),
+  sessionId: z.string(),
+  pid: z.int().positive(),
+  /** Process ids mean something only on one host, and in one container. */
+  machine: z.string(),
+  /** Tells this process from a later one with the same id. Linux only. */
+  started: z.string().optional(),
+});
+
+/** Writes a file which says that a session of this process is using something. */
+export async function writeClaim(file: string, sessionId: string): Promise<void> {
+  const [machine, started] = await Promise.all([thisMachine(), startOf(process.pid)]);
+  const claim: z.infer<typeof claimSchema> = { version: VERSION, sessionId, pid: process.pid, machine, started };
+  await writeFileAtomic(file, JSON.stringify(claim), { mode: 0o600, fsync: false });
+}
+
+export function keepClaimFresh(file: string): Unsubscribe {
+  // A missed beat is harmless, and the file may have been deleted by hand.
+  const beat = (): void => void utimes(file, new Date(), new Date()).catch(() => undefined);
+  const timer = setInterval(beat, HEARTBEAT_MS).unref();
+  return () => clearInterval(timer);
+}
+
+/** Describes who holds a claim. Undefined if the holder is dead or there is no claim. */
+export async function liveHolder(file: string): Promise<string | undefined> {
+  const found = await Promise.all([readFile(file, 'utf8'), stat(file)]).catch(ignoreMissing);
+  if (!found) return undefined;
+  const [text, { mtimeMs }] = found;
+  const isFresh = Date.now() - mtimeMs < STALE_MS;
+  const json = parseJson(text);
+  if (isNewerThan(VERSION, json)) return 'a newer version of Tiller';
+
+  const claim = claimSchema.safeParse(json).data;
+  if (!claim) return undefined;
+  const holder = `session ${claim.sessionId} of process ${claim.pid}`;
+  if (claim.machine !== (await thisMachine())) return isFresh ? `${holder} on ${claim.machine}` : undefined;
+  const isAlive = isRunning(claim.pid) && claim.started === (await startOf(claim.pid));
+  return isAlive ? holder : undefined;
+}
+
+export function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return hasCode(error, 'EPERM');
+  }
+}
+
+export function ignoreMissing(error: unknown): undefined {
+  if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'ESRCH')) throw error;
+  return undefined;
+}
+
+export function isNewerThan(version: number, json: unknown): boolean {
+  return z.object({ version: z.number().gt(version) }).safeParse(json).success;
+}
+
+/** Undefined for a damaged file. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+async function thisMachine(): Promise<string> {
+  const namespace = await readlink('/proc/self/ns/pid').catch(ignoreMissing);
+  return namespace ? `${hostname()} ${namespace}` : hostname();
+}
+
+async function startOf(pid: number): Promise<string | undefined> {
+  const status = await readFile(`/proc/${pid}/stat`, 'utf8').catch(ignoreMissing);
+  // After the command's name come the state and, 19 fields on, the start time: see proc_pid_stat(5).
+  const fields = status?.slice(status.lastIndexOf(')') + 2).split(' ');
+  return fields?.[0] === 'Z' ? undefined : fields?.[19];
+}
