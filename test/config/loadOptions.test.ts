@@ -116,6 +116,10 @@ describe('files', () => {
     ['a.json', '{"allowed_hosts": []}', /"allowed_hosts" in .*a\.json is not an option. Did you mean "allowedHosts"/],
     ['a.json', '{"port": 70000}', /"port" in .*a\.json is not valid: expected 65535 or less/],
     ['a.json', `{"token": ["${TOKEN}"]}`, /"token" in .* expected text/],
+    ['a.json', '{"allowedHosts": ["*.test"]}', /"allowedHosts" in .*a\.json: .*wildcards/],
+    ['a.json', `{"allowedHosts": ["http://ann:${TOKEN}@a"]}`, /not a valid entry/],
+    ['a.json', '{"chromiumArgs": ["--no-sandbox"]}', /a\.json: Remove --no-sandbox/],
+    ['a.json', '{"profile": "../a"}', /a\.json: .*cannot name a profile/],
     ['a.json', '{"viewport": "big"}', /expected WIDTHxHEIGHT/],
     ['a.json', Buffer.from('\uFEFF{}', 'utf16le'), /Save it as UTF-8/],
     ['a.json', Buffer.alloc(2_000_000, ' '), /larger than 1 MB/],
@@ -204,8 +208,8 @@ describe('a workspace', () => {
   });
 
   test('narrows what the user allows', () => {
-    saveUser({ allowPrivateNetwork: true, allowedHosts: ['a:1', 'b:2'] });
-    const narrower = { allowPrivateNetwork: false, allowedHosts: ['b:2'], maxSessions: 2 };
+    saveUser({ allowPrivateNetwork: true, allowedHosts: ['a:1', 'b:2', 'c'] });
+    const narrower = { allowPrivateNetwork: false, allowedHosts: ['http://B:2/', 'c:3'], maxSessions: 2 };
     saveWorkspace(narrower);
     expect(load()).toMatchObject({ options: narrower, warnings: [] });
   });

@@ -1,7 +1,11 @@
 import { closest } from 'fastest-levenshtein';
 import type * as z from 'zod';
-import { TillerError } from '../../protocol/errors';
+import { parseHostEntry } from '../../policy/hostList';
+import { messageOf, TillerError } from '../../protocol/errors';
 import type { Options } from '../../protocol/options';
+import { checkChromiumArgs } from '../../sources/chromiumArgs';
+import { parseProfileName } from '../../store/profiles';
+import { scrubSecrets } from '../logger';
 import { findOption, OPTION_CATALOG, type OptionInfo } from './optionCatalog';
 import { resolveTypedPath, valueFromText } from './optionText';
 
@@ -52,6 +56,22 @@ export function isUnset(value: unknown): boolean {
   return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
 }
 
+/** Applies the rules that a schema cannot hold now, while the source is known, and not at the first session. */
+function checkMeaning(layer: Layer, { allowedHosts, chromiumArgs, profile }: Partial<Options>): void {
+  const checks = {
+    allowedHosts: () => allowedHosts?.map(parseHostEntry),
+    chromiumArgs: () => chromiumArgs && checkChromiumArgs(chromiumArgs),
+    profile: () => profile && parseProfileName(profile),
+  };
+  for (const [key, check] of Object.entries(checks)) {
+    try {
+      check();
+    } catch (error) {
+      throw new TillerError('invalid_config', `${layer.nameOf(key)}: ${scrubSecrets(messageOf(error))}`);
+    }
+  }
+}
+
 /** Checks a layer, and returns only the options that it sets. */
 export function parseLayer(layer: Layer): Partial<Options> {
   const parsed: Record<string, unknown> = {};
@@ -60,5 +80,6 @@ export function parseLayer(layer: Layer): Partial<Options> {
     if (!option) throw new TillerError('invalid_config', unknownKeyMessage(layer, key));
     if (!isUnset(written)) parsed[key] = parseValue(layer, option, written);
   }
+  checkMeaning(layer, parsed);
   return parsed;
 }

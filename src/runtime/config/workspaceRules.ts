@@ -1,14 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isListed, parseHostEntry } from '../../policy/hostList';
 import type { Options } from '../../protocol/options';
 import { isUnset, parseLayer, unknownKeyMessage, type Layer } from './layer';
 import { findOption, OPTION_CATALOG } from './optionCatalog';
 
 type Narrowers = { [Key in keyof Options]?: (wanted: Options[Key], allowed: Options[Key]) => Options[Key] };
 
+function isCovered(entry: string, allowed: string[]): boolean {
+  // No entry names port 0, so an entry for every port is covered only by another such.
+  const { host, port = 0 } = parseHostEntry(entry);
+  return isListed(allowed.map(parseHostEntry), { host, port });
+}
+
 /** The options that a workspace may only narrow. Each rule gives as much of what is wanted as is already allowed. */
 const NARROWERS = {
   allowPrivateNetwork: (wanted, allowed) => wanted && allowed,
-  allowedHosts: (wanted, allowed) => wanted.filter((entry) => allowed.includes(entry)),
+  allowedHosts: (wanted, allowed) => wanted.filter((entry) => isCovered(entry, allowed)),
   maxSessions: (wanted, allowed) => Math.min(wanted, allowed),
 } satisfies Narrowers;
 

@@ -1,0 +1,141 @@
+import { once } from 'node:events';
+import { createServer, type Server } from 'node:net';
+import { hasCode, messageOf } from '../protocol/errors';
+import type { Options } from '../protocol/options';
+import { findBrowser } from '../sources/findBrowser';
+import { checkRoot, isRoot, LaunchedSource } from '../sources/launchedSource';
+import { createSessionFolder } from '../store/sessionFolder';
+import { loadOptions, type OptionLayers } from './config/loadOptions';
+import { createLogger } from './logger';
+
+export interface Finding {
+  /** With a warning Tiller still works. A check is skipped only because another has failed. */
+  readonly status: 'ok' | 'warning' | 'failed' | 'skipped';
+  readonly detail: string;
+  readonly remedy?: string;
+}
+
+export interface Check extends Finding {
+  readonly name: 'Configuration' | 'Data folder' | 'Port' | 'Browser' | 'Sandbox';
+}
+
+const DEFAULT_PORT = 3210;
+
+const ok = (detail: string): Finding => ({ status: 'ok', detail });
+const skipped = (detail: string): Finding => ({ status: 'skipped', detail });
+
+/** Tiller's errors give the cause in their first sentence, and the next step after it. */
+function failed(error: unknown, fallbackRemedy = 'Correct that, and run the checks again.'): Finding {
+  const [detail = '', ...nextSteps] = messageOf(error).split(/(?<=\.) (?=[A-Z])/);
+  return { status: 'failed', detail, remedy: nextSteps.join(' ') || fallbackRemedy };
+}
+
+function checkConfiguration(layers: OptionLayers): { finding: Finding; options?: Options } {
+  try {
+    const { options, warnings } = loadOptions(layers);
+    if (warnings.length === 0) return { options, finding: ok('Every option is valid.') };
+    return { options, finding: { status: 'warning', detail: warnings.join('\n') } };
+  } catch (error) {
+    return { finding: failed(error) };
+  }
+}
+
+async function checkDataFolder({ dataDir }: Options): Promise<Finding> {
+  try {
+    const folder = await createSessionFolder(dataDir, 'doctor');
+    await folder.remove();
+    return ok(`${dataDir} can be written.`);
+  } catch (error) {
+    return failed(error);
+  }
+}
+
+/** A server that drops every connection. */
+async function listen(port: number, host: string): Promise<{ server: Server; port: number }> {
+  const server = createServer((socket) => socket.destroy()).listen(port, host);
+  await once(server, 'listening');
+  const address = server.address();
+  return { server, port: typeof address === 'object' && address ? address.port : port };
+}
+
+async function checkPort({ host, port }: Options): Promise<Finding> {
+  const wanted = port ?? DEFAULT_PORT;
+  try {
+    const { server } = await listen(wanted, host);
+    await once(server.close(), 'close');
+    return ok(wanted === 0 ? `Tiller will pick a free port on ${host}.` : `Port ${wanted} is free on ${host}.`);
+  } catch (error) {
+    if (!hasCode(error, 'EADDRINUSE')) {
+      return failed(error, 'Set host to an address of this machine, and port to 0 or to 1024 or more.');
+    }
+    if (port === undefined) return ok(`Port ${wanted} is taken, so Tiller will pick a free one.`);
+    const remedy = 'Stop the program that holds it, which may be Tiller, or set port to another number or to 0.';
+    return { status: 'failed', detail: `Port ${wanted} is taken on ${host}.`, remedy };
+  }
+}
+
+/** Starts and ends the browser as a session would, behind a proxy that lets nothing out. Returns its version. */
+async function tryLaunch(options: Options): Promise<string> {
+  const silent = createLogger({ ...options, logLevel: 'silent' }, () => undefined);
+  const { server, port } = await listen(0, '127.0.0.1');
+  try {
+    const request = { sessionId: 'doctor', headed: options.headed, proxyServer: `socks5://127.0.0.1:${port}` };
+    const browser = await new LaunchedSource(options, silent).open(request);
+    await browser.close();
+    return browser.product;
+  } finally {
+    server.close();
+  }
+}
+
+/** As root the verdict needs no launch. */
+function checkSandboxAsRoot(options: Options): Finding {
+  try {
+    checkRoot(options);
+    const remedy = 'Run Tiller as an ordinary user to turn it on.';
+    return { status: 'warning', detail: 'The sandbox is off, because Tiller runs as root.', remedy };
+  } catch (error) {
+    return failed(error);
+  }
+}
+
+async function checkBrowser(options: Options, dataFolder: Finding): Promise<{ browser: Finding; sandbox: Finding }> {
+  const asRoot = isRoot() ? checkSandboxAsRoot(options) : undefined;
+  const sandbox = asRoot ?? skipped('It needs a browser that starts.');
+  try {
+    const path = await findBrowser(options.executablePath);
+    if (dataFolder.status === 'failed' || sandbox.status === 'failed') {
+      return { browser: skipped(`Found ${path}, but could not try it.`), sandbox };
+    }
+    const product = await tryLaunch(options);
+    return { browser: ok(`${product} starts, from ${path}.`), sandbox: asRoot ?? ok('The sandbox is on.') };
+  } catch (error) {
+    if (!messageOf(error).includes("Chromium's sandbox")) return { browser: failed(error), sandbox };
+    return { browser: skipped('It needs its sandbox.'), sandbox: failed(error) };
+  }
+}
+
+/** Tries what Tiller needs, for real. A fault is reported as a check, never thrown. */
+export async function runDoctor(layers: OptionLayers): Promise<Check[]> {
+  const { finding: configuration, options } = checkConfiguration(layers);
+  const notRun = skipped('It needs a valid configuration.');
+  const dataFolder = options ? await checkDataFolder(options) : notRun;
+  const port = options ? await checkPort(options) : notRun;
+  const { browser, sandbox } = options ? await checkBrowser(options, dataFolder) : { browser: notRun, sandbox: notRun };
+  return [
+    { name: 'Configuration', ...configuration },
+    { name: 'Data folder', ...dataFolder },
+    { name: 'Port', ...port },
+    { name: 'Browser', ...browser },
+    { name: 'Sandbox', ...sandbox },
+  ];
+}
+
+export function formatChecks(checks: readonly Check[]): string {
+  const entries = checks.map(({ name, status, detail, remedy }) => {
+    const heading = status.padEnd(9) + name.padEnd(15);
+    const text = remedy ? `${detail}\n${remedy}` : detail;
+    return heading + text.replaceAll('\n', `\n${' '.repeat(heading.length)}`);
+  });
+  return entries.join('\n');
+}
