@@ -6,8 +6,12 @@ export interface LaunchPlan {
   headed: boolean;
   sandbox: boolean;
   keepsLogins: boolean;
+  lacksSharedMemory: boolean;
   extraArgs: readonly string[];
 }
+
+/** Chromium refuses port 1, so a request to this address fails before it reaches the proxy. */
+const NOWHERE = 'https://off.invalid:1';
 
 const ALWAYS = [
   '--remote-debugging-pipe',
@@ -21,6 +25,7 @@ const ALWAYS = [
   '--proxy-bypass-list=<-loopback>',
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-quic',
+  '--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1',
 
   // The browser has no errands of its own.
   '--disable-background-networking',
@@ -30,11 +35,14 @@ const ALWAYS = [
   '--disable-component-update',
   '--disable-default-apps',
   '--disable-domain-reliability',
-  '--disable-extensions',
   '--disable-field-trial-config',
   '--disable-sync',
   '--metrics-recording-only',
   '--no-pings',
+  // These services have no switch to turn them off. Pages can still sign in to Google.
+  `--component-updater=url-source=${NOWHERE}`,
+  `--gaia-url=${NOWHERE}`,
+  `--gcm-checkin-url=${NOWHERE}`,
 
   // An agent works in tabs that nobody is looking at, and a restored page would keep stale state.
   '--disable-background-timer-throttling',
@@ -46,13 +54,26 @@ const ALWAYS = [
 ];
 
 const DISABLED_FEATURES = [
-  'AutofillServerCommunication',
   'BackForwardCache',
+
+  // Background traffic.
+  'AimEnabled',
+  'AimServerRequestOnStartupEnabled',
+  'AutofillServerCommunication',
   'MediaRouter',
   'NetworkTimeServiceQuerying',
   'OptimizationHints',
   'Translate',
+
+  // Each of these starts a renderer that no page uses. The address bar's alone costs a second of processor time.
+  'InitialWebUI',
+  'PreloadTopChromeWebUI',
+  'Prewarm',
   'SpareRendererForSitePerProcess',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'WebUIOmniboxPopup',
+  'WebUIReloadButton',
 ];
 
 const REFUSED: { pattern: RegExp; reason: string }[] = [
@@ -92,13 +113,15 @@ export function checkChromiumArgs(args: readonly string[]): void {
 }
 
 export function chromiumArgs(plan: LaunchPlan): string[] {
-  checkChromiumArgs(plan.extraArgs);
+  const loadsExtension = plan.extraArgs.some((arg) => arg.startsWith('--load-extension='));
   return mergeFeatureLists([
     ...ALWAYS,
+    ...(loadsExtension ? [] : ['--disable-extensions']),
     `--user-data-dir=${plan.browserDir}`,
     `--proxy-server=${plan.proxyServer}`,
     `--disable-features=${DISABLED_FEATURES.join(',')}`,
-    ...(plan.headed ? [] : ['--headless', '--mute-audio']),
+    ...(plan.headed ? [] : ['--headless', '--mute-audio', '--disable-infobars']),
+    ...(plan.lacksSharedMemory ? ['--disable-dev-shm-usage'] : []),
     ...(plan.sandbox ? [] : ['--no-sandbox']),
     // Only a browser that restores its last session keeps session cookies. A throwaway one needs no keyring.
     ...(plan.keepsLogins ? ['--restore-last-session'] : ['--password-store=basic', '--use-mock-keychain']),

@@ -1,16 +1,19 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, TillerError } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { openProfile } from '../store/profiles';
-import { abandonedSessionFolders, createSessionFolder, removeFolder } from '../store/sessionFolder';
+import { abandonedSessionFolders, createSessionFolder, removeFolder, storageFailure } from '../store/sessionFolder';
+import { removeSingletonSocket, takeOver, writePreferences } from './browserDir';
+import { browserEnvironment } from './browserEnvironment';
 import { BrowserProcess } from './browserProcess';
-import { chromiumArgs } from './chromiumArgs';
+import { checkChromiumArgs, chromiumArgs } from './chromiumArgs';
 import { findBrowser } from './findBrowser';
 import type { BrowserRequest, Capability, Source, SourcedBrowser } from './source';
 
 const SAVE_TIMEOUT_MS = 10_000;
+const ENOUGH_SHARED_MEMORY = 1024 ** 3;
 
 export function isRoot(): boolean {
   return process.getuid?.() === 0;
@@ -39,6 +42,7 @@ export class LaunchedSource implements Source {
 
   async open(request: BrowserRequest): Promise<SourcedBrowser> {
     checkRoot(this.#options);
+    checkChromiumArgs(this.#options.chromiumArgs);
     const cleanUps: (() => Promise<void>)[] = [];
     let closing: Promise<void> | undefined;
     const close = (): Promise<void> => (closing ??= this.#runInReverse(cleanUps));
@@ -62,13 +66,21 @@ export class LaunchedSource implements Source {
 
     const browserDir = profile?.browserDir ?? join(folder.path, 'browser');
     const filesDir = join(folder.path, 'files');
-    await mkdir(filesDir, { mode: 0o700 });
+    if (profile) await takeOver(browserDir);
+    const [env, lacksSharedMemory] = await Promise.all([
+      browserEnvironment(folder.path, dataDir),
+      isSharedMemorySmall(),
+      mkdir(filesDir, { mode: 0o700 }),
+      writePreferences(browserDir, filesDir),
+    ]).catch((error: unknown) => {
+      throw storageFailure(dataDir, error);
+    });
 
     const sandbox = !isRoot();
     const keepsLogins = profile !== undefined;
-    const args = chromiumArgs({ browserDir, proxyServer, headed, sandbox, keepsLogins, extraArgs });
-    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^TILLER_/i.test(name)));
+    const args = chromiumArgs({ browserDir, proxyServer, headed, sandbox, keepsLogins, lacksSharedMemory, extraArgs });
     const browser = new BrowserProcess(executable, args, env, this.#log);
+    cleanUps.push(() => removeSingletonSocket(browserDir));
     cleanUps.push(() => browser.end(keepsLogins ? SAVE_TIMEOUT_MS : 0));
 
     const sweep = (this.#sweep ??= this.#clearAbandonedFolders());
@@ -91,9 +103,19 @@ export class LaunchedSource implements Source {
 
   async #clearAbandonedFolders(): Promise<void> {
     try {
-      for (const path of await abandonedSessionFolders(this.#options.dataDir)) await removeFolder(path);
+      for (const path of await abandonedSessionFolders(this.#options.dataDir)) {
+        await removeSingletonSocket(join(path, 'browser'));
+        await removeFolder(path);
+      }
     } catch (error) {
       this.#log.warn('Old session folders could not be deleted', { error: messageOf(error) });
     }
   }
+}
+
+/** Containers get 64 MiB by default, and a large page crashes when that runs out. */
+async function isSharedMemorySmall(): Promise<boolean> {
+  if (process.platform !== 'linux') return false;
+  const space = await statfs('/dev/shm').catch(() => undefined);
+  return space === undefined || space.bavail * space.bsize < ENOUGH_SHARED_MEMORY;
 }
