@@ -1,0 +1,45 @@
+import { constants } from 'node:os';
+import { hasCode, messageOf } from '../protocol/errors';
+import type { Logger } from '../protocol/host';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const PARENT_CHECK_MS = 500;
+
+/** Resolves to the shell's exit code for the first signal. A second Ctrl+C does not wait for the clean-up. */
+export function untilSignal(): Promise<number> {
+  let interrupts = 0;
+  return new Promise((resolve) => {
+    for (const signal of SIGNALS) {
+      const exitCode = 128 + constants.signals[signal];
+      process.on(signal, () => {
+        if (signal === 'SIGINT' && ++interrupts > 1 && process.stdin.isTTY) process.exit(exitCode);
+        resolve(exitCode);
+      });
+    }
+  });
+}
+
+/** Another process may hold our input open after the parent has died, so its end is not enough to go by. */
+export function untilOrphaned(): Promise<void> {
+  const parent = process.ppid;
+  // An orphan gets a new parent, except on Windows.
+  const isOrphan = (): boolean => process.ppid !== parent || (process.platform === 'win32' && isGone(parent));
+  return new Promise((resolve) => {
+    setInterval(() => {
+      if (isOrphan()) resolve();
+    }, PARENT_CHECK_MS).unref();
+  });
+}
+
+/** A promise that one call left unwatched must not take every other caller's browser down with the process. */
+export function surviveStrayRejections(log: Logger): void {
+  process.on('unhandledRejection', (error) => log.error('A failure was not handled', { error: messageOf(error) }));
+}
+
+function isGone(pid: number): boolean {
+  try {
+    return !process.kill(pid, 0);
+  } catch (error) {
+    return hasCode(error, 'ESRCH');
+  }
+}

@@ -1,0 +1,40 @@
+import { Command } from 'commander';
+import { INSTRUCTIONS } from '../commands/instructions';
+import { toTillerError } from '../protocol/errors';
+import { VERSION } from '../protocol/version';
+import { doctorCommand } from './doctorCommand';
+import { installBrowserCommand } from './installBrowserCommand';
+import { addOptionFlags } from './optionFlags';
+import { profilesCommand } from './profilesCommand';
+
+/** Each command's code is loaded only when it runs, so that `tiller mcp` starts quickly. */
+function createProgram(): Command {
+  const program = new Command('tiller')
+    .description('A real browser for any AI agent, while you watch and stay in charge.')
+    .version(VERSION);
+
+  addOptionFlags(program.command('serve'))
+    .description('Serve MCP, REST and the dashboard over HTTP.')
+    .action(async (_flags: unknown, command: Command) => (await import('./serveCommand')).serve(command));
+
+  addOptionFlags(program.command('mcp'))
+    .description("Serve MCP over standard input and output, through this folder's runtime if one is running.")
+    .action(async (_flags: unknown, command: Command) => (await import('./mcpCommand')).mcp(command));
+
+  program
+    .command('prompt')
+    .description('Print the instructions that agents are given.')
+    .action(() => console.log(INSTRUCTIONS));
+
+  return program.addCommand(doctorCommand()).addCommand(installBrowserCommand()).addCommand(profilesCommand());
+}
+
+export async function runProgram(argv: string[]): Promise<void> {
+  try {
+    await createProgram().parseAsync(argv);
+  } catch (thrown) {
+    const { code, message } = toTillerError(thrown);
+    console.error(`${code}: ${message}`);
+    process.exitCode = 1;
+  }
+}

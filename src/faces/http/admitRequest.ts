@@ -1,0 +1,38 @@
+import type { IncomingMessage } from 'node:http';
+import { isIP } from 'node:net';
+import { hostname } from 'node:os';
+import { TillerError } from '../../protocol/errors';
+
+export function withoutBrackets(host: string): string {
+  return host.replace(/^\[(.*)\]$/, '$1');
+}
+
+export function isLoopbackHost(host: string): boolean {
+  const bare = withoutBrackets(host).toLowerCase();
+  return bare === 'localhost' || bare === '::1' || (isIP(bare) === 4 && bare.startsWith('127.'));
+}
+
+/**
+ * Keeps web pages out: a foreign Host is a name rebound to this machine, and a foreign Origin is another site's script.
+ * The port in Host is not compared, since a forwarded port has another number. Returns the request's address.
+ */
+export function admitRequest(request: IncomingMessage, listenHost: string): URL {
+  const { host = '', origin } = request.headers;
+  const base = /^[\w.:[\]-]+$/.test(host) ? URL.parse(`http://${host}`) : null;
+  if (!base || !isOwnHost(base.hostname, listenHost)) {
+    throw new TillerError('forbidden', 'The Host header does not name this server. Use the address that it printed.');
+  }
+  if (origin !== undefined && origin !== base.origin) {
+    throw new TillerError('forbidden', 'Pages of another origin may not call Tiller. Call it from a program instead.');
+  }
+  const url = request.url?.startsWith('/') ? URL.parse(base.origin + request.url) : null;
+  if (!url) throw new TillerError('invalid_input', 'The request must name a path on this server, such as /health.');
+  return url;
+}
+
+function isOwnHost(name: string, listenHost: string): boolean {
+  if (isLoopbackHost(name)) return true;
+  if (isLoopbackHost(listenHost)) return false;
+  const ownNames = [listenHost, hostname(), `${hostname()}.local`].map((own) => own.toLowerCase());
+  return isIP(withoutBrackets(name)) !== 0 || ownNames.includes(name);
+}

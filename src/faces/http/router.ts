@@ -1,0 +1,121 @@
+import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import { unescape } from 'node:querystring';
+import type { Duplex } from 'node:stream';
+import { TillerError, toTillerError } from '../../protocol/errors';
+import type { Logger } from '../../protocol/host';
+import { admitRequest } from './admitRequest';
+import type { Face, Handler } from './face';
+import { refuseSocket, sendError } from './json';
+import type { Tokens } from './tokens';
+
+type Params = Record<string, string>;
+
+/** Takes every request and upgrade on the port through the same checks, then to its face. */
+export class Router {
+  /** Awaited before a path is found unknown, so that a runtime which starts late can mount its faces. */
+  onUnknownPath: (() => Promise<unknown>) | undefined;
+  readonly #listenHost: string;
+  readonly #tokens: Tokens;
+  readonly #log: Logger;
+  readonly #faces: Face[] = [];
+  readonly #upgraded = new Set<Duplex>();
+
+  constructor(server: Server, listenHost: string, tokens: Tokens, log: Logger) {
+    this.#listenHost = listenHost;
+    this.#tokens = tokens;
+    this.#log = log;
+    server.on('request', (request, response) => {
+      this.#serve(request, response).catch((error: unknown) => sendError(response, this.#toRefusal(error)));
+    });
+    server.on('upgrade', (request, socket, head) => {
+      this.#upgrade(request, socket, head).catch((error: unknown) => refuseSocket(socket, this.#toRefusal(error)));
+    });
+  }
+
+  mount(...faces: Face[]): void {
+    this.#faces.push(...faces);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#faces.map(async (face) => face.close?.()));
+    for (const socket of this.#upgraded) socket.destroy();
+  }
+
+  async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const departure = new AbortController();
+    response.on('close', () => {
+      if (!response.writableFinished) departure.abort();
+    });
+    const url = admitRequest(request, this.#listenHost);
+    const matches = await this.#match(url, (face) => face.routes);
+    const method = request.method === 'HEAD' ? 'GET' : request.method;
+    const match = matches.find(({ route }) => route.method === method);
+    if (match) {
+      await this.#run(match.route, { request, response, url, params: match.params, signal: departure.signal });
+      return;
+    }
+    if (!matches.some(({ route }) => route.isPublic)) this.#tokens.authenticate(request);
+    if (matches.length === 0) throw unknownPath(url);
+    const allowed = matches.map(({ route }) => route.method).join(', ');
+    response.setHeader('allow', allowed);
+    throw new TillerError('method_not_allowed', `This route does not take ${method ?? 'that'}. Use ${allowed}.`);
+  }
+
+  async #upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    // The server stops listening to an upgraded socket, and an error with no listener would end the process.
+    socket.on('error', () => socket.destroy());
+    socket.on('close', () => this.#upgraded.delete(socket));
+    this.#upgraded.add(socket);
+    const url = admitRequest(request, this.#listenHost);
+    const [match] = await this.#match(url, (face) => face.upgrades);
+    if (!match) {
+      this.#tokens.authenticate(request);
+      throw new TillerError('not_found', 'This path takes no upgrade. Send the request without an Upgrade header.');
+    }
+    if (!socket.destroyed) await this.#run(match.route, { request, socket, head, url, params: match.params });
+  }
+
+  async #run<Input extends { request: IncomingMessage }>(handler: Handler<Input>, input: Input): Promise<void> {
+    await (handler.isPublic ? handler.handle(input) : handler.handle(input, this.#tokens.authenticate(input.request)));
+  }
+
+  async #match<Kind extends { path: string }>(
+    url: URL,
+    routesOf: (face: Face) => readonly Kind[] | undefined,
+  ): Promise<{ route: Kind; params: Params }[]> {
+    const find = (): { route: Kind; params: Params }[] =>
+      this.#faces
+        .flatMap((face) => routesOf(face) ?? [])
+        .flatMap((route) => {
+          const params = matchPath(route.path, url.pathname);
+          return params ? [{ route, params }] : [];
+        });
+    const known = find();
+    if (known.length > 0) return known;
+    await this.onUnknownPath?.();
+    return find();
+  }
+
+  #toRefusal(thrown: unknown): TillerError {
+    const error = toTillerError(thrown);
+    if (error !== thrown) this.#log.error('A request failed unexpectedly', { error: error.message });
+    return error;
+  }
+}
+
+function unknownPath({ pathname }: URL): TillerError {
+  return new TillerError('not_found', `There is no route ${pathname.slice(0, 200)}. Tools are at POST /v1/tools/NAME.`);
+}
+
+function matchPath(pattern: string, pathname: string): Params | undefined {
+  const expected = pattern.split('/');
+  const given = pathname.replace(/(?<=.)\/$/, '').split('/');
+  if (given.length !== expected.length) return undefined;
+  const params: Params = {};
+  for (const [index, segment] of given.entries()) {
+    const wanted = expected[index];
+    if (wanted?.startsWith(':')) params[wanted.slice(1)] = unescape(segment);
+    else if (wanted !== segment) return undefined;
+  }
+  return params;
+}

@@ -1,0 +1,43 @@
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import type { Caller } from '../../protocol/caller';
+import { TillerError } from '../../protocol/errors';
+
+/** Whose token a request came with. */
+export type Identity = Pick<Caller, 'tokenName' | 'isOwner'>;
+
+export const OWNER: Identity = { tokenName: 'owner', isOwner: true };
+export const AGENT: Identity = { tokenName: 'agent', isOwner: false };
+
+/** Takes the same time wherever the two differ, and whatever their lengths. */
+export function isSameSecret(given: string, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(given), digest(expected));
+}
+
+export class Tokens {
+  readonly owner: string;
+  /** Derived one way from the owner's, so it lasts as long as that does. */
+  readonly agent: string;
+
+  constructor(owner: string, agentKey: string) {
+    this.owner = owner;
+    this.agent = createHmac('sha256', agentKey).update(owner).digest('hex').slice(0, 48);
+  }
+
+  identify(token: string): Identity | undefined {
+    const [isOwner, isAgent] = [isSameSecret(token, this.owner), isSameSecret(token, this.agent)];
+    if (isOwner) return OWNER;
+    return isAgent ? AGENT : undefined;
+  }
+
+  /** Identifies a request by its bearer token, or throws `unauthorized`. */
+  authenticate(request: IncomingMessage): Identity {
+    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const identity = token === undefined ? undefined : this.identify(token);
+    if (identity) return identity;
+    const cause = token === undefined ? 'The request has no token.' : 'The token is wrong.';
+    const remedy = 'Send "Authorization: Bearer TOKEN", with a token that tiller serve prints.';
+    throw new TillerError('unauthorized', `${cause} ${remedy}`);
+  }
+}

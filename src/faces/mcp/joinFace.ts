@@ -1,0 +1,55 @@
+import * as z from 'zod';
+import { TillerError, toTillerError } from '../../protocol/errors';
+import type { Backend } from '../backend';
+import type { Face, Upgrade } from '../http/face';
+import type { Identity } from '../http/tokens';
+import { JOIN_PATH, JOIN_PROTOCOL, RUN_METHOD } from './joinProtocol';
+
+/** Serves the commands that join this runtime: `tiller mcp` and `tiller read`. */
+export function joinFace(backend: Backend): Face {
+  return {
+    upgrades: [{ path: JOIN_PATH, isPublic: false, handle: (upgrade, identity) => join(backend, upgrade, identity) }],
+  };
+}
+
+async function join(backend: Backend, { request, socket, head, url }: Upgrade, identity: Identity): Promise<void> {
+  if (request.headers.upgrade !== JOIN_PROTOCOL) {
+    throw new TillerError(
+      'unsupported',
+      'This runtime and the tiller command differ in version. Update the older one.',
+    );
+  }
+  const [{ McpConnection }, { streamTransport }] = await Promise.all([
+    import('./mcpConnection'),
+    import('./streamTransport'),
+  ]);
+  if (!socket.readable) {
+    socket.destroy();
+    return;
+  }
+  const connection = new McpConnection(
+    backend,
+    identity,
+    url.searchParams.get('tools') === 'core' ? 'core' : undefined,
+  );
+  const runRequest = z.object({
+    method: z.literal(RUN_METHOD),
+    params: z.object({ name: z.string(), input: z.unknown() }),
+  });
+  connection.server.setRequestHandler(runRequest, async ({ params }, { signal }) => {
+    try {
+      const caller = { ...connection.caller, name: 'tiller command' };
+      return { reply: await backend.pipeline.run(caller, params.name, params.input, { signal }) };
+    } catch (error) {
+      const { code, message } = toTillerError(error);
+      return { failure: { code, message } };
+    }
+  });
+
+  // The command ends its side first, and takes the close of ours as word that its browsers are gone.
+  for (const event of ['end', 'close']) socket.on(event, () => void connection.close());
+  void connection.ended.then(() => socket.end());
+  socket.write(`HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: ${JOIN_PROTOCOL}\r\n\r\n`);
+  socket.unshift(head);
+  await connection.connect(streamTransport(socket, socket, backend.host.log));
+}

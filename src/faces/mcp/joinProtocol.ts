@@ -1,0 +1,9 @@
+/**
+ * A command that joins a runtime upgrades its connection here, and then speaks MCP as it would over stdio. Unlike an
+ * HTTP session, a socket ends with its process, so even a command that is killed leaves no browser behind.
+ */
+export const JOIN_PATH = '/join';
+export const JOIN_PROTOCOL = 'tiller-join/1';
+
+/** Like `tools/call`, but its result is `{ reply }` with the structured data, or `{ failure: { code, message } }`. */
+export const RUN_METHOD = 'tiller/run';

@@ -1,0 +1,56 @@
+import { Emitter } from '../protocol/emitter';
+import { TillerError } from '../protocol/errors';
+import type { Host } from '../protocol/host';
+import type { Options } from '../protocol/options';
+import { openListener, type Presence } from './listener';
+import type { Runtime } from './runtime';
+
+export interface LazyRuntime extends Presence {
+  /** The runtime, once something has needed it. */
+  readonly current: Runtime | undefined;
+  /** Fires once the runtime has started, whether `start` or a request caused it, and before that request is served. */
+  readonly onStart: Emitter<Runtime>;
+  /** Loads and starts the runtime, or returns the one that runs. After a failure the next call tries again. */
+  start(): Promise<Runtime>;
+}
+
+/**
+ * Holds the port and writes the record, so that `tiller mcp` in a terminal finds this window, while the runtime itself
+ * stays unloaded. It imports only Node's own modules and a few small files.
+ *
+ * Call it at activation. `origin` and the tokens are final from then on, so an MCP server definition can use them at
+ * once. The first request for anything but /health starts the runtime; call `start` when the host itself needs it.
+ * Call `rootsChanged` when the folders or their trust change. `close` ends the runtime too, if it was started. To apply
+ * new options, close this one and hold another: a joined `tiller mcp` finds the new one on its next call.
+ */
+export async function holdRuntime(options: Options, host: Host): Promise<LazyRuntime> {
+  const listener = await openListener(options, host);
+  const onStart = new Emitter<Runtime>();
+  let current: Runtime | undefined;
+  let starting: Promise<Runtime> | undefined;
+  let isClosed = false;
+
+  const load = async (): Promise<Runtime> => {
+    const { runtimeOn } = await import('./runtime');
+    if (isClosed) throw new TillerError('session_gone', 'Tiller is shutting down.');
+    if (current) return current;
+    current = runtimeOn(listener, options, host);
+    onStart.emit(current);
+    return current;
+  };
+  const start = (): Promise<Runtime> => (starting ??= load().finally(() => (starting = undefined)));
+  listener.router.onUnknownPath = start;
+
+  return {
+    ...listener,
+    get current() {
+      return current;
+    },
+    onStart,
+    start,
+    close() {
+      isClosed = true;
+      return (current ?? listener).close();
+    },
+  };
+}

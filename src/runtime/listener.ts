@@ -1,0 +1,69 @@
+import { createServer } from 'node:http';
+import { healthFace } from '../faces/http/healthFace';
+import { checkExposure, listen } from '../faces/http/listen';
+import { Router } from '../faces/http/router';
+import { Tokens } from '../faces/http/tokens';
+import { messageOf } from '../protocol/errors';
+import type { Host } from '../protocol/host';
+import type { Options } from '../protocol/options';
+import { RecordFile } from '../store/recordFile';
+import { loadStoredTokens, randomToken } from '../store/storedTokens';
+
+/** How a runtime is reached and found. */
+export interface Presence {
+  /** Such as `http://127.0.0.1:3210`. */
+  readonly origin: string;
+  readonly ownerToken: string;
+  /** The token to give to an MCP client. */
+  readonly agentToken: string;
+  /** Carries the owner's token. */
+  readonly dashboardUrl: string;
+  /** Rewrites the record with the host's present roots. A failure is logged, not thrown. */
+  readonly rootsChanged: () => Promise<void>;
+  /** Safe to call twice. */
+  readonly close: () => Promise<void>;
+}
+
+export interface Listener extends Presence {
+  readonly router: Router;
+  readonly tokens: Tokens;
+}
+
+/** Opens the port and writes the record. The editor loads this as it activates, so it imports no package. */
+export async function openListener(options: Options, host: Host, { isJoinable = true } = {}): Promise<Listener> {
+  checkExposure(options);
+  const stored = await loadStoredTokens(options.dataDir);
+  const tokens = new Tokens(options.token ?? stored.ownerToken, stored.agentKey);
+  const key = randomToken();
+  const server = createServer();
+  const router = new Router(server, options.host, tokens, host.log);
+  router.mount(healthFace(key));
+  const origin = await listen(server, options);
+  server.on('error', (error) => host.log.error('The listener failed', { error: error.message }));
+
+  const record = new RecordFile(options.dataDir);
+  const warn = (error: unknown): void => host.log.warn(`The runtime's record is out of date. ${messageOf(error)}`);
+  const rootsChanged = (): Promise<void> => {
+    const roots = isJoinable ? host.roots() : [];
+    return record.write({ origin, pid: process.pid, roots, agentToken: tokens.agent, key }).catch(warn);
+  };
+  const shutDown = async (): Promise<void> => {
+    const stopped = new Promise((resolve) => server.close(resolve));
+    await Promise.all([record.remove().catch(warn), router.close()]);
+    server.closeAllConnections();
+    await stopped;
+  };
+  await rootsChanged();
+
+  let closing: Promise<void> | undefined;
+  return {
+    origin,
+    ownerToken: tokens.owner,
+    agentToken: tokens.agent,
+    dashboardUrl: `${origin}/dashboard#token=${encodeURIComponent(tokens.owner)}`,
+    router,
+    tokens,
+    rootsChanged,
+    close: () => (closing ??= shutDown()),
+  };
+}

@@ -1,0 +1,53 @@
+import { joinFace } from '../faces/mcp/joinFace';
+import { McpHttpFace } from '../faces/mcp/mcpHttpFace';
+import { restFace } from '../faces/rest/restFace';
+import type { Host } from '../protocol/host';
+import type { Options } from '../protocol/options';
+import { readRecords } from '../store/readRecords';
+import { createCore, type Core } from './core';
+import { openListener, type Listener, type Presence } from './listener';
+
+export interface Runtime extends Core, Presence {}
+
+/** Starts a runtime that listens, and that `tiller mcp` in one of the host's roots will join. */
+export async function startRuntime(options: Options, host: Host): Promise<Runtime> {
+  const listener = await openListener(options, host);
+  try {
+    return runtimeOn(listener, options, host);
+  } catch (error) {
+    await listener.close();
+    throw error;
+  }
+}
+
+/** Builds a runtime on a port that is already held. Closing the runtime closes the listener. */
+export function runtimeOn(listener: Listener, options: Options, host: Host): Runtime {
+  const core: Core = createCore(options, host, () => Promise.resolve(undefined));
+  core.gate.reservePort(portOf(listener.origin));
+  reserveRecordedPorts(core);
+
+  listener.router.mount(new McpHttpFace(core));
+  listener.router.mount(joinFace(core));
+  listener.router.mount(restFace(core));
+
+  const close = async (): Promise<void> => {
+    await Promise.all([listener.close(), core.sessions.close()]);
+  };
+  return { ...core, ...listener, close };
+}
+
+/** Keeps this runtime's browsers away from the ports of the owner's other runtimes. */
+function reserveRecordedPorts({ gate, options }: Core): void {
+  gate.reservePortsFrom(async () => (await readRecords(options.dataDir)).map(({ origin }) => portOf(origin)));
+}
+
+function portOf(origin: string): number {
+  return Number(new URL(origin).port || 80);
+}
+
+/** A runtime with no port, and so with no dashboard and no `cdpUrl`. */
+export function portlessRuntime(options: Options, host: Host): Core & Pick<Runtime, 'close'> {
+  const core = createCore(options, host, () => Promise.resolve(undefined));
+  reserveRecordedPorts(core);
+  return { ...core, close: () => core.sessions.close() };
+}

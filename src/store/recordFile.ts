@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { dirname, join } from 'node:path';
+import { storageFailure } from './storageFailure';
+
+export const RECORD_VERSION = 1;
+
+/** What a running runtime tells the owner's other processes about itself. */
+export interface RuntimeRecord {
+  origin: string;
+  pid: number;
+  /** Empty for a runtime that is not to be joined. */
+  roots: readonly string[];
+  agentToken: string;
+  /** Known to this runtime alone, which proves itself with it. */
+  key: string;
+}
+
+export function recordsDir(dataDir: string): string {
+  return join(dataDir, 'runtimes');
+}
+
+/** This process's own record. Changes reach the disk in the order that they were asked for. */
+export class RecordFile {
+  readonly #file: string;
+  #lastChange: Promise<unknown> = Promise.resolve();
+  #isRemoved = false;
+
+  constructor(dataDir: string) {
+    this.#file = join(recordsDir(dataDir), `${randomUUID()}.json`);
+  }
+
+  write(record: RuntimeRecord): Promise<void> {
+    if (this.#isRemoved) return Promise.resolve();
+    const text = JSON.stringify({ version: RECORD_VERSION, machine: hostname(), writtenAt: Date.now(), ...record });
+    return this.#change(async () => {
+      const draft = `${this.#file}.draft`;
+      await mkdir(dirname(draft), { recursive: true, mode: 0o700 });
+      await writeFile(draft, text, { mode: 0o600 });
+      await rename(draft, this.#file);
+    });
+  }
+
+  remove(): Promise<void> {
+    this.#isRemoved = true;
+    return this.#change(() => rm(this.#file, { force: true }));
+  }
+
+  #change(work: () => Promise<void>): Promise<void> {
+    const change = this.#lastChange.then(work).catch((error: unknown) => {
+      throw storageFailure(this.#file, error);
+    });
+    this.#lastChange = Promise.allSettled([change]);
+    return change;
+  }
+}
