@@ -1,10 +1,13 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:net';
-import { hasCode, messageOf } from '../protocol/errors';
+import { createServer, type Server } from 'node:http';
+import { checkExposure, DEFAULT_PORT, listen } from '../faces/http/listen';
+import { messageOf } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import { findBrowser } from '../sources/findBrowser';
 import { checkRoot, isRoot, LaunchedSource } from '../sources/launchedSource';
+import { parseProfileName } from '../store/profiles';
 import { createSessionFolder } from '../store/sessionFolder';
+import { loadStoredTokens } from '../store/storedTokens';
 import { loadOptions, type OptionLayers } from './config/loadOptions';
 import { createLogger } from './logger';
 
@@ -19,20 +22,19 @@ export interface Check extends Finding {
   readonly name: 'Configuration' | 'Data folder' | 'Port' | 'Browser' | 'Sandbox';
 }
 
-const DEFAULT_PORT = 3210;
-
 const ok = (detail: string): Finding => ({ status: 'ok', detail });
 const skipped = (detail: string): Finding => ({ status: 'skipped', detail });
 
 /** Tiller's errors give the cause in their first sentence, and the next step after it. */
-function failed(error: unknown, fallbackRemedy = 'Correct that, and run the checks again.'): Finding {
+function failed(error: unknown): Finding {
   const [detail = '', ...nextSteps] = messageOf(error).split(/(?<=\.) (?=[A-Z])/);
-  return { status: 'failed', detail, remedy: nextSteps.join(' ') || fallbackRemedy };
+  return { status: 'failed', detail, remedy: nextSteps.join(' ') || 'Correct that, and run the checks again.' };
 }
 
 function checkConfiguration(layers: OptionLayers): { finding: Finding; options?: Options } {
   try {
     const { options, warnings } = loadOptions(layers);
+    if (options.profile !== undefined) parseProfileName(options.profile);
     if (warnings.length === 0) return { options, finding: ok('Every option is valid.') };
     return { options, finding: { status: 'warning', detail: warnings.join('\n') } };
   } catch (error) {
@@ -44,42 +46,37 @@ async function checkDataFolder({ dataDir }: Options): Promise<Finding> {
   try {
     const folder = await createSessionFolder(dataDir, 'doctor');
     await folder.remove();
+    await loadStoredTokens(dataDir);
     return ok(`${dataDir} can be written.`);
   } catch (error) {
     return failed(error);
   }
 }
 
-/** A server that drops every connection. */
-async function listen(port: number, host: string): Promise<{ server: Server; port: number }> {
-  const server = createServer((socket) => socket.destroy()).listen(port, host);
-  await once(server, 'listening');
-  const address = server.address();
-  return { server, port: typeof address === 'object' && address ? address.port : port };
+function deafServer(): Server {
+  return createServer().on('connection', (socket) => socket.destroy());
 }
 
-async function checkPort({ host, port }: Options): Promise<Finding> {
-  const wanted = port ?? DEFAULT_PORT;
+async function checkPort(options: Options): Promise<Finding> {
+  const server = deafServer();
   try {
-    const { server } = await listen(wanted, host);
+    checkExposure(options);
+    const origin = await listen(server, options);
     await once(server.close(), 'close');
-    return ok(wanted === 0 ? `Tiller will pick a free port on ${host}.` : `Port ${wanted} is free on ${host}.`);
+    const fellBack = options.port === undefined && !origin.endsWith(`:${DEFAULT_PORT}`);
+    return ok(fellBack ? `Port ${DEFAULT_PORT} is taken, so Tiller will pick a free one.` : `${origin} is free.`);
   } catch (error) {
-    if (!hasCode(error, 'EADDRINUSE')) {
-      return failed(error, 'Set host to an address of this machine, and port to 0 or to 1024 or more.');
-    }
-    if (port === undefined) return ok(`Port ${wanted} is taken, so Tiller will pick a free one.`);
-    const remedy = 'Stop the program that holds it, which may be Tiller, or set port to another number or to 0.';
-    return { status: 'failed', detail: `Port ${wanted} is taken on ${host}.`, remedy };
+    return failed(error);
   }
 }
 
 /** Starts and ends the browser as a session would, behind a proxy that lets nothing out. Returns its version. */
 async function tryLaunch(options: Options): Promise<string> {
   const silent = createLogger({ ...options, logLevel: 'silent' }, () => undefined);
-  const { server, port } = await listen(0, '127.0.0.1');
+  const server = deafServer();
+  const proxyServer = await listen(server, { host: '127.0.0.1', port: 0 });
   try {
-    const request = { sessionId: 'doctor', headed: options.headed, proxyServer: `socks5://127.0.0.1:${port}` };
+    const request = { sessionId: 'doctor', headed: options.headed, proxyServer };
     const browser = await new LaunchedSource(options, silent).open(request);
     await browser.close();
     return browser.product;

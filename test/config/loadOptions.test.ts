@@ -119,7 +119,6 @@ describe('files', () => {
     ['a.json', '{"allowedHosts": ["*.test"]}', /"allowedHosts" in .*a\.json: .*wildcards/],
     ['a.json', `{"allowedHosts": ["http://ann:${TOKEN}@a"]}`, /not a valid entry/],
     ['a.json', '{"chromiumArgs": ["--no-sandbox"]}', /a\.json: Remove --no-sandbox/],
-    ['a.json', '{"profile": "../a"}', /a\.json: .*cannot name a profile/],
     ['a.json', '{"viewport": "big"}', /expected WIDTHxHEIGHT/],
     ['a.json', Buffer.from('\uFEFF{}', 'utf16le'), /Save it as UTF-8/],
     ['a.json', Buffer.alloc(2_000_000, ' '), /larger than 1 MB/],

@@ -4,7 +4,6 @@ import { parseHostEntry } from '../../policy/hostList';
 import { messageOf, TillerError } from '../../protocol/errors';
 import type { Options } from '../../protocol/options';
 import { checkChromiumArgs } from '../../sources/chromiumArgs';
-import { parseProfileName } from '../../store/profiles';
 import { scrubSecrets } from '../logger';
 import { findOption, OPTION_CATALOG, type OptionInfo } from './optionCatalog';
 import { resolveTypedPath, valueFromText } from './optionText';
@@ -57,11 +56,10 @@ export function isUnset(value: unknown): boolean {
 }
 
 /** Applies the rules that a schema cannot hold now, while the source is known, and not at the first session. */
-function checkMeaning(layer: Layer, { allowedHosts, chromiumArgs, profile }: Partial<Options>): void {
+function checkMeaning(layer: Layer, { allowedHosts, chromiumArgs }: Partial<Options>): void {
   const checks = {
     allowedHosts: () => allowedHosts?.map(parseHostEntry),
     chromiumArgs: () => chromiumArgs && checkChromiumArgs(chromiumArgs),
-    profile: () => profile && parseProfileName(profile),
   };
   for (const [key, check] of Object.entries(checks)) {
     try {

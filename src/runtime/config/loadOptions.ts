@@ -52,7 +52,8 @@ export function loadOptions(layers: OptionLayers): { options: Options; warnings:
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
   const folders = envPaths('tiller', { suffix: '' });
-  let options: Options = { ...optionsSchema.parse({}), dataDir: folders.data };
+  // Compiling a parser would cost more than this one use of it.
+  let options: Options = { ...optionsSchema.parse({}, { jitless: true }), dataDir: folders.data };
 
   const chosenFile = layers.configFile ?? env[CONFIG_VARIABLE]?.trim();
   const userFile = chosenFile ? resolveTypedPath(chosenFile, cwd) : findConfigFile(folders.config);
