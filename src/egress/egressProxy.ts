@@ -85,28 +85,23 @@ export class EgressProxy {
   async #serve(client: Socket, endpoint: Endpoint, signal: AbortSignal): Promise<void> {
     const target = formatEndpoint(endpoint);
     let isGranted = false;
-    const grant = (): void => {
-      isGranted = true;
-      this.#failures.delete(target);
-      client.write(SOCKS_GRANTED);
-    };
-    const refuse = (): boolean => isGranted || client.write(SOCKS_FAILED);
-
     try {
       const route = await this.#gate.route(endpoint);
       if (route.mayUseUpstream) {
         // Which proxy to use, and how, depends on what the browser sends first.
-        grant();
+        isGranted = true;
+        client.write(SOCKS_GRANTED);
         await this.#serveByUpstream(client, endpoint, route, signal);
       } else {
         const server = await dialAny(this.#gate.network, route.addresses, endpoint.port, signal);
-        grant();
+        this.#failures.delete(target);
+        client.write(SOCKS_GRANTED);
         splice(client, server);
       }
     } catch (error) {
       // The browser often opens a connection and then has no use for it.
-      if (signal.aborted) return;
-      refuse();
+      if (signal.aborted || !client.writable) throw error;
+      if (!isGranted) client.write(SOCKS_FAILED);
       throw this.#remember(target, toNetworkError(error, target));
     }
   }
@@ -116,14 +111,14 @@ export class EgressProxy {
     client.unshift(firstByte);
     const isEncrypted = firstByte[0] === TLS_HANDSHAKE;
     const proxy = this.#gate.upstream.proxyFor(isEncrypted);
-    if (!proxy) {
-      if (route.lookupFailure) throw route.lookupFailure;
-      splice(client, await dialAny(this.#gate.network, route.addresses, endpoint.port, signal));
-      return;
-    }
-    const relay = new UpstreamRelay(this.#gate, proxy, endpoint, signal);
-    if (isEncrypted) splice(client, await relay.tunnel());
-    else await relay.relayHttp(client);
+    const relay = proxy && new UpstreamRelay(this.#gate, proxy, endpoint, signal);
+    const forgetFailure = (): void => void this.#failures.delete(formatEndpoint(endpoint));
+
+    if (relay && !isEncrypted) return relay.relayHttp(client, forgetFailure);
+    if (!relay && route.lookupFailure) throw route.lookupFailure;
+    const server = await (relay?.tunnel() ?? dialAny(this.#gate.network, route.addresses, endpoint.port, signal));
+    forgetFailure();
+    splice(client, server);
   }
 
   #remember(target: string, failure: TillerError): TillerError {

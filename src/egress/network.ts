@@ -14,6 +14,12 @@ export interface Network {
 
 /** How long one address may be silent before the next is tried beside it (RFC 8305). */
 const ATTEMPT_DELAY_MS = 250;
+/** Shorter than the 30 seconds after which Chromium gives up, so that the reason is known by then. */
+const CONNECT_TIMEOUT_MS = 25_000;
+/** Listing the interfaces blocks the thread, for long on Windows. */
+const INTERFACES_LIFETIME_MS = 5000;
+
+let interfaces = { addresses: new Array<string>(), readAt: -Infinity };
 
 export const systemNetwork: Network = {
   async resolve(name) {
@@ -33,7 +39,11 @@ export const systemNetwork: Network = {
   },
 
   ownAddresses() {
-    return Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address));
+    if (performance.now() - interfaces.readAt > INTERFACES_LIFETIME_MS) {
+      const entries = Object.values(networkInterfaces()).flatMap((each = []) => each);
+      interfaces = { addresses: entries.map(({ address }) => address), readAt: performance.now() };
+    }
+    return interfaces.addresses;
   },
 };
 
@@ -48,6 +58,7 @@ export async function dialAny(
   const race = new AbortController();
   const endRace = (): void => race.abort();
   signal.addEventListener('abort', endRace);
+  const deadline = setTimeout(endRace, CONNECT_TIMEOUT_MS);
 
   const attempts: Promise<Socket>[] = [];
   let winner: Socket | undefined;
@@ -60,7 +71,7 @@ export async function dialAny(
     for (const address of addresses) {
       const attempt = network.dial(address, port, race.signal).then(keepFirst);
       attempts.push(attempt);
-      await settledOrLate(attempt);
+      await settledOrLate(Promise.race([attempt, Promise.any(attempts)]));
       if (winner ?? race.signal.aborted) break;
     }
     return await Promise.any(attempts);
@@ -69,6 +80,7 @@ export async function dialAny(
     // A refusal says more than "unreachable" from an address family that this machine lacks.
     throw error.errors.find((each) => hasCode(each, 'ECONNREFUSED')) ?? error.errors[0];
   } finally {
+    clearTimeout(deadline);
     signal.removeEventListener('abort', endRace);
     endRace();
   }
@@ -97,7 +109,7 @@ function explain(error: unknown): string {
   if (hasCode(error, 'ECONNREFUSED')) {
     return 'the connection was refused. Check that the server is running on that port.';
   }
-  if (hasCode(error, 'ETIMEDOUT')) return 'it did not answer. Check the address and the network.';
+  if (hasCode(error, 'ETIMEDOUT', 'ABORT_ERR')) return 'it did not answer. Check the address and the network.';
   if (hasCode(error, 'ENETUNREACH', 'EHOSTUNREACH')) return 'there is no route to it. Check the network.';
   return `${messageOf(error)}. Check the address, then try again.`;
 }

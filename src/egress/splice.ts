@@ -2,8 +2,12 @@ import type { Socket } from 'node:net';
 
 /** Passes bytes both ways until either side closes. */
 export function splice(client: Socket, server: Socket): void {
-  // A reset must stay a reset, or a reply that was cut short could pass for a whole one.
-  server.on('error', () => client.destroyed || client.resetAndDestroy());
+  server.on('error', () => {
+    // The server has answered in full, and only refuses to read more.
+    if (client.writableEnded) client.unpipe(server).resume();
+    // A reset must stay a reset, or a reply that was cut short could pass for a whole one.
+    else if (!client.destroyed) client.resetAndDestroy();
+  });
   if (client.destroyed) {
     server.destroy();
     return;

@@ -50,12 +50,12 @@ export class UpstreamRelay {
   }
 
   /** Sends plain HTTP as proxy requests, because most proxies refuse a tunnel to port 80. Settles when it is over. */
-  relayHttp(client: Socket): Promise<void> {
+  relayHttp(client: Socket, onReply: () => void): Promise<void> {
     return new Promise((resolve, reject) => {
       client.on('close', () => resolve());
       createServer({ maxHeaderSize: MAX_HEADER_BYTES, keepAliveTimeout: 0 })
-        .on('request', (incoming, outgoing) => void this.#forward(incoming, outgoing).catch(reject))
-        .on('upgrade', (incoming, _client, head) => void this.#upgrade(incoming, client, head).catch(reject))
+        .on('request', (incoming, outgoing) => void this.#forward(incoming, outgoing).then(onReply, reject))
+        .on('upgrade', (incoming, _client, head) => void this.#upgrade(incoming, client, head).then(onReply, reject))
         .on('clientError', reject)
         .emit('connection', client);
     });

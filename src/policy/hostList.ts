@@ -21,6 +21,7 @@ export function parseHostEntry(entry: string): HostEntry {
 
   const text = entry.trim().toLowerCase();
   if (text.includes('*')) throw refuse('wildcards are not supported. List each host, or set allowPrivateNetwork.');
+  if (/^:?\d{1,5}$/.test(text)) throw refuse(`a port needs its host, as in localhost:${text.replace(':', '')}.`);
 
   const parts = ENTRY.exec(text)?.groups ?? { host: text };
   const host = canonicalHost(parts.host ?? '');

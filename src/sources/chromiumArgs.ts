@@ -28,6 +28,7 @@ const ALWAYS = [
   '--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1',
 
   // The browser has no errands of its own.
+  '--disable-auto-reload',
   '--disable-background-networking',
   '--disable-breakpad',
   '--disable-client-side-phishing-detection',
@@ -39,7 +40,7 @@ const ALWAYS = [
   '--disable-sync',
   '--metrics-recording-only',
   '--no-pings',
-  // These services have no switch to turn them off. Pages can still sign in to Google.
+  // These services have no switch to turn them off. Requests that pages make keep their addresses.
   `--component-updater=url-source=${NOWHERE}`,
   `--gaia-url=${NOWHERE}`,
   `--gcm-checkin-url=${NOWHERE}`,
