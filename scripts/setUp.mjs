@@ -15,7 +15,8 @@ function hasDependencies() {
   });
 }
 
-async function installDependencies() {
+export async function ensureDependencies() {
+  if (hasDependencies()) return;
   // "npm ci" would empty the folder that the link points to.
   if (lstatSync(join(PROJECT_DIR, 'node_modules'), { throwIfNoEntry: false })?.isSymbolicLink()) {
     throw new Error('node_modules is a link to a folder that does not match package-lock.json. Update one of them.');
@@ -24,7 +25,9 @@ async function installDependencies() {
   const npm = process.env.npm_execpath;
   if (!npm) throw new Error('The dependencies are missing. Run this through npm, as "npm start" or "npm test".');
   console.log('Installing the dependencies.');
-  await runNode(npm, 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund');
+  // The flags of an outer npm, such as --global, reach this one through the environment.
+  const here = ['--global=false', '--dry-run=false', '--include=dev'];
+  await runNode(npm, 'ci', ...here, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error');
 }
 
 function overrideRootRefusal() {
@@ -33,11 +36,23 @@ function overrideRootRefusal() {
   process.env.TILLER_ALLOW_ROOT = 'true';
 }
 
+/** npm passes a signal to the shell that it runs a script in, and some shells die without passing it on. */
+function endWithNpm() {
+  if (!process.env.npm_lifecycle_event) return;
+  const shell = process.ppid;
+  const timer = setInterval(() => {
+    if (process.ppid === shell) return;
+    clearInterval(timer);
+    process.kill(process.pid, 'SIGTERM');
+  }, 250).unref();
+}
+
 /** Takes a fresh clone to a build, a tiller.vsix and a browser, or ends the process with the reason. */
 export async function setUp(browserFlags = []) {
   try {
+    endWithNpm();
     overrideRootRefusal();
-    if (!hasDependencies()) await installDependencies();
+    await ensureDependencies();
     await runNode('scripts/package.mjs');
     await runNode('dist/cli.js', 'install-browser', ...browserFlags);
   } catch (error) {
