@@ -1,3 +1,4 @@
+import { CdpGateway } from '../faces/cdp/cdpGateway';
 import { joinFace } from '../faces/mcp/joinFace';
 import { McpHttpFace } from '../faces/mcp/mcpHttpFace';
 import { restFace } from '../faces/rest/restFace';
@@ -22,13 +23,15 @@ export async function startRuntime(options: Options, host: Host): Promise<Runtim
 
 /** Builds a runtime on a port that is already held. Closing the runtime closes the listener. */
 export function runtimeOn(listener: Listener, options: Options, host: Host): Runtime {
-  const core: Core = createCore(options, host, () => Promise.resolve(undefined));
+  const core: Core = createCore(options, host, (sessionId) => Promise.resolve(gateway.urlFor(sessionId)));
+  const gateway = new CdpGateway(core, listener.origin);
   core.gate.reservePort(portOf(listener.origin));
   reserveRecordedPorts(core);
 
   listener.router.mount(new McpHttpFace(core));
   listener.router.mount(joinFace(core));
   listener.router.mount(restFace(core));
+  listener.router.mount(gateway);
 
   const close = async (): Promise<void> => {
     await Promise.all([listener.close(), core.sessions.close()]);

@@ -1,4 +1,4 @@
-import { lstat, realpath } from 'node:fs/promises';
+import { lstat, readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode, messageOf, TillerError } from '../protocol/errors';
 
@@ -41,7 +41,19 @@ export async function resolveInRoots(
   if (purpose === 'read' && !target.exists) {
     throw new TillerError('not_found', `There is no file ${name}. A relative path starts at ${firstRoot}.`);
   }
+  if (purpose === 'read' && (await holdsLink(target.path))) {
+    const cause = `The folder ${name} holds links, which could lead outside the allowed folders.`;
+    throw new TillerError('blocked_by_policy', `${cause} Name its files instead.`);
+  }
   return target.path;
+}
+
+async function holdsLink(real: string): Promise<boolean> {
+  if (!(await lstat(real)).isDirectory()) return false;
+  for (const entry of await readdir(real, { withFileTypes: true })) {
+    if (entry.isSymbolicLink() || (entry.isDirectory() && (await holdsLink(path.join(real, entry.name))))) return true;
+  }
+  return false;
 }
 
 /** Resolves the links in as much of an absolute path as exists. */

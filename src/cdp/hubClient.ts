@@ -1,0 +1,180 @@
+import type { Protocol } from 'devtools-protocol';
+import * as z from 'zod';
+import type { Unsubscribe } from '../protocol/emitter';
+import { toTillerError } from '../protocol/errors';
+import type { CdpConnection } from './cdpConnection';
+import { CdpError, ignoreCdpError, type CdpSession } from './cdpSession';
+import { admitCall, isPrivilegedUrl, type ClientLimits, type RawParams } from './clientRules';
+import type { CdpEvent, CdpReply, CdpTransport } from './transport';
+
+const callSchema = z.object({
+  id: z.int(),
+  method: z.string().max(200),
+  params: z.record(z.string(), z.unknown()).nullish(),
+  sessionId: z.string().optional(),
+});
+const targetEventSchema = z.object({ targetInfo: z.object({ url: z.string() }) });
+
+type ClientCall = z.output<typeof callSchema>;
+
+interface Attachment {
+  readonly cdp: CdpSession;
+  readonly parent: CdpSession;
+  readonly targetId: string | undefined;
+  /** The contexts whose download folder this session has set. Undefined is the default context. */
+  readonly downloadContexts: Set<string | undefined>;
+}
+
+const SERVER_ERROR = -32000;
+const UNKNOWN_SESSION: CdpReply = { error: { code: -32001, message: 'Session with given id not found.' } };
+const BAD_MESSAGE: CdpReply = {
+  error: { code: -32600, message: 'A message is JSON with an integer id and a method.' },
+};
+
+/** One raw client. It has a root session of its own, and can address that and the sessions below it, and no other. */
+export class HubClient {
+  readonly #connection: CdpConnection;
+  readonly #client: CdpTransport;
+  readonly #limits: ClientLimits;
+  /** By the id that the client knows: its root has none. */
+  readonly #attachments = new Map<string | undefined, Attachment>();
+  readonly #stopWatching: Unsubscribe;
+  /** Some checks wait on the disk, and calls must still reach the browser in order. */
+  #lastCall: Promise<void>;
+
+  constructor(connection: CdpConnection, client: CdpTransport, limits: ClientLimits) {
+    this.#connection = connection;
+    this.#client = client;
+    this.#limits = limits;
+    this.#stopWatching = connection.root.on('Target.targetInfoChanged', ({ targetInfo }) => {
+      if (isPrivilegedUrl(targetInfo.url)) this.#withdraw(targetInfo.targetId);
+    });
+    this.#lastCall = this.#attachRoot().catch(() => client.close());
+  }
+
+  /** Starts relaying. Resolves when the client has left, and all that it held is let go. */
+  async serve(): Promise<void> {
+    await new Promise<void>((resolve) => {
+      this.#client.listen((text) => {
+        this.#lastCall = this.#lastCall.then(() => this.#receive(text));
+      }, resolve);
+    });
+    await this.#lastCall;
+    this.#stopWatching();
+    // With the root go its children, their overrides and its contexts, and whatever they had paused runs on.
+    const root = this.#attachments.get(undefined);
+    if (root) await detach(root.parent, root.cdp);
+  }
+
+  async #attachRoot(): Promise<void> {
+    const { root } = this.#connection;
+    const { sessionId } = await root.send('Target.attachToBrowserTarget');
+    const cdp = this.#connection.session(sessionId);
+    if (!cdp) throw new CdpError('The browser has closed.');
+    this.#adopt(undefined, { cdp, parent: root, targetId: undefined, downloadContexts: new Set() });
+    cdp.onDetached.on(() => this.#client.close());
+  }
+
+  #adopt(knownAs: string | undefined, attachment: Attachment): void {
+    const { cdp, downloadContexts } = attachment;
+    this.#attachments.set(knownAs, attachment);
+    cdp.onEvent.on((event) => {
+      if (this.#admitEvent(cdp, event)) this.#send({ ...event, sessionId: knownAs });
+    });
+    cdp.onDetached.on(() => {
+      this.#attachments.delete(knownAs);
+      // Chromium undoes a session's download settings as it detaches, and Tiller's own with them.
+      for (const contextId of downloadContexts) void this.#claimDownloads(contextId);
+    });
+  }
+
+  #admitEvent(parent: CdpSession, { method, params }: CdpEvent): boolean {
+    if (!method.startsWith('Target.')) return true;
+    const isHidden = isPrivilegedUrl(targetEventSchema.safeParse(params).data?.targetInfo.url ?? '');
+    if (method !== 'Target.attachedToTarget') return !isHidden;
+    // The event's name settles its type.
+    const { sessionId, targetInfo } = params as Protocol.Target.AttachedToTargetEvent;
+    const cdp = this.#connection.session(sessionId);
+    if (cdp && isHidden) void detach(parent, cdp);
+    else if (cdp) this.#adopt(sessionId, { cdp, parent, targetId: targetInfo.targetId, downloadContexts: new Set() });
+    return !isHidden;
+  }
+
+  /** Takes a tab away from the client, as when a person opens the browser's settings in it. */
+  #withdraw(targetId: string): void {
+    for (const [knownAs, attachment] of this.#attachments) {
+      if (attachment.targetId !== targetId) continue;
+      this.#attachments.delete(knownAs);
+      void detach(attachment.parent, attachment.cdp);
+    }
+  }
+
+  async #receive(text: string): Promise<void> {
+    const call = parseCall(text);
+    if (!call) {
+      this.#send(BAD_MESSAGE);
+      return;
+    }
+    const { id, method, sessionId } = call;
+    const answer = ({ result, error }: CdpReply): void => this.#send({ id, result, error, sessionId });
+    try {
+      if (method === 'Browser.close') {
+        answer({ result: {} });
+        this.#client.close();
+        return;
+      }
+      const params = await admitCall(method, call.params ?? {}, this.#limits);
+      const attachment = this.#attachments.get(sessionId === '' ? undefined : sessionId);
+      if (attachment) this.#forward(attachment, method, params, answer);
+      else answer(UNKNOWN_SESSION);
+    } catch (thrown) {
+      const { code, message } = toTillerError(thrown);
+      answer({ error: { code: SERVER_ERROR, message: `${code}: Tiller refused ${method}. ${message}` } });
+    }
+  }
+
+  #forward(attachment: Attachment, method: string, params: RawParams, answer: (reply: CdpReply) => void): void {
+    if (method === 'Browser.setDownloadBehavior') attachment.downloadContexts.add(contextIdIn(params));
+    attachment.cdp.sendRaw(method, params, (reply) => {
+      // Sent before the client learns of the context, so it is in force before any of its pages can download.
+      if (method === 'Target.createBrowserContext' && reply.result)
+        void this.#claimDownloads(contextIdIn(reply.result));
+      answer(reply);
+    });
+  }
+
+  async #claimDownloads(browserContextId: string | undefined): Promise<void> {
+    const { downloadPath } = this.#limits;
+    await this.#connection.root
+      .send('Browser.setDownloadBehavior', {
+        behavior: 'allowAndName',
+        downloadPath,
+        browserContextId,
+        eventsEnabled: true,
+      })
+      .catch(ignoreCdpError);
+  }
+
+  #send(message: object): void {
+    this.#client.send(JSON.stringify(message));
+  }
+}
+
+function parseCall(text: string): ClientCall | undefined {
+  try {
+    return callSchema.safeParse(JSON.parse(text)).data;
+  } catch {
+    // Text that is not JSON is as bad a message as any other.
+    return undefined;
+  }
+}
+
+function contextIdIn(fields: unknown): string | undefined {
+  return z.object({ browserContextId: z.string() }).safeParse(fields).data?.browserContextId;
+}
+
+async function detach(parent: CdpSession, child: CdpSession): Promise<void> {
+  // A target that waits for a debugger stays frozen unless it is told to run.
+  void child.send('Runtime.runIfWaitingForDebugger').catch(ignoreCdpError);
+  await parent.send('Target.detachFromTarget', { sessionId: child.id }).catch(ignoreCdpError);
+}

@@ -1,0 +1,51 @@
+import path from 'node:path';
+import { WebSocketServer, type WebSocket } from 'ws';
+import type { Session } from '../../browser/session';
+import { HubClient } from '../../cdp/hubClient';
+import type { CdpTransport } from '../../cdp/transport';
+import { messageOf } from '../../protocol/errors';
+import { resolveInRoots } from '../../store/roots';
+import type { Backend } from '../backend';
+import type { Upgrade } from '../http/face';
+
+/** Under the 100 MiB at which Chromium drops its pipe, and over Playwright's largest upload. */
+const MAX_MESSAGE_BYTES = 80 * 1024 * 1024;
+const MAX_UNREAD_BYTES = 256 * 1024 * 1024;
+
+const handshaker = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
+
+/** Completes the upgrade, and relays between the client and the session until either goes. */
+export function serveCdpClient({ host, options }: Backend, session: Session, { request, socket, head }: Upgrade): void {
+  handshaker.handleUpgrade(request, socket, head, (webSocket) => {
+    const release = session.hold();
+    const stopWatching = session.onClosing.on(() => webSocket.close(1001, 'The session has closed.'));
+    webSocket.on('error', (error) => host.log.warn('A CDP client failed', { error: error.message }));
+    host.log.info('CDP client connected', { session: session.id });
+    new HubClient(session.browser.connection, transportOver(webSocket), {
+      downloadPath: path.join(session.browser.filesDir, 'downloads'),
+      opensInBackground: session.hasWindow,
+      resolveUpload: (file) => resolveInRoots(file, host.roots(), options.dataDir, 'read'),
+    })
+      .serve()
+      .catch((error: unknown) => host.log.error('A CDP client was not let go cleanly', { error: messageOf(error) }))
+      .finally(() => {
+        release();
+        stopWatching();
+        host.log.info('CDP client left', { session: session.id });
+      });
+  });
+}
+
+function transportOver(webSocket: WebSocket): CdpTransport {
+  return {
+    send(message) {
+      if (webSocket.bufferedAmount > MAX_UNREAD_BYTES) webSocket.terminate();
+      else webSocket.send(message);
+    },
+    listen(onMessage, onClose) {
+      webSocket.on('message', (data: Buffer) => onMessage(data.toString()));
+      webSocket.on('close', onClose);
+    },
+    close: () => webSocket.close(),
+  };
+}
