@@ -2,7 +2,9 @@ import { Console } from 'node:console';
 import { finished } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
+import { joinRuntime } from '../runtime/joinRuntime';
 import { cliHost } from './cliHost';
+import { joinRequest } from './joinRequest';
 import { surviveStrayRejections, untilOrphaned, untilSignal } from './lifetime';
 import { optionsOf } from './optionFlags';
 
@@ -15,7 +17,10 @@ export async function mcp(command: Command): Promise<void> {
   const { options, log } = optionsOf(command);
   surviveStrayRejections(log);
   const stop = untilClientLeaves();
-  await (await import('./ownMcp')).serveOwnMcp(options, cliHost(log), stop);
+  const request = joinRequest(command, options);
+  const joined = request && (await joinRuntime(request, log));
+  if (joined) await (await import('./mcpRelay')).serveJoinedMcp(joined, request, log, stop);
+  else await (await import('./ownMcp')).serveOwnMcp(options, cliHost(log), stop);
   process.exit(0);
 }
 

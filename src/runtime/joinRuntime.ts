@@ -1,0 +1,124 @@
+import { once } from 'node:events';
+import { realpath } from 'node:fs/promises';
+import { request, type IncomingMessage, type RequestOptions } from 'node:http';
+import { connect, type Socket } from 'node:net';
+import * as z from 'zod';
+import { withoutBrackets } from '../faces/http/admitRequest';
+import { proofFor } from '../faces/http/healthFace';
+import { readJson } from '../faces/http/json';
+import { isSameSecret } from '../faces/http/tokens';
+import { JOIN_PATH, JOIN_PROTOCOL } from '../faces/mcp/joinProtocol';
+import { hasCode, messageOf } from '../protocol/errors';
+import type { Logger } from '../protocol/host';
+import type { Options } from '../protocol/options';
+import { clearRecord, readRecords, type FoundRecord } from '../store/readRecords';
+import { isInside } from '../store/roots';
+import { randomToken } from '../store/storedTokens';
+
+/** An editor's extension host can be busy for seconds as a window opens. */
+const ANSWER_TIMEOUT_MS = 10_000;
+
+const refusalSchema = z.object({ error: z.object({ message: z.string() }) });
+
+export interface JoinedRuntime {
+  /** Carries MCP as lines of JSON. The sessions made over it close when it does. */
+  readonly socket: Socket;
+  readonly origin: string;
+  /** The root that holds the folder. */
+  readonly root: string;
+}
+
+export interface JoinRequest extends Pick<Options, 'dataDir' | 'tools'> {
+  folder: string;
+  /** Take only a runtime with this root. */
+  root?: string;
+}
+
+/** Joins the live runtime with the deepest root that holds the folder; of equals, the one that wrote its record last. */
+export async function joinRuntime(wanted: JoinRequest, log: Logger): Promise<JoinedRuntime | undefined> {
+  for (const { record, root } of await findCandidates(wanted, log)) {
+    try {
+      const socket = await join(record, wanted.tools);
+      if (socket) return { socket, origin: record.origin, root };
+      await clearRecord(record.file);
+    } catch (error) {
+      log.warn(`The runtime at ${record.origin} could not be joined: ${messageOf(error)}`);
+    }
+  }
+  return undefined;
+}
+
+async function findCandidates(wanted: JoinRequest, log: Logger): Promise<{ record: FoundRecord; root: string }[]> {
+  const onNewer = (file: string): void => log.warn(`${file} is a newer Tiller's record. Update Tiller to join it.`);
+  const [records, folder] = await Promise.all([readRecords(wanted.dataDir, onNewer), realpath(wanted.folder)]);
+  const candidates = await Promise.all(
+    records.flatMap((record) =>
+      // A root that has been deleted holds no folder, resolved or not.
+      record.roots.map(async (root) => ({ record, root: await realpath(root).catch(() => root) })),
+    ),
+  );
+  return candidates
+    .filter(({ root }) => isInside(root, folder) && root === (wanted.root ?? root))
+    .sort((a, b) => b.root.length - a.root.length || b.record.writtenAt - a.record.writtenAt);
+}
+
+/** Undefined if the record is stale. The token goes over the very connection on which the runtime proved itself. */
+async function join(record: FoundRecord, tools: Options['tools']): Promise<Socket | undefined> {
+  const { hostname, port, host } = new URL(record.origin);
+  const socket = connect({ host: withoutBrackets(hostname), port: Number(port || 80), noDelay: true });
+  const timer = setTimeout(() => socket.destroy(new Error('It did not answer in time.')), ANSWER_TIMEOUT_MS);
+  // Failures reach the requests below, and later ones show as the socket's close.
+  socket.on('error', () => socket.destroy());
+  try {
+    await once(socket, 'connect');
+    if (await provesItself(socket, host, record.key)) {
+      const headers = {
+        host,
+        connection: 'upgrade',
+        upgrade: JOIN_PROTOCOL,
+        authorization: `Bearer ${record.agentToken}`,
+      };
+      const response = await ask(socket, { path: `${JOIN_PATH}?tools=${tools}`, headers });
+      if (response.statusCode === 101) return socket;
+      throw new Error(refusalSchema.safeParse(await readJson(response)).data?.error.message ?? 'It refused.');
+    }
+    socket.destroy();
+    return undefined;
+  } catch (error) {
+    socket.destroy();
+    if (hasCode(error, 'ECONNREFUSED')) return undefined;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+async function provesItself(socket: Socket, host: string, key: string): Promise<boolean> {
+  const challenge = randomToken();
+  const response = await ask(socket, {
+    path: `/health?challenge=${challenge}`,
+    headers: { host, connection: 'keep-alive' },
+  });
+  const body = await readJson(response).catch((error: unknown) => {
+    if (!hasCode(error, 'invalid_input', 'too_large')) throw error;
+  });
+  const proof = z.object({ proof: z.string() }).safeParse(body).data?.proof ?? '';
+  return isSameSecret(proof, proofFor(key, challenge));
+}
+
+function ask(socket: Socket, options: RequestOptions): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    if (socket.destroyed) throw new Error('It closed the connection.');
+    const outgoing = request({ ...options, createConnection: () => socket });
+    outgoing.on('response', resolve).on('upgrade', resolve).on('error', reject).end();
+  });
+}
+
+/** Resolves once the runtime has closed this connection's sessions, or has had time to. */
+export async function leaveRuntime({ socket }: JoinedRuntime): Promise<void> {
+  if (socket.destroyed) return;
+  const closed = once(socket, 'close', { signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS) });
+  socket.end().resume();
+  await Promise.allSettled([closed]);
+  socket.destroy();
+}
