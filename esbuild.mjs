@@ -19,6 +19,6 @@ const inPage = { ...shared, format: 'iife', target: 'chrome120' };
 
 const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
-  build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller' }),
+  build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller', footer: { js: 'tiller;' } }),
 ]);
 await writeLicenses(results, 'dist/THIRD_PARTY_LICENSES.txt');

@@ -1,1 +1,89 @@
-export {};
+import type { ElementId, PageApi, PageReply } from '../protocol/pageApi';
+import { nextActivity, watchActivity } from './activity';
+import { aim, aimThroughFrame } from './aim';
+import { setHandlers } from './delegation';
+import { chooseOption, facts, fileInput, focus, focused, setPickerValue, valuesFrom } from './fields';
+import { countClosedRoots, rememberClosedRootsAround } from './flatTree';
+import { boxes, boxesThroughFrame } from './geometry';
+import { listensForPointer, setEventTypes } from './listeners';
+import { endGuard, guardPress } from './pressGuard';
+import { findByText, read } from './read';
+import { Refusal } from './refusal';
+import { elementOf, verifiedElement } from './registry';
+import { widgetRoleOf } from './roles';
+import { scroll } from './scrolling';
+
+// This script runs in an isolated world: it shares the page's DOM, but none of its globals, and changes neither.
+
+const api: PageApi = {
+  read,
+  countClosedRoots,
+  facts,
+  verify: (id) => void verifiedElement(id),
+  findByText,
+  viewport: () => ({ width: innerWidth, height: innerHeight }),
+  boxes,
+  boxesThroughFrame,
+  aim,
+  aimThroughFrame,
+  guardPress,
+  endGuard,
+  focus,
+  focused,
+  valuesFrom,
+  setPickerValue,
+  chooseOption,
+  fileInput,
+  scroll,
+  watchActivity,
+  nextActivity,
+};
+
+export async function dispatch(method: keyof PageApi, args: unknown[]): Promise<string> {
+  let reply: PageReply;
+  try {
+    reply = { value: await Reflect.apply(api[method], undefined, args) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    reply = { refusal: { code: error.code, message: error.message } };
+  }
+  return JSON.stringify(reply);
+}
+
+// The exports below take or return live objects, which JSON cannot carry.
+
+export function elementObject(id: ElementId): Element | undefined {
+  return elementOf(id);
+}
+
+export function documentObject(): Document {
+  return document;
+}
+
+export function noteClosedRoots(...nodesInside: unknown[]): void {
+  for (const node of nodesInside) {
+    if (node instanceof Node) rememberClosedRootsAround(node);
+  }
+}
+
+/** Returns, as JSON, the indexes of the nodes that may be listening for their descendants. */
+export function noteListeners(types: string[][], ...nodes: unknown[]): string {
+  const mayDelegate = nodes.flatMap((node, index) => {
+    if (!isContainer(node)) return [];
+    setEventTypes(node, types[index] ?? []);
+    const isControl = node instanceof Element && widgetRoleOf(node) !== undefined;
+    return listensForPointer(node) && node.childElementCount > 0 && !isControl ? [index] : [];
+  });
+  return JSON.stringify(mayDelegate);
+}
+
+export function noteHandlers(sources: string[][], ...nodes: unknown[]): void {
+  for (const [index, node] of nodes.entries()) {
+    if (isContainer(node)) setHandlers(node, sources[index] ?? []);
+  }
+}
+
+/** The nodes of other frames are instances of their own frame's classes, so they fail this too. */
+function isContainer(node: unknown): node is Element | Document | ShadowRoot {
+  return node instanceof Element || node instanceof Document || node instanceof ShadowRoot;
+}

@@ -27,6 +27,7 @@ export interface Control extends Identity {
   states?: string[];
   /** The choices of a native list. */
   options?: string[];
+  moreOptions?: number;
 }
 
 export type Part = string | Control;
@@ -52,13 +53,6 @@ export interface PageContent {
   released: ElementId[];
 }
 
-/** A listener that only the browser can see, on the element at the same index. */
-export interface ListenerNote {
-  types: string[];
-  /** The text of its click handlers, where they may be delegating to descendants. */
-  sources?: string[];
-}
-
 /** `click` needs the element itself under the pointer. `type` tolerates a field's own decorations. */
 export type AimPurpose = 'click' | 'hover' | 'type';
 
@@ -68,7 +62,7 @@ export interface Aim extends Point {
 
 export interface ElementFacts extends Identity {
   /** How `fill` must treat it. */
-  entry: 'text' | 'rich' | 'picker' | 'list' | 'file' | 'none';
+  entry: 'text' | 'lines' | 'rich' | 'picker' | 'list' | 'file' | 'none';
   value: string;
   checked: boolean | undefined;
   isVisible: boolean;
@@ -78,7 +72,9 @@ export interface ElementFacts extends Identity {
   maxLength: number | undefined;
   /** Typing in it usually brings suggestions a moment later. */
   suggests: boolean;
-  isDropTarget: boolean;
+  isReadOnly: boolean;
+  isExpanded: boolean;
+  takesDrops: boolean;
 }
 
 export interface TextMatch extends Identity {
@@ -87,13 +83,16 @@ export interface TextMatch extends Identity {
   rank: number;
 }
 
-export type PressOutcome = { landed: true } | { landed: false; blocker?: string };
+/** `blocked` and `moved` presses were held back. An `unseen` one never reached this document. */
+export type PressOutcome = { result: 'landed' | 'moved' | 'unseen' } | { result: 'blocked'; blocker: string };
 
 export interface Activity {
   /** The document changed since the watch began. */
   changed: boolean;
-  /** It changed during the last frame, or something is still fading or sliding into place. */
-  busy: boolean;
+  /** It changed during the last frame. */
+  mutating: boolean;
+  /** Something is still fading or sliding into place. */
+  animating: boolean;
 }
 
 export interface ScrollOutcome {
@@ -107,10 +106,13 @@ export type ScrollDirection = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom
 /** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
 export interface PageApi {
   read(root: ElementId | null): PageContent;
+  /** How many of the closed shadow roots that it was handed are in the document. */
+  countClosedRoots(): number;
   facts(id: ElementId): ElementFacts;
-  /** Refuses an element that has gone, or whose role or name has changed. */
+  /** Refuses an element that has gone, or whose role or name has changed. So does every call that aims or types. */
   verify(id: ElementId): void;
-  findByText(text: string, onlyChoices: boolean): TextMatch[];
+  findByText(text: string): TextMatch[];
+  viewport(): { width: number; height: number };
   boxes(ids: ElementId[]): (Box | null)[];
   /** Scrolls until a point of the element is really on top, and returns it. */
   aim(id: ElementId, purpose: AimPurpose): Aim;
@@ -124,6 +126,8 @@ export interface PageApi {
   focus(id: ElementId, select: 'all' | 'end' | 'keep'): void;
   /** The focused element, which is a frame element if the focus is inside a frame. */
   focused(): { id: ElementId; isFrame: boolean } | null;
+  /** The values of a field and of the text fields that follow it in its group. */
+  valuesFrom(id: ElementId): string[];
   setPickerValue(id: ElementId, value: string): void;
   chooseOption(id: ElementId, value: string): void;
   /** The file input that the element is or stands for. */

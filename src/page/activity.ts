@@ -1,0 +1,55 @@
+import type { Activity } from '../protocol/pageApi';
+
+/** Chromium gives no frames to a frame that is off screen. */
+const FRAME_LIMIT_MS = 100;
+/** The runtime may never say that it has finished, so watching ends by itself. */
+const WATCH_LIMIT_MS = 30_000;
+const MAX_ANIMATION_MS = 1000;
+/** Properties that decide whether and where something can be seen. A change of colour is not waited for. */
+const REVEALING =
+  /^(opacity|visibility|transform|translate|scale|(max)?(height|width)|top|left|right|bottom|clipPath|gridTemplateRows)$/i;
+const OBSERVED: MutationObserverInit = { subtree: true, childList: true, attributes: true, characterData: true };
+
+let shadowRoots: WeakRef<ShadowRoot>[] = [];
+let changes = 0;
+let earlierAnimations = new WeakSet<Animation>();
+let stopTimer: number | undefined;
+const observer = new MutationObserver(() => changes++);
+
+/** An observer does not see into shadow roots, so the last snapshot says which there are. */
+export function setShadowRoots(roots: ShadowRoot[]): void {
+  shadowRoots = roots.map((root) => new WeakRef(root));
+}
+
+export function watchActivity(): void {
+  observer.disconnect();
+  changes = 0;
+  earlierAnimations = new WeakSet(document.getAnimations());
+  for (const root of [document, ...shadowRoots.map((reference) => reference.deref())]) {
+    if (root) observer.observe(root, OBSERVED);
+  }
+  clearTimeout(stopTimer);
+  stopTimer = setTimeout(() => observer.disconnect(), WATCH_LIMIT_MS);
+}
+
+export async function nextActivity(): Promise<Activity> {
+  const before = changes;
+  await new Promise<void>((resolve) => {
+    const limit = setTimeout(resolve, FRAME_LIMIT_MS);
+    requestAnimationFrame(() => {
+      clearTimeout(limit);
+      // After the frame, so that work which the page put off until then has run.
+      setTimeout(resolve);
+    });
+  });
+  return { changed: changes > 0, mutating: changes > before, animating: document.getAnimations().some(isRevealing) };
+}
+
+function isRevealing(animation: Animation): boolean {
+  const { effect, playState } = animation;
+  if (playState !== 'running' || earlierAnimations.has(animation) || !(effect instanceof KeyframeEffect)) return false;
+  if (effect.pseudoElement || Number(effect.getComputedTiming().endTime) > MAX_ANIMATION_MS) return false;
+  // Ripples and spinners have no text, so a snapshot is the same without them.
+  if (!effect.target?.textContent.trim() && !effect.target?.querySelector('input, button, iframe')) return false;
+  return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)));
+}

@@ -1,0 +1,182 @@
+import type { Aim, AimPurpose, ElementId, Point } from '../protocol/pageApi';
+import { describeBlocker } from './blocker';
+import { childElementsOf, closestWhere, elementAt, isWithin, lineageOf } from './flatTree';
+import { fromFrame } from './geometry';
+import { labelsOf } from './names';
+import { coversViewport } from './overlays';
+import { areaOf, hasArea, intersect, pointIn, viewportRect, type Rect } from './rect';
+import { Refusal } from './refusal';
+import { identify, presentElement, quote, verifiedElement } from './registry';
+import { roleOf, widgetRoleOf } from './roles';
+import { rememberScroll, scrollersOf, scrollPointTo } from './scrolling';
+import { isDisabledForInput } from './states';
+
+/** Where in its scrollers a target is tried, until it is clear of sticky bars. */
+const SCROLL_SHARES = [0.5, 0.72, 0.28, 0.86, 0.14, 0.96, 0.04];
+const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94];
+const MAX_RECTS = 8;
+/** How far up a field and its own decorations, such as a drawn placeholder, have a common parent. */
+const DECORATION_DEPTH = 4;
+
+interface Search {
+  target: Element;
+  /** The point that scrolling follows. */
+  anchor(): Point;
+  /** A point that is on screen and on top, as things stand. */
+  find(): Point | undefined;
+}
+
+export function aim(id: ElementId, purpose: AimPurpose): Aim {
+  const target = verifiedElement(id);
+  if (purpose !== 'hover' && isDisabledForInput(target)) {
+    throw new Refusal('disabled', `The ${quote(identify(target))} is disabled. Do what enables it first.`);
+  }
+  const surfaces = surfacesOf(target, purpose).filter((surface) => rectsOf(surface).length > 0);
+  const [first] = surfaces;
+  if (!first) {
+    throw new Refusal(
+      'not_visible',
+      `The ${quote(identify(target))} is not visible. Open or hover what shows it first.`,
+    );
+  }
+  const find = (): Point | undefined => {
+    for (const surface of surfaces) {
+      const point = clearPointOf(surface, target, purpose);
+      if (point) return point;
+    }
+    return undefined;
+  };
+  const anchor = (): Point => pointIn(rectsOf(first)[0] ?? first.getBoundingClientRect());
+  return bringIntoReach({ target, anchor, find }, first);
+}
+
+export function aimThroughFrame(id: ElementId, inner: Point): Aim {
+  const frame = presentElement(id);
+  const anchor = (): Point => fromFrame(frame, inner);
+  return bringIntoReach(
+    { target: frame, anchor, find: () => (elementAt(anchor()) === frame ? anchor() : undefined) },
+    frame,
+  );
+}
+
+/** Whether a press on `hit` reaches the target. */
+export function reaches(hit: Element, target: Element): boolean {
+  if (surfacesOf(target, 'click').some((surface) => isWithin(hit, surface))) return true;
+  // Plain text that ignores the pointer leaves it to the element around it.
+  return (
+    !widgetRoleOf(target) &&
+    getComputedStyle(target).pointerEvents === 'none' &&
+    isWithin(target, hit) &&
+    hit !== document.documentElement
+  );
+}
+
+function bringIntoReach(search: Search, moved: Element): Aim {
+  const found = search.find();
+  if (found) return { ...found, scrolled: false };
+  const scrollers = scrollersOf(moved);
+  const restore = rememberScroll(scrollers);
+  let blocker: Element | undefined;
+  for (const share of SCROLL_SHARES) {
+    scrollPointTo(scrollers, () => search.anchor(), share);
+    const point = search.find();
+    if (point) return { ...point, scrolled: true };
+    blocker ??= elementAt(search.anchor());
+    if (blocker && !isWithin(moved, blocker) && coversViewport(blocker.getBoundingClientRect())) break;
+  }
+  const refusal = refuse(search.target, blocker);
+  restore();
+  throw refusal;
+}
+
+function refuse(target: Element, blocker: Element | undefined): Refusal {
+  const subject = `The ${quote(identify(target))}`;
+  if (!blocker) return new Refusal('not_visible', `${subject} cannot be scrolled into view. Open what shows it first.`);
+  const isInert = closestWhere(target, (element) => element.hasAttribute('inert')) !== undefined;
+  if (isWithin(target, blocker) && !isInert && getComputedStyle(document.body).pointerEvents !== 'none') {
+    if (getComputedStyle(target).pointerEvents === 'none') {
+      return new Refusal(
+        'disabled',
+        `${subject} ignores the pointer (pointer-events: none). Do what enables it first.`,
+      );
+    }
+    return new Refusal('not_visible', `${subject} is cut off by what holds it. Open what shows it first.`);
+  }
+  return new Refusal('covered', `${subject} is covered by ${describeBlocker(blocker, target)}. Deal with that first.`);
+}
+
+/** A label takes clicks for its control, which pages often hide and draw anew. */
+function surfacesOf(target: Element, purpose: AimPurpose): Element[] {
+  const isUsedByLabel = target.matches('input:is([type=checkbox], [type=radio], [type=file])');
+  const labels = labelsOf(target);
+  if (isUsedByLabel) return [target, ...labels];
+  // An editor may take its keys in a field of no size, inside the box that draws the text.
+  const holders =
+    purpose === 'type' && target.checkVisibility() ? [...lineageOf(target)].slice(1, DECORATION_DEPTH) : [];
+  return [
+    target,
+    ...(rectsOf(target).length === 0 ? holders : []),
+    ...labels.filter((label) => isDrawnOver(label, target)),
+  ];
+}
+
+function isDrawnOver(label: Element, field: Element): boolean {
+  return hasArea(intersect(label.getBoundingClientRect(), field.getBoundingClientRect()));
+}
+
+function rectsOf(element: Element): Rect[] {
+  const own = getComputedStyle(element).visibility === 'visible' ? [...element.getClientRects()].filter(hasArea) : [];
+  if (own.length > 0) return own.slice(0, MAX_RECTS);
+  return childElementsOf(element).flatMap(rectsOf).slice(0, MAX_RECTS);
+}
+
+function* pointsOf(surface: Element): Generator<Point> {
+  let window = viewportRect();
+  for (const scroller of scrollersOf(surface)) {
+    const narrowed = intersect(window, scroller.getBoundingClientRect());
+    // Placed content can stand outside the scrollers around it.
+    if (scroller !== document.scrollingElement && hasArea(intersect(narrowed, surface.getBoundingClientRect())))
+      window = narrowed;
+  }
+  for (const rect of rectsOf(surface)) {
+    const shown = intersect(rect, window);
+    if (!hasArea(shown)) continue;
+    for (const down of SPOTS) {
+      for (const across of SPOTS) yield pointIn(shown, across, down);
+    }
+  }
+}
+
+/** A point on the surface itself is best. One on a control inside it would use that control, and is a last resort. */
+function clearPointOf(surface: Element, target: Element, purpose: AimPurpose): Point | undefined {
+  let onInnerControl: Point | undefined;
+  for (const point of pointsOf(surface)) {
+    const hit = elementAt(point);
+    if (!hit) continue;
+    if (purpose === 'type' && isDecoration(hit, target)) return point;
+    if (!isWithin(hit, surface)) {
+      if (surface === target && reaches(hit, target)) return point;
+      continue;
+    }
+    const isOwn = (element: Element): boolean => element === surface || element === target;
+    const isControl = (element: Element): boolean =>
+      surface === target
+        ? roleOf(element, getComputedStyle(element)) !== undefined
+        : widgetRoleOf(element) !== undefined;
+    const nearest = closestWhere(hit, (element) => isOwn(element) || isControl(element));
+    if (nearest && isOwn(nearest)) return point;
+    if (surface === target) onInnerControl ??= point;
+  }
+  return onInnerControl;
+}
+
+function isDecoration(hit: Element, field: Element): boolean {
+  const holder = [...lineageOf(field)].slice(1, DECORATION_DEPTH).find((ancestor) => isWithin(hit, ancestor));
+  if (!holder || holder === document.body || holder === document.documentElement) return false;
+  const isFloating = (element: Element): boolean =>
+    getComputedStyle(element).position === 'fixed' && !isWithin(field, element);
+  const isSmall = areaOf(hit.getBoundingClientRect()) <= areaOf(holder.getBoundingClientRect());
+  const holdsOtherFields = holder.querySelectorAll('input:not([type=hidden]), textarea, select').length > 1;
+  const isNarrow = holder.getBoundingClientRect().height <= 3 * Math.max(field.getBoundingClientRect().height, 20);
+  return isSmall && isNarrow && !holdsOtherFields && !closestWhere(hit, isFloating) && !field.closest('[inert]');
+}

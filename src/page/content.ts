@@ -1,0 +1,108 @@
+import { childrenOf } from './flatTree';
+import type { Rect } from './rect';
+import { isFrame, widgetRoleOf } from './roles';
+import { drawsText, isTransparent, look, placeOfText, sightWithin, type Sight } from './sight';
+import { isBlank, tidy } from './text';
+
+export interface Content {
+  text: string;
+  /** The text up to the first block's end. */
+  lead: string;
+  /** Reading stopped at the limit. */
+  isCut: boolean;
+  holdsControls: boolean;
+}
+
+/** `seen` is what a person sees; `spoken` what a screen reader says; `any` includes what neither gets. */
+export type Audience = 'seen' | 'spoken' | 'any';
+
+/** Elements whose child nodes are never text on the page. */
+export const NO_CONTENT: ReadonlySet<string> = new Set([
+  ...['script', 'style', 'noscript', 'template', 'head', 'title', 'desc', 'defs', 'symbol', 'metadata'],
+  ...['select', 'datalist', 'textarea', 'iframe', 'canvas', 'video', 'audio', 'progress', 'meter'],
+]);
+
+/** How far a control's own text may stick out of its box. */
+const OVERHANG_PX = 400;
+
+export function imageTextOf(element: Element): string {
+  if (element.localName === 'img') return tidy(element.getAttribute('alt') ?? element.getAttribute('title'));
+  return element.localName === 'svg' ? tidy(element.querySelector(':scope > title')?.textContent) : '';
+}
+
+/** Gathers an element's text, for a name. */
+export function readContent(root: Element, audience: Audience, limit: number, except?: Element): Content {
+  const reader = new ContentReader(audience, limit, except);
+  const style = getComputedStyle(root);
+  const sight = audience === 'seen' ? look(root, style, sightWithin(around(root))) : undefined;
+  reader.readChildren(root, style, sight);
+  return reader.result;
+}
+
+function around(element: Element): Rect {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  return { left: left - OVERHANG_PX, top: top - OVERHANG_PX, right: right + OVERHANG_PX, bottom: bottom + OVERHANG_PX };
+}
+
+class ContentReader {
+  readonly #audience: Audience;
+  readonly #limit: number;
+  readonly #except: Element | undefined;
+  #text = '';
+  #length = 0;
+  #lead: string | undefined;
+  #holdsControls = false;
+
+  constructor(audience: Audience, limit: number, except: Element | undefined) {
+    this.#audience = audience;
+    this.#limit = limit;
+    this.#except = except;
+  }
+
+  get result(): Content {
+    const text = tidy(this.#text);
+    return { text, lead: this.#lead ?? text, isCut: this.#length > this.#limit, holdsControls: this.#holdsControls };
+  }
+
+  readChildren(element: Element, style: CSSStyleDeclaration, sight: Sight | undefined): void {
+    if (NO_CONTENT.has(element.localName)) return;
+    for (const child of childrenOf(element)) {
+      if (this.#length > this.#limit) return;
+      if (child instanceof Element) this.#readElement(child, sight);
+      else if (child instanceof Text && this.#counts(child, element, style, sight)) this.#add(child.data);
+    }
+  }
+
+  #counts(node: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight | undefined): boolean {
+    if (this.#audience === 'any' || isBlank(node.data)) return true;
+    if (!sight) return style.visibility === 'visible';
+    return drawsText(parent, style) && placeOfText(node, style, sight) !== undefined;
+  }
+
+  #readElement(element: Element, parentSight: Sight | undefined): void {
+    if (element === this.#except) return;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (this.#audience !== 'any' && display === 'none') return;
+    if (this.#audience === 'spoken' && element.getAttribute('aria-hidden') === 'true') return;
+    if (widgetRoleOf(element) || isFrame(element)) this.#holdsControls = true;
+    if (this.#audience === 'seen' && isTransparent(style)) return;
+
+    const isInline = (display === 'inline' || display === 'contents') && element.localName !== 'br';
+    if (!isInline) this.#endBlock(display);
+    const label = this.#audience === 'seen' ? '' : imageTextOf(element) || tidy(element.getAttribute('aria-label'));
+    if (label && isBlank(element.localName === 'svg' ? '' : element.textContent)) this.#add(` ${label} `);
+    else this.readChildren(element, style, parentSight && look(element, style, parentSight));
+    if (!isInline) this.#endBlock(display);
+  }
+
+  #add(text: string): void {
+    this.#text += text;
+    this.#length += tidy(text).length;
+  }
+
+  #endBlock(display: string): void {
+    if (this.#length > 0 && !display.startsWith('inline')) this.#lead ??= tidy(this.#text);
+    this.#text += ' ';
+  }
+}

@@ -1,0 +1,39 @@
+import type { Control } from '../protocol/pageApi';
+import { shorten } from '../protocol/shorten';
+import type { Naming } from './names';
+import { idFor } from './registry';
+import { isSecret, purposeHintOf, statesOf, valueOf } from './states';
+import { tidy, withoutUnseen } from './text';
+
+const MAX_VALUE = 2000;
+const MAX_OPTIONS = 10;
+
+/** `isAskedFor`: the snapshot is of this element alone, so nothing of it is cut. */
+export function describeControl(element: Element, role: string, naming: Naming, isAskedFor: boolean): Control {
+  const { name, shows, isBorrowed } = naming;
+  const control: Control = { id: idFor(element, { role, name }), role, name };
+  const states = statesOf(element, role);
+  const value = withoutUnseen(valueOf(element, role));
+
+  if (isSecret(element)) states.unshift(value ? 'password filled' : 'password');
+  else if (value) control.value = isAskedFor ? value : shorten(value, MAX_VALUE);
+
+  const placeholder = value ? '' : tidy(element.getAttribute('placeholder'));
+  if (shows) control.shows = shows;
+  else if (placeholder && placeholder !== name) control.shows = placeholder;
+
+  const hint = isBorrowed && (role === 'button' || role === 'clickable') ? purposeHintOf(element) : undefined;
+  if (hint) states.unshift(`(${hint})`);
+  if (states.length > 0) control.states = states;
+
+  if (element instanceof HTMLSelectElement) {
+    const options = optionsOf(element).map(({ label }) => tidy(label));
+    control.options = isAskedFor ? options : options.slice(0, MAX_OPTIONS);
+    if (options.length > control.options.length) control.moreOptions = options.length - control.options.length;
+  }
+  return control;
+}
+
+export function optionsOf(select: HTMLSelectElement): HTMLOptionElement[] {
+  return [...select.options].filter((option) => !option.hidden && tidy(option.label));
+}

@@ -1,0 +1,182 @@
+import type { ElementFacts, ElementId } from '../protocol/pageApi';
+import { openDialog } from './blocker';
+import { optionsOf } from './controls';
+import { closestWhere, focusedElement, isWithin, shadowRootOf } from './flatTree';
+import { listensFor } from './listeners';
+import { Refusal } from './refusal';
+import { identify, idFor, presentElement, quote, verifiedElement } from './registry';
+import { isEditingHost, isFrame } from './roles';
+import { checkedOf, isSecret, valueOf } from './states';
+import { tidy } from './text';
+
+/** Inputs that take no text, with an example of the value that each does take. */
+const PICKER_EXAMPLES: Record<string, string | undefined> = {
+  date: '2031-03-14',
+  time: '18:45',
+  'datetime-local': '2031-03-14T18:45',
+  month: '2031-03',
+  week: '2031-W11',
+  color: '#3366cc',
+  range: '50',
+};
+const NOT_FOR_TEXT = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio']);
+const READ_ONLY = 'input[readonly], textarea[readonly], [aria-readonly=true]';
+const OPTIONS_NAMED = 30;
+
+type TextField = HTMLInputElement | HTMLTextAreaElement;
+
+export function facts(id: ElementId): ElementFacts {
+  const element = presentElement(id);
+  const field = fieldIn(element);
+  const identity = identify(element);
+  const maxLength = isTextField(field) && field.maxLength >= 0 ? field.maxLength : undefined;
+  const toggle =
+    element instanceof HTMLLabelElement ? element.control : element.querySelector('[type=checkbox], [type=radio]');
+  return {
+    ...identity,
+    entry: entryOf(field),
+    value: valueOf(field, field === element ? identity.role : 'textbox'),
+    checked: checkedOf(element) ?? (toggle ? checkedOf(toggle) : undefined),
+    isVisible: element.checkVisibility({ visibilityProperty: true }),
+    takesDrops: listensFor(element, 'drop'),
+    isReadOnly: field.matches(READ_ONLY),
+    isExpanded: element.getAttribute('aria-expanded') === 'true',
+    isSecret: isSecret(field),
+    needsKeys: isTextField(field) && (maxLength === 1 || listensFor(field, 'keydown', 'keypress')),
+    maxLength,
+    suggests: field.matches('[role=combobox], [role=combobox] *, [aria-autocomplete], [type=search], [role=searchbox]'),
+  };
+}
+
+export function focus(id: ElementId, select: 'all' | 'end' | 'keep'): void {
+  const element = verifiedElement(id);
+  const field = fieldIn(element);
+  if (select !== 'keep') refuseIfReadOnly(field);
+  const hadFocus = focusedElement() === field;
+  if (field instanceof HTMLElement || field instanceof SVGElement) field.focus({ preventScroll: true });
+  const holder = focusedElement();
+  if (!holder || !isWithin(holder, element)) {
+    const dialog = openDialog(element);
+    const cause = dialog
+      ? `the ${quote(identify(dialog))} keeps it`
+      : 'it is not focusable, or the page moved the focus';
+    throw new Refusal(
+      dialog ? 'covered' : 'action_failed',
+      `The ${quote(identify(element))} did not take the focus: ${cause}.`,
+    );
+  }
+  if (select === 'keep' || (select === 'end' && hadFocus)) return;
+  if (isTextField(field)) field.select();
+  else getSelection()?.selectAllChildren(field);
+  // E-mail and number fields have no selection range to set, but the document's selection moves their caret.
+  if (select === 'end') getSelection()?.modify('move', 'forward', 'documentboundary');
+}
+
+export function focused(): { id: ElementId; isFrame: boolean } | null {
+  const element = focusedElement();
+  if (!element || (element === document.body && !isEditingHost(element))) return null;
+  return { id: idFor(element, identify(element)), isFrame: isFrame(element) };
+}
+
+export function valuesFrom(id: ElementId): string[] {
+  const field = fieldIn(presentElement(id));
+  const group = closestWhere(field, (element) => element.querySelectorAll('input').length > 1);
+  const inputs = [...(group?.querySelectorAll('input') ?? [])].filter(
+    (input) => entryOf(input) === 'text' && input.checkVisibility(),
+  );
+  return inputs.slice(inputs.findIndex((input) => input === field)).map(({ value }) => value);
+}
+
+/** A picker's own interface is outside the page, so its value is set, and announced as the browser would. */
+export function setPickerValue(id: ElementId, value: string): void {
+  const input = fieldIn(verifiedElement(id));
+  if (!(input instanceof HTMLInputElement)) return;
+  refuseIfReadOnly(input);
+  // Tried on a copy first, since a bad value would empty the field.
+  const trial = document.createElement('input');
+  for (const name of ['type', 'min', 'max', 'step']) trial.setAttribute(name, input.getAttribute(name) ?? '');
+  const wanted = value.trim();
+  trial.value = wanted;
+  const fits = {
+    range: () => wanted !== '' && Number(trial.value) === Number(wanted),
+    color: () => trial.value === wanted.toLowerCase(),
+  }[input.type];
+  if (fits ? !fits() : wanted !== '' && trial.value === '') {
+    const range = `a number from ${input.min || '0'} to ${input.max || '100'} in steps of ${input.step || '1'}`;
+    const expected = input.type === 'range' ? range : `a value like ${PICKER_EXAMPLES[input.type] ?? ''}`;
+    throw new Refusal('invalid_input', `The ${quote(identify(input))} takes ${expected}.`);
+  }
+  input.focus({ preventScroll: true });
+  input.value = trial.value;
+  announceChange(input);
+}
+
+export function chooseOption(id: ElementId, value: string): void {
+  const select = fieldIn(verifiedElement(id));
+  if (!(select instanceof HTMLSelectElement)) return;
+  const several =
+    select.multiple && !findOption(select, value) ? value.split(/[,\n]/).filter((part) => part.trim()) : [value];
+  const chosen = several.map((wanted) => {
+    const option = findOption(select, wanted);
+    if (option?.matches(':disabled'))
+      throw new Refusal('disabled', `The option ${JSON.stringify(option.label)} is disabled.`);
+    if (option) return option;
+    const labels = optionsOf(select).map(({ label }) => JSON.stringify(tidy(label)));
+    const more = labels.length > OPTIONS_NAMED ? ', and more: take a snapshot of its ref' : '';
+    const known = `Its options are ${labels.slice(0, OPTIONS_NAMED).join(', ')}${more}`;
+    throw new Refusal('not_found', `The ${quote(identify(select))} has no option ${JSON.stringify(wanted)}. ${known}.`);
+  });
+  select.focus({ preventScroll: true });
+  for (const option of select.options) option.selected = chosen.includes(option);
+  announceChange(select);
+}
+
+export function fileInput(id: ElementId): { id: ElementId; multiple: boolean } | null {
+  const element = verifiedElement(id);
+  const input = element.closest('label')?.control ?? element;
+  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return null;
+  return { id: input === element ? id : idFor(input, identify(input)), multiple: input.multiple };
+}
+
+function isTextField(element: Element): element is TextField {
+  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+}
+
+/** The element, or the one field that it wraps. */
+function fieldIn(element: Element): Element {
+  if (isTextField(element) || element instanceof HTMLSelectElement || isEditingHost(element)) return element;
+  const inside = (shadowRootOf(element) ?? element).querySelectorAll(
+    'input:not([type=hidden]), textarea, select, [contenteditable=true]',
+  );
+  const [only] = inside;
+  return only && inside.length === 1 && entryOf(only) !== 'none' && only.checkVisibility() ? only : element;
+}
+
+function entryOf(field: Element): ElementFacts['entry'] {
+  if (field instanceof HTMLSelectElement) return 'list';
+  if (!isTextField(field)) return field instanceof HTMLElement && field.isContentEditable ? 'rich' : 'none';
+  if (field.type === 'file') return 'file';
+  if (NOT_FOR_TEXT.has(field.type)) return 'none';
+  if (field instanceof HTMLTextAreaElement) return 'lines';
+  return PICKER_EXAMPLES[field.type] ? 'picker' : 'text';
+}
+
+function refuseIfReadOnly(field: Element): void {
+  if (!field.matches(READ_ONLY)) return;
+  throw new Refusal('disabled', `The ${quote(identify(field))} is read-only. A click may open a picker for it.`);
+}
+
+function findOption(select: HTMLSelectElement, wanted: string): HTMLOptionElement | undefined {
+  const options = [...select.options];
+  const label = tidy(wanted);
+  return (
+    options.find((option) => tidy(option.label) === label) ??
+    options.find((option) => option.value === wanted) ??
+    options.find((option) => tidy(option.label).toLowerCase() === label.toLowerCase())
+  );
+}
+
+function announceChange(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}

@@ -1,0 +1,81 @@
+import type { Control, PageLine, Part } from '../protocol/pageApi';
+import { collapse, withoutUnseen } from './text';
+
+export type LineStyle = Pick<PageLine, 'kind' | 'level' | 'ordinal'>;
+
+/** `blocks`: each block ends the line. `joined`: only controls do. `row`: nothing does. */
+export type Flow = 'blocks' | 'joined' | 'row';
+
+/** Gathers text and controls into lines. */
+export class LineWriter {
+  readonly lines: PageLine[] = [];
+  flow: Flow = 'blocks';
+  /** Taken by the next line that has content. Code keeps its style until it is cleared. */
+  style: LineStyle | undefined;
+  #parts: Part[] = [];
+  #text = '';
+  #inView = false;
+
+  get isInCode(): boolean {
+    return this.style?.kind === 'code';
+  }
+
+  text(text: string, inView: boolean): void {
+    const added = this.isInCode ? withoutUnseen(text) : collapse(text);
+    this.#text += added.startsWith(' ') && this.#isAtSpace() && !this.isInCode ? added.slice(1) : added;
+    this.#inView ||= inView;
+  }
+
+  space(): void {
+    if (!this.#isAtSpace()) this.#text += ' ';
+  }
+
+  /** A link stays in its sentence. Any other control has a line of its own, outside rows. */
+  control(control: Control, inView: boolean): void {
+    const standsAlone = control.role !== 'link';
+    if (standsAlone) this.endLine();
+    if (this.#text) this.#parts.push(this.#text);
+    this.#text = '';
+    this.#parts.push(control);
+    this.#inView ||= inView;
+    if (standsAlone) this.endLine();
+  }
+
+  /** Names a region, a frame or a large control, whose content follows. */
+  opening(control: Control, inView: boolean, frame?: Control['id']): void {
+    if (this.flow === 'row' && frame === undefined) {
+      this.control(control, inView);
+      return;
+    }
+    this.forceEndLine();
+    this.lines.push({ parts: [control], kind: 'opening', ...(inView && { inView }), ...(frame && { frame }) });
+  }
+
+  endBlock(): void {
+    if (this.flow === 'blocks') this.forceEndLine();
+    else this.space();
+  }
+
+  endLine(): void {
+    if (this.flow === 'row') this.space();
+    else this.forceEndLine();
+  }
+
+  forceEndLine(): void {
+    const last = this.#text.trimEnd();
+    if (last) this.#parts.push(last);
+    this.#text = '';
+    if (this.#parts.length > 0) {
+      const line: PageLine = { parts: this.#parts, ...this.style };
+      if (this.#inView) line.inView = true;
+      this.lines.push(line);
+      this.#parts = [];
+      if (!this.isInCode) this.style = undefined;
+    }
+    this.#inView = false;
+  }
+
+  #isAtSpace(): boolean {
+    return this.#text ? this.#text.endsWith(' ') : this.#parts.length === 0;
+  }
+}

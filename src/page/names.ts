@@ -1,0 +1,152 @@
+import { CHECK_ROLES, FIELD_ROLES, INFERRED_ROLES, WIDGET_ROLES } from '../protocol/roles';
+import { shorten } from '../protocol/shorten';
+import { imageTextOf, readContent, type Content } from './content';
+import { parentOf } from './flatTree';
+import { labelsFor } from './labelIndex';
+import { widgetRoleOf } from './roles';
+import { tidy } from './text';
+
+export interface Naming {
+  name: string;
+  /** Visible text that the name leaves out. */
+  shows?: string;
+  /** The name says all there is, so the element's content is not listed as well. */
+  isLeaf: boolean;
+  /** The name is only the text nearby. */
+  isBorrowed?: boolean;
+}
+
+/** Past these lengths, a control is listed as a heading over its content. */
+const MAX_WIDGET_TEXT = 600;
+const MAX_CLICKABLE_TEXT = 120;
+const MAX_LABEL = 300;
+const MAX_BORROWED = 40;
+const MAX_ROW_DEPTH = 6;
+const DEFAULT_BUTTON_TEXT: Record<string, string | undefined> = { submit: 'Submit', reset: 'Reset' };
+
+export function nameOf(element: Element, role: string): Naming {
+  const label = ariaLabelOf(element) || labelTextOf(element);
+  if (element instanceof HTMLInputElement && role === 'button')
+    return withFallback(element, role, label || inputButtonText(element));
+  const isNativeField = element.matches('input, select, textarea, video, audio');
+  if (isNativeField || FIELD_ROLES.has(role)) return nameOfField(element, role, label, isNativeField);
+  if (WIDGET_ROLES.has(role) || role === 'clickable' || role === 'draggable' || role === 'text') {
+    return nameFromContent(element, role, label);
+  }
+  const own = label || captionOf(element) || tidy(element.getAttribute('title'));
+  const lead = role === 'droptarget' ? shorten(readContent(element, 'seen', MAX_BORROWED).lead, MAX_BORROWED) : '';
+  return { name: own || lead, isLeaf: false };
+}
+
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  if (!element.matches('input, select, textarea, button') && !element.localName.includes('-')) return [];
+  const around = element.closest('label');
+  // `for` needs an id. Chromium searches the whole tree for each element's `labels`, so they are indexed once instead.
+  const id = element.getAttribute('id');
+  const pointing = id ? labelsFor(element.getRootNode(), id) : [];
+  return [...new Set([...(around ? [around] : []), ...pointing])].filter((label) => label.control === element);
+}
+
+export function ariaLabelOf(element: Element): string {
+  const ids = element.getAttribute('aria-labelledby')?.trim().split(/\s+/) ?? [];
+  const root = ids.length > 0 ? element.getRootNode() : undefined;
+  const sources =
+    root instanceof Document || root instanceof ShadowRoot ? ids.map((id) => root.getElementById(id)) : [];
+  const texts = sources.filter((source) => source !== null).map((source) => textOfLabel(source, element));
+  return shorten(tidy(texts.join(' ')) || tidy(element.getAttribute('aria-label')), MAX_LABEL);
+}
+
+function labelTextOf(element: Element): string {
+  return shorten(
+    tidy(
+      labelsOf(element)
+        .map((label) => textOfLabel(label, element))
+        .join(' '),
+    ),
+    MAX_LABEL,
+  );
+}
+
+function textOfLabel(label: Element, named: Element): string {
+  // A list's button is often labelled by itself too, to have its value read out. Here the value stands apart.
+  if (label === named && FIELD_ROLES.has(widgetRoleOf(named) ?? '')) return '';
+  const audience = label.checkVisibility({ visibilityProperty: true }) ? 'spoken' : 'any';
+  return tidy(label.getAttribute('aria-label')) || readContent(label, audience, MAX_LABEL, named).text;
+}
+
+function captionOf(element: Element): string {
+  const caption = element instanceof HTMLTableElement ? element.caption : null;
+  return caption ? shorten(readContent(caption, 'seen', MAX_BORROWED).text, MAX_BORROWED) : '';
+}
+
+function inputButtonText(input: HTMLInputElement): string {
+  return tidy(input.type === 'image' ? input.alt : input.value) || (DEFAULT_BUTTON_TEXT[input.type] ?? '');
+}
+
+function nameOfField(element: Element, role: string, label: string, isNative: boolean): Naming {
+  const placeholder = ['placeholder', 'aria-placeholder', 'data-placeholder'].map((name) => element.getAttribute(name));
+  const naming = withFallback(element, role, label || tidy(placeholder.find(Boolean)));
+  // In the older pattern, a combobox wraps its own text field and list.
+  const wrapsField = !isNative && role === 'combobox' && element.querySelector('input, [role=option]') !== null;
+  return { ...naming, isLeaf: !wrapsField };
+}
+
+function nameFromContent(element: Element, role: string, label: string): Naming {
+  const isInferred = INFERRED_ROLES.has(role);
+  const limit = isInferred ? MAX_CLICKABLE_TEXT : MAX_WIDGET_TEXT;
+  const content = firstWithText(element, limit, isInferred);
+  if (content.isCut || content.holdsControls) {
+    return { ...withFallback(element, role, label || shorten(content.lead, MAX_BORROWED)), isLeaf: false };
+  }
+  const naming = withFallback(element, role, label || content.text || imageTextOf(element));
+  if (!label || !content.text) return naming;
+  const seen = isInferred ? content.text : readContent(element, 'seen', limit).text;
+  const addsNothing = !/[\p{L}\p{N}]/u.test(seen) || label.toLowerCase().includes(seen.toLowerCase());
+  return addsNothing ? naming : { ...naming, shows: seen };
+}
+
+/** A declared control is named as a screen reader would name it. Any other is named by what shows, if anything does. */
+function firstWithText(element: Element, limit: number, prefersSeen: boolean): Content {
+  const first = readContent(element, prefersSeen ? 'seen' : 'spoken', limit);
+  if (first.text || first.holdsControls) return first;
+  return readContent(element, prefersSeen ? 'spoken' : 'seen', limit);
+}
+
+function withFallback(element: Element, role: string, name: string): Naming {
+  const own = name || tidy(element.getAttribute('title')) || (FIELD_ROLES.has(role) ? '' : generatedWords(element));
+  if (own) return { name: own, isLeaf: true };
+  return {
+    name: shorten(textBeside(element, role) || textOfRow(element), MAX_BORROWED),
+    isLeaf: true,
+    isBorrowed: true,
+  };
+}
+
+function generatedWords(element: Element): string {
+  const contents = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo).content);
+  return tidy(contents.map((content) => /^"(.*\p{L}.*)"$/u.exec(content)?.[1] ?? '').join(' '));
+}
+
+/** A field's caption usually stands before it, and a checkbox's after it. */
+function textBeside(element: Element, role: string): string {
+  if (!FIELD_ROLES.has(role) && !CHECK_ROLES.has(role)) return '';
+  const step = (node: Node): Node | null => (CHECK_ROLES.has(role) ? node.nextSibling : node.previousSibling);
+  for (let node = step(element); node; node = step(node)) {
+    if (node instanceof Element && widgetRoleOf(node)) return '';
+    const isShown = node instanceof Element && node.checkVisibility({ opacityProperty: true });
+    const text = isShown && node instanceof Element ? readContent(node, 'seen', MAX_BORROWED).text : '';
+    const found = node instanceof Text ? tidy(node.data) : text;
+    if (found) return found;
+  }
+  return '';
+}
+
+function textOfRow(element: Element): string {
+  let row = parentOf(element);
+  for (let depth = 0; row && row !== document.body && depth < MAX_ROW_DEPTH; depth++, row = parentOf(row)) {
+    const { text, lead } = readContent(row, 'seen', MAX_BORROWED, element);
+    // A row's first cell may be only its number.
+    if (text) return /\p{L}{2}/u.test(lead) ? lead : text;
+  }
+  return '';
+}

@@ -1,0 +1,63 @@
+import type { ElementId, PageContent, TextMatch } from '../protocol/pageApi';
+import { isInteractive } from '../protocol/roles';
+import { setShadowRoots } from './activity';
+import { refreshDelegation } from './delegation';
+import { isWithin } from './flatTree';
+import { findFront, withFrontFirst } from './overlays';
+import { identify, idFor, takeReleased, presentElement } from './registry';
+import { tidy } from './text';
+import { Walker } from './walker';
+
+const MAX_MATCHES = 20;
+const RANK = { exactControl: 0, exactText: 2, partOfControl: 4, partOfText: 6 };
+const BEHIND_OVERLAY = 1;
+
+export function read(root: ElementId | null): PageContent {
+  refreshDelegation();
+  const walker = new Walker(root === null ? undefined : presentElement(root));
+  const all = walker.walk();
+  setShadowRoots(walker.shadowRoots);
+  const lines = root === null ? withFrontFirst(all, findFront(walker.layers, walker.probes)) : walker.subjectLines;
+  return { url: location.href, title: tidy(document.title), lines, released: takeReleased() };
+}
+
+/** The visible controls and texts that go by this text, best first. */
+export function findByText(text: string): TextMatch[] {
+  refreshDelegation();
+  const walker = new Walker();
+  walker.walk();
+  const wanted = tidy(text).toLowerCase();
+  const rankOf = (texts: (string | undefined)[], exact: number, partial: number): number | undefined => {
+    const candidates = texts.map((candidate) => tidy(candidate).toLowerCase());
+    if (candidates.includes(wanted)) return exact;
+    return candidates.some((candidate) => candidate.includes(wanted)) ? partial : undefined;
+  };
+
+  const ranks = new Map<Element, number>();
+  for (const element of walker.textHolders) {
+    const rank = rankOf([element.textContent], RANK.exactText, RANK.partOfText);
+    if (rank !== undefined) ranks.set(element, rank);
+  }
+  // A text is found in every element around it too, and only the innermost is meant.
+  for (const element of [...ranks.keys()]) {
+    for (let outer = element.parentElement; outer; outer = outer.parentElement) ranks.delete(outer);
+  }
+  for (const [element, { role, name, shows }] of walker.controls) {
+    const rank = isInteractive(role)
+      ? rankOf([name, shows], RANK.exactControl, RANK.partOfControl)
+      : rankOf([name], RANK.exactText + BEHIND_OVERLAY / 2, RANK.partOfText + BEHIND_OVERLAY / 2);
+    if (rank !== undefined) ranks.set(element, rank);
+  }
+
+  const { layers } = findFront(walker.layers, walker.probes);
+  const isBehind = (element: Element): boolean =>
+    layers.length > 0 && !layers.some((layer) => isWithin(element, layer.element));
+  return [...ranks]
+    .map(([element, rank]) => ({ element, rank: rank + (isBehind(element) ? BEHIND_OVERLAY : 0) }))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MAX_MATCHES)
+    .map(({ element, rank }) => {
+      const { role, name } = walker.controls.get(element) ?? identify(element);
+      return { id: idFor(element, { role, name }), role, name, rank };
+    });
+}

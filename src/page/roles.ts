@@ -1,0 +1,151 @@
+import { WIDGET_ROLES } from '../protocol/roles';
+import { delegatesToOthers, isDelegatedTo } from './delegation';
+import { parentOf } from './flatTree';
+import { listensFor, listensForPointer } from './listeners';
+import { shareOfViewport } from './rect';
+import { clipsOverflow, scrollsByUser } from './sight';
+
+const INPUT_ROLES: Record<string, string | undefined> = {
+  button: 'button',
+  submit: 'button',
+  reset: 'button',
+  image: 'button',
+  checkbox: 'checkbox',
+  radio: 'radio',
+  range: 'slider',
+  number: 'spinbutton',
+  search: 'searchbox',
+  date: 'date',
+  time: 'time',
+  'datetime-local': 'datetime',
+  month: 'month',
+  week: 'week',
+  color: 'color',
+  file: 'file',
+};
+
+const REGION_OF_TAG: Record<string, string | undefined> = {
+  section: 'region',
+  nav: 'navigation',
+  main: 'main',
+  aside: 'complementary',
+  form: 'form',
+  search: 'search',
+  fieldset: 'group',
+  article: 'article',
+  ul: 'list',
+  ol: 'list',
+};
+
+const NOT_REGIONS = new Set([
+  'img',
+  'image',
+  'presentation',
+  'none',
+  'heading',
+  'row',
+  'cell',
+  'gridcell',
+  'progressbar',
+]);
+const DRAG_CURSORS = new Set(['grab', 'move', 'all-scroll', 'col-resize', 'row-resize', 'ew-resize', 'ns-resize']);
+const MIN_SCROLLER_PX = 40;
+/** A listener on something this large is watching for clicks in general. */
+const MAX_CLICKABLE_SHARE = 0.5;
+
+export function ariaRoleOf(element: Element): string | undefined {
+  return element.getAttribute('role')?.trim().toLowerCase().split(/\s+/, 1)[0] || undefined;
+}
+
+export function isFrame(element: Element): boolean {
+  return element.localName === 'iframe' || element.localName === 'frame';
+}
+
+export function isEditingHost(element: Element): element is HTMLElement {
+  if (!element.hasAttribute('contenteditable') && element !== document.body) return false;
+  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+/** The role of a control that says what it is, by its tag or by ARIA. */
+export function widgetRoleOf(element: Element): string | undefined {
+  const declared = ariaRoleOf(element);
+  if (declared && WIDGET_ROLES.has(declared)) return declared;
+  switch (element.localName) {
+    case 'a':
+      return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : undefined;
+    case 'button':
+    case 'summary':
+      return 'button';
+    case 'textarea':
+      return 'textbox';
+    case 'select':
+      return element.hasAttribute('multiple') ? 'listbox' : 'combobox';
+    case 'input':
+      return element instanceof HTMLInputElement ? (INPUT_ROLES[element.type] ?? 'textbox') : undefined;
+    case 'video':
+    case 'audio':
+      return element.hasAttribute('controls') ? 'player' : undefined;
+    default:
+      return isEditingHost(element) ? 'textbox' : undefined;
+  }
+}
+
+/** The role of anything that gets a ref. */
+export function roleOf(element: Element, style: CSSStyleDeclaration): string | undefined {
+  if (isFrame(element)) return 'frame';
+  const declared = widgetRoleOf(element) ?? dialogRoleOf(element);
+  if (declared) return declared;
+  if (element === document.body || element === document.documentElement) return undefined;
+  return (
+    inferredRoleOf(element, style) ?? regionRoleOf(element) ?? (isScroller(element, style) ? 'scrollable' : undefined)
+  );
+}
+
+export function dialogRoleOf(element: Element): string | undefined {
+  const declared = ariaRoleOf(element);
+  if (declared === 'dialog' || declared === 'alertdialog') return declared;
+  return element.localName === 'dialog' ? 'dialog' : undefined;
+}
+
+function inferredRoleOf(element: Element, style: CSSStyleDeclaration): string | undefined {
+  if (element instanceof HTMLLabelElement && element.control) return undefined;
+  const cursor = ownCursorOf(element, style);
+  if (element.getAttribute('draggable') === 'true' || DRAG_CURSORS.has(cursor)) return 'draggable';
+  if (cursor === 'pointer') return 'clickable';
+  if (listensFor(element, 'drop', 'dragover')) return 'droptarget';
+  const listens = isDelegatedTo(element) || (listensForPointer(element) && !delegatesToOthers(element));
+  if (!listens) return undefined;
+  const isSurface = element.localName === 'canvas' || element.childElementCount === 0;
+  return isSurface || shareOfViewport(element.getBoundingClientRect()) < MAX_CLICKABLE_SHARE ? 'clickable' : undefined;
+}
+
+/** Cursors are inherited, and only the element that sets one means something by it. */
+function ownCursorOf(element: Element, { cursor }: CSSStyleDeclaration): string {
+  if (cursor === 'auto') return cursor;
+  const parent = parentOf(element);
+  return parent && getComputedStyle(parent).cursor === cursor ? 'auto' : cursor;
+}
+
+function regionRoleOf(element: Element): string | undefined {
+  const declared = ariaRoleOf(element);
+  if (declared && NOT_REGIONS.has(declared)) return undefined;
+  if (element instanceof HTMLTableElement) return isDataTable(element) ? 'table' : undefined;
+  if (declared === 'table' || declared === 'grid' || declared === 'treegrid' || declared === 'listbox') return declared;
+  if (!element.hasAttribute('aria-label') && !element.hasAttribute('aria-labelledby')) return undefined;
+  return declared ?? REGION_OF_TAG[element.localName] ?? (element.localName === 'div' ? 'group' : undefined);
+}
+
+function isDataTable(table: HTMLTableElement): boolean {
+  const [first, second] = table.rows;
+  if (!first || !second) return false;
+  return (
+    table.caption !== null ||
+    (first.cells.length > 1 && !table.querySelector('table')) ||
+    first.querySelector('th') !== null
+  );
+}
+
+function isScroller(element: Element, style: CSSStyleDeclaration): boolean {
+  if (!clipsOverflow(element, style) || !scrollsByUser(element, style.overflowY)) return false;
+  return element.clientHeight >= MIN_SCROLLER_PX && element.scrollHeight > element.clientHeight + MIN_SCROLLER_PX;
+}

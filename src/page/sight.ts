@@ -1,0 +1,145 @@
+import { closestWhere } from './flatTree';
+import { listensFor } from './listeners';
+import { encloses, hasArea, intersect, NOWHERE, overlaps, viewportRect, type Rect } from './rect';
+
+/** Where an element's content can be seen, in the viewport's coordinates. */
+export interface Sight {
+  readonly box: Rect;
+  /** Where the element itself can be brought into view by scrolling. */
+  readonly ownReach: Rect;
+  /** The same for its content, which its overflow may cut off or extend. */
+  readonly reach: Rect;
+  /** The same for absolutely placed descendants, which only positioned ancestors cut off. */
+  readonly absoluteReach: Rect;
+  /** The part that is on screen now. */
+  readonly view: Rect;
+}
+
+const MIN_FONT_PX = 2;
+const MAX_UNSEEN_OPACITY = 0.01;
+const textRange = new Range();
+
+export function sightOfPage(): Sight {
+  const view = viewportRect();
+  // A page's markup can leave it without a body, whatever the types say.
+  const body = document.body as Element | null;
+  const root = document.documentElement;
+  const rootStyle = getComputedStyle(root);
+  const bodyStyle = getComputedStyle(body ?? root);
+  const scrolled = scrollableArea(document.scrollingElement ?? root, bodyStyle, view);
+  // Hidden vertical overflow is how pages lock scrolling for a while, so only the horizontal kind counts.
+  const overflowX = rootStyle.overflowX === 'visible' ? bodyStyle.overflowX : rootStyle.overflowX;
+  const reach = /hidden|clip/.test(overflowX) ? { ...scrolled, left: view.left, right: view.right } : scrolled;
+  return sightWithin(reach, view);
+}
+
+export function sightWithin(reach: Rect, view: Rect = reach): Sight {
+  return { box: reach, ownReach: reach, reach, absoluteReach: reach, view };
+}
+
+export function isTransparent(style: CSSStyleDeclaration): boolean {
+  return Number(style.opacity) <= MAX_UNSEEN_OPACITY || style.filter.includes('opacity(0)');
+}
+
+export function look(element: Element, style: CSSStyleDeclaration, parent: Sight): Sight {
+  if (style.display === 'contents') return { ...parent, ownReach: parent.reach };
+  const { position } = style;
+  const box = element.getBoundingClientRect();
+  const isFixed = position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent);
+  const isPlaced = position === 'absolute' || position === 'fixed';
+  let ownReach = isPlaced ? parent.absoluteReach : parent.reach;
+  let view = isPlaced && parent.absoluteReach !== parent.reach ? viewportRect() : parent.view;
+  if (isFixed) ownReach = view = viewportRect();
+  const isCutAway = isClippedAway(style, box, isPlaced);
+  if (isCutAway) ownReach = NOWHERE;
+
+  let reach = ownReach;
+  if (clipsOverflow(element, style)) {
+    reach = reachInside(element, style, box, ownReach);
+    view = intersect(view, box);
+  }
+  const absoluteReach = position === 'static' && !isCutAway ? parent.absoluteReach : reach;
+  return { box, ownReach, reach, absoluteReach, view };
+}
+
+export function isSeen(style: CSSStyleDeclaration, sight: Sight): boolean {
+  return style.visibility === 'visible' && overlaps(sight.box, sight.ownReach);
+}
+
+export function drawsText(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.visibility !== 'visible' || parseFloat(style.fontSize) < MIN_FONT_PX) return false;
+  if (element instanceof SVGElement || !/^rgba\(.*, 0\)$|\/ 0\)$/.test(style.webkitTextFillColor)) return true;
+  // Transparent letters still show as an outline, a shadow or a window on a background.
+  if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
+  return closestWhere(element, (ancestor) => getComputedStyle(ancestor).backgroundClip === 'text') !== undefined;
+}
+
+/** Where a text node is, or undefined if it is out of sight. Measuring is slow, so its element's box often serves. */
+export function placeOfText(node: Text, style: CSSStyleDeclaration, sight: Sight): Rect | undefined {
+  const { box, reach, ownReach, view } = sight;
+  const staysInBox = reach === ownReach && style.textIndent === '0px';
+  const straddlesView = overlaps(box, view) && !encloses(view, box);
+  if (staysInBox && !straddlesView && hasArea(box) && encloses(reach, box)) return box;
+  textRange.selectNodeContents(node);
+  const place = textRange.getBoundingClientRect();
+  return overlaps(place, reach) ? place : undefined;
+}
+
+export function scrollsByUser(element: Element, overflow: string): boolean {
+  // Custom scrollbars hide the overflow and move it on the wheel.
+  return overflow === 'auto' || overflow === 'scroll' || (overflow === 'hidden' && listensFor(element, 'wheel'));
+}
+
+export function clipsOverflow(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.overflow === 'visible' || style.display === 'inline' || element === document.documentElement) return false;
+  if (element !== document.body) return true;
+  // The body's overflow is the viewport's, unless the root has one of its own.
+  return getComputedStyle(document.documentElement).overflow !== 'visible' && scrollsByUser(element, style.overflowY);
+}
+
+function reachInside(element: Element, style: CSSStyleDeclaration, box: Rect, outer: Rect): Rect {
+  const shown = intersect(box, outer);
+  const scrollsX = scrollsByUser(element, style.overflowX);
+  const scrollsY = scrollsByUser(element, style.overflowY);
+  if ((scrollsX || scrollsY) && !hasArea(shown)) return NOWHERE;
+  const scrolled = scrollsX || scrollsY ? scrollableArea(element, style, box) : shown;
+  const cutOff = (overflow: string): Rect => (overflow === 'visible' ? outer : shown);
+  const { left, right } = scrollsX ? scrolled : cutOff(style.overflowX);
+  const { top, bottom } = scrollsY ? scrolled : cutOff(style.overflowY);
+  return { left, right, top, bottom };
+}
+
+/** Right-to-left text and reversed layouts start at the far end, and scroll to negative offsets. */
+function scrollableArea(scroller: Element, style: CSSStyleDeclaration, box: Rect): Rect {
+  const spareX = scroller.scrollWidth - scroller.clientWidth;
+  const spareY = scroller.scrollHeight - scroller.clientHeight;
+  const startsRight =
+    style.direction === 'rtl' || style.writingMode.endsWith('-rl') || style.flexDirection === 'row-reverse';
+  const startsBottom = style.flexDirection === 'column-reverse' && scroller !== document.scrollingElement;
+  const before = scroller.scrollLeft + (startsRight ? spareX : 0);
+  const above = scroller.scrollTop + (startsBottom ? spareY : 0);
+  return {
+    left: box.left - before,
+    right: box.right + spareX - before,
+    top: box.top - above,
+    bottom: box.bottom + spareY - above,
+  };
+}
+
+function isClippedAway(style: CSSStyleDeclaration, box: DOMRect, isPlaced: boolean): boolean {
+  const clip = isPlaced ? style.getPropertyValue('clip') : 'auto';
+  if (clip !== 'auto') {
+    const [top = NaN, right = NaN, bottom = NaN, left = NaN] = clip.slice('rect('.length).split(',').map(parseFloat);
+    if (right - left <= 1 || bottom - top <= 1) return true;
+  }
+  const { clipPath } = style;
+  if (clipPath === 'none') return false;
+  if (/^(circle|ellipse)\(0(px|%)/.test(clipPath) || /^polygon\((\w+ \w+)(, \1)*\)$/.test(clipPath)) return true;
+  const [, insets] = /^inset\(([^r)]+)/.exec(clipPath) ?? [];
+  if (!insets) return false;
+  const [top = '0', right = top, bottom = top, left = right] = insets.trim().split(' ');
+  const pixels = (length: string, whole: number): number =>
+    parseFloat(length) * (length.endsWith('%') ? whole / 100 : 1);
+  const cutsWidth = pixels(left, box.width) + pixels(right, box.width) >= box.width;
+  return cutsWidth || pixels(top, box.height) + pixels(bottom, box.height) >= box.height;
+}

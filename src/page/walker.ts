@@ -1,0 +1,238 @@
+import type { Control, PageLine } from '../protocol/pageApi';
+import { INFERRED_ROLES } from '../protocol/roles';
+import { shorten } from '../protocol/shorten';
+import { imageTextOf, NO_CONTENT } from './content';
+import { describeControl } from './controls';
+import { childrenOf, shadowRootOf } from './flatTree';
+import { LineWriter } from './lineWriter';
+import { ariaLabelOf, nameOf } from './names';
+import { coversViewport, type Layer, type Probe } from './overlays';
+import { overlaps, type Rect } from './rect';
+import { ariaRoleOf, dialogRoleOf, roleOf, widgetRoleOf } from './roles';
+import { drawsText, isSeen, isTransparent, look, placeOfText, sightOfPage, type Sight } from './sight';
+import { gaugeTextOf, isBar, isCell, isInline, isList, isRow, lineStyleOf } from './structure';
+import { isBlank, tidy } from './text';
+
+const MAX_IMAGE_TEXT = 120;
+const MAX_PROBES = 40;
+
+interface Visit {
+  element: Element;
+  style: CSSStyleDeclaration;
+  sight: Sight;
+}
+
+/** Reads what a person could see of a document, in reading order, in one pass. */
+export class Walker {
+  readonly layers: Layer[] = [];
+  readonly probes: Probe[] = [];
+  readonly shadowRoots: ShadowRoot[] = [];
+  readonly controls = new Map<Element, Control>();
+  /** The elements whose own text is shown. */
+  readonly textHolders = new Set<Element>();
+  /** The lines that `subject` gave. */
+  subjectLines: PageLine[] = [];
+  readonly #writer = new LineWriter();
+  readonly #subject: Element | undefined;
+  /** Inside a label whose text is already its control's name. */
+  #isInLabel = false;
+  #cellsInRow = 0;
+  #listDepth = 0;
+  #ordinal: number | undefined;
+
+  constructor(subject?: Element) {
+    this.#subject = subject;
+  }
+
+  walk(): PageLine[] {
+    // A document that is still arriving has no root yet, whatever the types say.
+    const root = document.documentElement as Element | null;
+    if (root) this.#visit(root, sightOfPage());
+    this.#writer.forceEndLine();
+    return this.#writer.lines;
+  }
+
+  #visit(element: Element, parentSight: Sight): void {
+    const style = getComputedStyle(element);
+    if (style.display === 'none') return;
+    // Pages lay a transparent native field over a drawn one, and the person's click lands on it.
+    if (isTransparent(style) && !(element.matches('input, select, textarea') && style.pointerEvents !== 'none')) return;
+    const visit = { element, style, sight: look(element, style, parentSight) };
+    const isLayer = this.#isLayer(visit);
+    if (!isLayer && element !== this.#subject) {
+      this.#write(visit);
+      return;
+    }
+    const writer = this.#writer;
+    writer.forceEndLine();
+    const start = writer.lines.length;
+    this.#write(visit);
+    writer.forceEndLine();
+    if (isLayer) this.layers.push({ element, box: visit.sight.box, start, end: writer.lines.length });
+    if (element === this.#subject) this.subjectLines = writer.lines.slice(start);
+  }
+
+  #isLayer({ element, style, sight }: Visit): boolean {
+    const { position } = style;
+    if (position === 'static' && !dialogRoleOf(element)) return false;
+    if (!isSeen(style, sight) || !overlaps(sight.box, sight.view)) return false;
+    if (position === 'fixed' || dialogRoleOf(element)) return true;
+    return position === 'absolute' && !this.#isInLabel && (this.#writer.flow === 'blocks' || coversViewport(sight.box));
+  }
+
+  #write(visit: Visit): void {
+    const { element, style, sight } = visit;
+    const writer = this.#writer;
+    if (element.localName === 'br') {
+      writer.endLine();
+      return;
+    }
+    const { display } = style;
+    const separate = (): void => {
+      if (isInline(display)) return;
+      if (display.startsWith('inline') || display === 'table-cell') writer.space();
+      else writer.endBlock();
+    };
+    separate();
+    if (writer.flow === 'row' && isCell(element) && this.#cellsInRow++ > 0) writer.text(' | ', false);
+
+    const { flow, style: outerStyle } = writer;
+    const startsRow = flow !== 'row' && isRow(element);
+    const lineStyle = startsRow ? { kind: 'row' as const } : flow === 'row' ? undefined : this.#lineStyleOf(visit);
+    if (lineStyle) {
+      writer.forceEndLine();
+      writer.style = lineStyle;
+    }
+    if (startsRow) this.#cellsInRow = 0;
+    if (startsRow) writer.flow = 'row';
+    else if (
+      flow === 'blocks' &&
+      !writer.isInCode &&
+      (lineStyle?.kind === 'heading' || isBar(style, sight.box.bottom - sight.box.top))
+    )
+      writer.flow = 'joined';
+
+    if (!this.#writeOwn(visit)) this.#writeContent(visit);
+
+    writer.flow = flow;
+    if (lineStyle) {
+      writer.forceEndLine();
+      writer.style = outerStyle?.kind === 'code' ? outerStyle : undefined;
+    }
+    if (display === 'table-cell' && flow !== 'row') writer.endBlock();
+    separate();
+  }
+
+  #lineStyleOf({ element, style }: Visit): ReturnType<typeof lineStyleOf> {
+    if (element.localName === 'li' && this.#ordinal !== undefined) this.#ordinal++;
+    return lineStyleOf(element, style, this.#listDepth, this.#ordinal);
+  }
+
+  /** Writes what the element itself is. Returns true if that says all, so that its content is passed over. */
+  #writeOwn({ element, style, sight }: Visit): boolean {
+    const role = roleOf(element, style);
+    if (role && !(this.#isInLabel && INFERRED_ROLES.has(role)) && this.#isShown(element, style, sight)) {
+      return this.#writeControl(element, role, sight);
+    }
+    const isImage = element.localName === 'img' || element.localName === 'svg' || ariaRoleOf(element) === 'img';
+    const imageText = isImage ? tidy(element.getAttribute('aria-label')) || imageTextOf(element) : '';
+    const text = imageText ? `![${shorten(imageText, MAX_IMAGE_TEXT)}]` : gaugeTextOf(element);
+    if (text && !this.#isInLabel && isSeen(style, sight))
+      this.#writer.text(` ${text} `, overlaps(sight.box, sight.view));
+    return false;
+  }
+
+  /** A link around floated or placed content has no size of its own. */
+  #isShown(element: Element, style: CSSStyleDeclaration, sight: Sight): boolean {
+    if (isSeen(style, sight)) return true;
+    if (style.visibility !== 'visible' || NO_CONTENT.has(element.localName)) return false;
+    return childrenOf(element).some((child) => {
+      if (child instanceof Text) return !isBlank(child.data) && placeOfText(child, style, sight) !== undefined;
+      if (!(child instanceof Element)) return false;
+      const childStyle = getComputedStyle(child);
+      return childStyle.display !== 'none' && this.#isShown(child, childStyle, look(child, childStyle, sight));
+    });
+  }
+
+  #writeControl(element: Element, role: string, { box, view }: Sight): boolean {
+    if (this.controls.has(element)) return true;
+    const naming = nameOf(element, role);
+    const control = describeControl(element, role, naming, element === this.#subject);
+    this.controls.set(element, control);
+    const inView = this.#noteIfInView(element, box, view);
+    if (naming.isLeaf) this.#writer.control(control, inView);
+    else this.#writer.opening(control, inView, role === 'frame' ? control.id : undefined);
+    return naming.isLeaf;
+  }
+
+  #writeContent(visit: Visit): void {
+    const { element, style, sight } = visit;
+    if (NO_CONTENT.has(element.localName) || style.contentVisibility === 'hidden') return;
+    const shadowRoot = shadowRootOf(element);
+    if (shadowRoot) this.shadowRoots.push(shadowRoot);
+    const outer = { isInLabel: this.#isInLabel, listDepth: this.#listDepth, ordinal: this.#ordinal };
+    if (element instanceof HTMLLabelElement) this.#isInLabel ||= this.#standsForControl(element, visit);
+    if (isList(element)) {
+      this.#listDepth++;
+      this.#ordinal = element instanceof HTMLOListElement ? element.start - 1 : undefined;
+    }
+
+    const isFolded = element instanceof HTMLDetailsElement && !element.open;
+    for (const child of childrenOf(element)) {
+      if (child instanceof Element && (!isFolded || child.localName === 'summary')) this.#visit(child, sight);
+      else if (child instanceof Text && !isFolded && !this.#isInLabel) this.#writeText(child, visit);
+    }
+
+    this.#isInLabel = outer.isInLabel;
+    this.#listDepth = outer.listDepth;
+    if (isList(element)) this.#ordinal = outer.ordinal;
+  }
+
+  /** A hidden checkbox or file input is used through its label, so it is listed in the label's place. */
+  #standsForControl(label: HTMLLabelElement, { style, sight }: Visit): boolean {
+    const { control } = label;
+    const role = control && widgetRoleOf(control);
+    if (!control || !role || !this.#isShown(label, style, sight)) return false;
+    if (control.matches('[type=checkbox], [type=radio], [type=file]')) this.#writeControl(control, role, sight);
+    else if (!control.checkVisibility({ visibilityProperty: true }) || control.getBoundingClientRect().width <= 1)
+      return false;
+    const otherName = ariaLabelOf(control);
+    return !otherName || otherName.includes(tidy(label.innerText));
+  }
+
+  #writeText(node: Text, { element, style, sight }: Visit): void {
+    const writer = this.#writer;
+    const { data } = node;
+    const keepsBreaks = data.includes('\n') && style.getPropertyValue('white-space-collapse') !== 'collapse';
+    if (isBlank(data) && !keepsBreaks) {
+      writer.text(data, false);
+      return;
+    }
+    const place = isBlank(data) ? undefined : drawsText(element, style) && placeOfText(node, style, sight);
+    if (!place && !isBlank(data)) return;
+    if (place) this.textHolders.add(element);
+    const inView = place ? this.#noteIfInView(element, place, sight.view) : false;
+    const text =
+      place && style.textDecorationLine.includes('line-through') ? data.replace(/\S(.*\S)?/s, '~~$&~~') : data;
+    const pieces = keepsBreaks ? text.split('\n') : [text];
+    for (const [index, piece] of pieces.entries()) {
+      if (index > 0) writer.endLine();
+      writer.text(
+        piece,
+        inView && place !== false && place !== undefined && overlaps(sliceOf(place, index, pieces.length), sight.view),
+      );
+    }
+  }
+
+  #noteIfInView(element: Element, box: Rect, view: Rect): boolean {
+    const inView = overlaps(box, view);
+    if (inView && this.probes.length < MAX_PROBES) this.probes.push({ element, box });
+    return inView;
+  }
+}
+
+/** About where one of a text's lines is. */
+function sliceOf({ left, right, top, bottom }: Rect, index: number, count: number): Rect {
+  const height = (bottom - top) / count;
+  return { left, right, top: top + height * index, bottom: top + height * (index + 1) };
+}
