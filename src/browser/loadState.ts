@@ -5,6 +5,7 @@ export type LoadStage = (typeof LOAD_STAGES)[number];
 
 export interface PendingNavigation {
   url: string;
+  loaderId: string;
   startedAt: number;
 }
 
@@ -23,6 +24,8 @@ export class LoadState {
   pending: PendingNavigation | undefined;
   /** Counts documents, so that a reload can be told from nothing. */
   documentCount = 0;
+  /** When the current document took the last one's place. */
+  committedAt = 0;
   #stage: LoadStage = 'networkidle';
   #loaderId = '';
 
@@ -32,8 +35,8 @@ export class LoadState {
       change();
       onChange();
     };
-    cdp.on('Page.frameStartedNavigating', ({ frameId, url }) => {
-      update(frameId, () => (this.pending = { url, startedAt: Date.now() }));
+    cdp.on('Page.frameStartedNavigating', ({ frameId, url, loaderId }) => {
+      update(frameId, () => (this.pending = { url, loaderId, startedAt: Date.now() }));
     });
     cdp.on('Page.frameNavigated', ({ frame }) => {
       update(frame.id, () => {
@@ -41,6 +44,7 @@ export class LoadState {
         this.isErrorPage = frame.unreachableUrl !== undefined;
         this.pending = undefined;
         this.documentCount++;
+        this.committedAt = Date.now();
         this.#stage = 'commit';
         this.#loaderId = frame.loaderId;
       });
@@ -62,12 +66,8 @@ export class LoadState {
       });
     });
     // A download or an empty reply ends a navigation without a document. The request's id is its loader's.
-    let pendingLoaderId = '';
-    cdp.on('Page.frameStartedNavigating', ({ frameId, loaderId }) => {
-      if (frameId === mainFrameId) pendingLoaderId = loaderId;
-    });
     cdp.on('Network.loadingFailed', ({ requestId, canceled }) => {
-      if (canceled && requestId === pendingLoaderId) update(mainFrameId, () => (this.pending = undefined));
+      if (canceled && requestId === this.pending?.loaderId) update(mainFrameId, () => (this.pending = undefined));
     });
   }
 

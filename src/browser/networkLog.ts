@@ -16,6 +16,8 @@ export interface RequestEntry {
   /** Milliseconds since 1970. */
   readonly startedAt: number;
   status?: number;
+  /** When the reply's headers, or the latest piece of its body, arrived. */
+  lastHeardAt?: number;
   /** Why there was no reply. */
   failure?: string;
   /** The page or a navigation called it off, which is no fault. */
@@ -28,6 +30,7 @@ export interface RequestEntry {
 export class NetworkLog {
   readonly requests = new BoundedLog<RequestEntry>(MAX_REQUESTS);
   readonly onStart = new Emitter<RequestEntry>();
+  readonly onResponse = new Emitter<RequestEntry>();
   readonly onEnd = new Emitter<RequestEntry>();
   readonly #inFlight = new Map<string, RequestEntry>();
   readonly #explain: (url: string) => TillerError | undefined;
@@ -41,7 +44,14 @@ export class NetworkLog {
     cdp.on('Network.requestWillBeSent', (event) => this.#start(event));
     cdp.on('Network.responseReceived', ({ requestId, response }) => {
       const entry = this.#inFlight.get(requestId);
-      if (entry) entry.status = response.status;
+      if (!entry) return;
+      entry.status = response.status;
+      entry.lastHeardAt = Date.now();
+      this.onResponse.emit(entry);
+    });
+    cdp.on('Network.dataReceived', ({ requestId }) => {
+      const entry = this.#inFlight.get(requestId);
+      if (entry) entry.lastHeardAt = Date.now();
     });
     cdp.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
     cdp.on('Network.loadingFailed', (event) => this.#fail(event));

@@ -4,6 +4,7 @@ import { TillerError } from '../protocol/errors';
 import type { ElementId, PageApi, PageReply } from '../protocol/pageApi';
 import { describeException } from './consoleLog';
 import { DocumentRefs, type RefCounter } from './refs';
+import { UnseenFacts } from './snapshot/unseenFacts';
 
 const WORLD_NAME = 'tiller';
 
@@ -40,6 +41,7 @@ export class PageDocument {
   readonly frameId: string;
   readonly owner: FrameOwner | undefined;
   readonly refs: DocumentRefs;
+  readonly unseenFacts = new UnseenFacts(this);
   readonly #script: string;
   readonly #frameIds = new Map<ElementId, string>();
   #world: Promise<World> | undefined;
@@ -110,9 +112,11 @@ export class PageDocument {
   async frameIdOf(id: ElementId, isKnown: (frameId: string) => boolean): Promise<string | undefined> {
     const known = this.#frameIds.get(id);
     if (known && isKnown(known)) return known;
-    const { node } = await this.withElement(id, (objectId) => this.cdp.send('DOM.describeNode', { objectId }));
-    if (node.frameId) this.#frameIds.set(id, node.frameId);
-    return node.frameId;
+    const describe = (objectId: string): Promise<Protocol.DOM.DescribeNodeResponse> =>
+      this.cdp.send('DOM.describeNode', { objectId });
+    const frameId = (await this.withElement(id, describe).catch(ignoreCdpError))?.node.frameId;
+    if (frameId) this.#frameIds.set(id, frameId);
+    return frameId;
   }
 
   async #createWorld(): Promise<World> {

@@ -47,6 +47,7 @@ export class Session {
   readonly #defaultTabs = new Map<string, Tab>();
   #firstTab: Promise<Tab> | undefined;
   #lastTabNumber = 0;
+  #tabsOpening = 0;
   #holds = 0;
   #idleTimer: NodeJS.Timeout | undefined;
   #closing: Promise<void> | undefined;
@@ -101,11 +102,14 @@ export class Session {
   }
 
   async openTab(): Promise<Tab> {
+    this.#tabsOpening++;
     // Opened blank, so that it is observed before any page runs.
-    const { targetId } = await this.root.send('Target.createTarget', {
-      url: 'about:blank',
-      background: this.hasWindow,
-    });
+    const { targetId } = await this.root
+      .send('Target.createTarget', {
+        url: 'about:blank',
+        background: this.hasWindow,
+      })
+      .finally(() => this.#tabsOpening--);
     const tab = this.#tabs.get(targetId);
     if (!tab) throw new TillerError('tab_gone', 'The new tab closed at once. Try again.');
     await tab.ready;
@@ -173,11 +177,12 @@ export class Session {
     const cdp = this.browser.connection.session(sessionId);
     // The gateway's clients attach to the browser through this root too.
     if (!cdp || targetInfo.type !== 'page' || this.#tabs.has(targetInfo.targetId)) return;
-    const opener = this.#tabs.get(targetInfo.openerId ?? '');
     const id = `t${++this.#lastTabNumber}`;
-    const tab = new Tab(this, id, targetInfo.targetId, cdp, opener);
+    const tab = new Tab(this, id, targetInfo, cdp);
     this.#tabs.set(tab.targetId, tab);
-    opener?.notices.add({ kind: 'tab', tab });
+    // A tab opened by a modified click, or by another client, names no opener.
+    const witnesses = tab.opener ? [tab.opener] : this.#tabsOpening > 0 ? [] : this.#defaultTabs.values();
+    for (const witness of new Set(witnesses)) witness.notices.add({ kind: 'tab', tab });
     tab.onChange.on(() => {
       if (tab.signal.aborted) this.#forget(tab);
       this.onChange.emit();

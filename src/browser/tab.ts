@@ -12,6 +12,13 @@ import type { Session } from './session';
 
 export type Dialog = Pick<Protocol.Page.JavascriptDialogOpeningEvent, 'type' | 'message' | 'defaultPrompt'>;
 
+export interface FileChooser {
+  cdp: CdpSession;
+  /** The input that asked. */
+  backendNodeId: number;
+  multiple: boolean;
+}
+
 /** What the agent last saw of a tab. Replies tell what has changed since. */
 export interface Seen {
   url: string;
@@ -26,8 +33,9 @@ export class Tab {
   /** Also the id of the main frame. */
   readonly targetId: string;
   readonly cdp: CdpSession;
-  /** The tab that opened this one, if their scripts can reach each other and so may share a thread. */
   readonly opener: Tab | undefined;
+  /** Its script can reach its opener's, so a dialog in one may stop both. */
+  readonly reachesOpener: boolean;
   readonly load: LoadState;
   readonly documents: Documents;
   readonly network: NetworkLog;
@@ -36,7 +44,7 @@ export class Tab {
   readonly pagedTexts = new PagedTexts();
   /** The address, title, load state or dialog changed, or the tab closed. */
   readonly onChange = new Emitter();
-  readonly onFileChooser = new Emitter<{ cdp: CdpSession; backendNodeId: number; multiple: boolean }>();
+  readonly onFileChooser = new Emitter<FileChooser>();
   /** Resolves once the tab is observed and running. */
   readonly ready: Promise<void>;
   title = '';
@@ -44,12 +52,14 @@ export class Tab {
   seen: Seen | undefined;
   readonly #lifetime = new AbortController();
 
-  constructor(session: Session, id: string, targetId: string, cdp: CdpSession, opener: Tab | undefined) {
+  constructor(session: Session, id: string, target: Protocol.Target.TargetInfo, cdp: CdpSession) {
+    const { targetId } = target;
     this.session = session;
     this.id = id;
     this.targetId = targetId;
     this.cdp = cdp;
-    this.opener = opener;
+    this.opener = session.tabs.find((other) => other.targetId === target.openerId);
+    this.reachesOpener = target.canAccessOpener;
     this.load = new LoadState(cdp, targetId, () => this.onChange.emit());
     this.documents = new Documents(cdp, targetId, session.pageScript, session.refCounter);
     this.network = new NetworkLog((url) => session.proxy.failureFor(url));

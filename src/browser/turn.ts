@@ -22,7 +22,8 @@ export function ignoreDialogOpen(error: unknown): undefined {
 /** The tab whose dialog holds up this one: itself, its opener or one of its popups. */
 export function tabWithDialog(tab: Tab): Tab | undefined {
   if (tab.dialog) return tab;
-  return tab.session.tabs.find((other) => other.dialog && (other.opener === tab || tab.opener === other));
+  const opened = (opener: Tab, popup: Tab): boolean => popup.reachesOpener && popup.opener === opener;
+  return tab.session.tabs.find((other) => other.dialog && (opened(tab, other) || opened(other, tab)));
 }
 
 /**
@@ -35,6 +36,7 @@ export class Turn {
   readonly #own = new AbortController();
   readonly #waiting = new Set<() => void>();
   readonly #undo: Unsubscribe[];
+  #inputsSent = 0;
   #navigationTimer: NodeJS.Timeout | undefined;
 
   constructor(tab: Tab, callSignal: AbortSignal) {
@@ -53,6 +55,10 @@ export class Turn {
       tab.session.onChange.on(check),
     ];
     check();
+  }
+
+  get inputsSent(): number {
+    return this.#inputsSent;
   }
 
   get options(): Options {
@@ -87,6 +93,19 @@ export class Turn {
         .then(resolve, reject)
         .finally(() => this.#waiting.delete(check));
     });
+  }
+
+  /** Sends input. A dialog that the input opens keeps the page from confirming it, and is no failure. */
+  async act(send: () => Promise<unknown>): Promise<void> {
+    const before = this.#inputsSent;
+    try {
+      await this.run(() => {
+        this.#inputsSent++;
+        return send();
+      });
+    } catch (error) {
+      if (this.#inputsSent === before || !(error instanceof DialogOpen)) throw error;
+    }
   }
 
   /** Waits until the condition holds, testing it when the tab or its session changes or one of `events` fires. */

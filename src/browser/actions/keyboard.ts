@@ -1,0 +1,66 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Turn } from '../turn';
+import { keyNamed, keyOfCharacter, modifierBits, type Chord, type Key } from './keys';
+
+type KeyEvent = Protocol.Input.DispatchKeyEventRequest;
+
+/** On macOS these shortcuts belong to the system's menu, so the key must bring its command along. */
+const MAC_COMMANDS: Record<string, string | undefined> = {
+  a: 'selectAll',
+  c: 'copy',
+  v: 'paste',
+  x: 'cut',
+  z: 'undo',
+  Z: 'redo',
+};
+
+export function pressChord(turn: Turn, { modifiers, key }: Chord): Promise<void> {
+  const held = (count: number): Key[] => modifiers.slice(0, count);
+  const isShortcut = modifiers.some((modifier) => modifier.key !== 'Shift');
+  const holdsMeta = process.platform === 'darwin' && modifiers.some((modifier) => modifier.key === 'Meta');
+  const command = holdsMeta ? MAC_COMMANDS[key.key] : undefined;
+  const down = keyEvent('rawKeyDown', key, [...modifiers, key]);
+  return sendKeys(turn, [
+    ...modifiers.map((modifier, index) => keyEvent('rawKeyDown', modifier, held(index + 1))),
+    key.text && !isShortcut
+      ? { ...down, type: 'keyDown', text: key.text }
+      : { ...down, commands: command ? [command] : [] },
+    keyEvent('keyUp', key, key.needsShift ? [...modifiers, key] : modifiers),
+    ...modifiers.map((modifier, index) => keyEvent('keyUp', modifier, held(index))).reverse(),
+  ]);
+}
+
+export function pressKey(turn: Turn, name: string): Promise<void> {
+  return pressChord(turn, { modifiers: [], key: keyNamed(name) });
+}
+
+export function splitCharacters(text: string): string[] {
+  return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+}
+
+/** Types one character as a key. What no key could send comes as text, as it would from an input method. */
+export function typeCharacter(turn: Turn, character: string): Promise<void> {
+  if (character.length > 1 || character < ' ') return insertText(turn, character);
+  return pressChord(turn, { modifiers: [], key: keyOfCharacter(character) });
+}
+
+export function insertText(turn: Turn, text: string): Promise<void> {
+  return turn.act(() => turn.tab.cdp.send('Input.insertText', { text }));
+}
+
+/** Starts a new line by the editing command alone, since many editors send the message on any Enter. */
+export function insertLineBreak(turn: Turn): Promise<void> {
+  const key = 'Unidentified';
+  return sendKeys(turn, [
+    { type: 'rawKeyDown', key, commands: ['insertLineBreak'] },
+    { type: 'keyUp', key },
+  ]);
+}
+
+function keyEvent(type: KeyEvent['type'], { key, code, keyCode }: Key, held: Key[]): KeyEvent {
+  return { type, key, code, windowsVirtualKeyCode: keyCode, modifiers: modifierBits(held) };
+}
+
+function sendKeys(turn: Turn, events: KeyEvent[]): Promise<void> {
+  return turn.act(() => Promise.all(events.map((event) => turn.tab.cdp.send('Input.dispatchKeyEvent', event))));
+}

@@ -1,0 +1,96 @@
+import { hasCode, TillerError } from '../../protocol/errors';
+import type { AimPurpose, Point } from '../../protocol/pageApi';
+import { ignoreDocumentGone } from '../pageDocument';
+import { findTargets, onlyBest, targetOfRef, type Target } from '../target';
+import type { Turn } from '../turn';
+import type { Step, StepContext } from './step';
+
+/** Long enough for a fade or a re-render, and short enough that a refusal comes within a second. */
+const RETRY_MS = 450;
+const RETRY_PAUSE_MS = 40;
+
+/** Tries again for a moment while the page says "not yet". */
+export async function patiently<Result>(turn: Turn, attempt: () => Promise<Result>): Promise<Result> {
+  const deadline = Date.now() + RETRY_MS;
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!hasCode(error, 'covered', 'disabled', 'not_visible', 'not_found') || Date.now() >= deadline) throw error;
+      await turn.pause(RETRY_PAUSE_MS);
+    }
+  }
+}
+
+export function namesTarget({ ref, text }: Step): boolean {
+  return ref !== undefined || text !== undefined;
+}
+
+/** The step's element, by ref or by text. Of several with that text, those with a role in `preferred` win. */
+export async function locate({ turn, step }: StepContext, preferred?: ReadonlySet<string>): Promise<Target> {
+  if (step.ref !== undefined) return targetOfRef(turn.tab, step.ref);
+  if (!step.text?.trim()) throw new TillerError('invalid_input', `${step.action} needs a target: ref or text.`);
+  return locateByText(turn, step.text, preferred);
+}
+
+export function locateByText(turn: Turn, text: string, preferred?: ReadonlySet<string>): Promise<Target> {
+  return patiently(turn, async () => {
+    const matches = await findTargets(turn, text);
+    const suited = matches.filter(({ role }) => preferred?.has(role));
+    return onlyBest(suited.length > 0 ? suited : matches, text);
+  });
+}
+
+/** The step's coordinates, if it has them in place of an element. */
+export async function pointOf({ turn, step }: StepContext): Promise<Point | undefined> {
+  if (namesTarget(step) || (step.x === undefined && step.y === undefined)) return undefined;
+  if (step.x === undefined || step.y === undefined) throw new TillerError('invalid_input', 'Give both x and y.');
+  return onScreen(turn, { x: step.x, y: step.y });
+}
+
+export async function onScreen(turn: Turn, point: Point): Promise<Point> {
+  const { width, height } = await turn.call(turn.tab.documents.main, 'viewport');
+  if (point.x >= 0 && point.y >= 0 && point.x < width && point.y < height) return point;
+  throw new TillerError(
+    'invalid_input',
+    `${point.x},${point.y} is outside the ${width}x${height} viewport. Scroll first.`,
+  );
+}
+
+/** Scrolls until a point of the target is on top in its own frame and in every frame around it. */
+export async function reach(turn: Turn, { document, id }: Target, purpose: AimPurpose): Promise<Point> {
+  let aim = await turn.call(document, 'aim', id, purpose);
+  let hasScrolled = aim.scrolled;
+  for (let owner = document.owner; owner; owner = owner.document.owner) {
+    aim = await turn.call(owner.document, 'aimThroughFrame', owner.id, { x: aim.x, y: aim.y });
+    hasScrolled ||= aim.scrolled;
+  }
+  // The browser routes input to frames by the last picture that it drew.
+  if (hasScrolled && document.owner && purpose !== 'type') await nextFrames(turn, 2);
+  return { x: aim.x, y: aim.y };
+}
+
+export async function nextFrames(turn: Turn, count = 1): Promise<void> {
+  for (let frame = 0; frame < count; frame++) {
+    await turn.call(turn.tab.documents.main, 'nextActivity').catch(ignoreDocumentGone);
+  }
+}
+
+/** The element that has the focus, in whichever frame. */
+export async function focusedTarget(turn: Turn): Promise<Target | undefined> {
+  let document = turn.tab.documents.main;
+  for (;;) {
+    const focused = await turn.call(document, 'focused');
+    if (!focused) return undefined;
+    const target = { document, id: focused.id };
+    const inner = focused.isFrame ? await turn.run(() => turn.tab.documents.inFrame(target)) : undefined;
+    if (!inner) return target;
+    document = inner;
+  }
+}
+
+/** For looking at a target after acting on it: by then it may have gone, or opened a dialog, and that is no failure. */
+export function ignoreAftermath(error: unknown): undefined {
+  if (!hasCode(error, 'stale_ref', 'dialog_open')) throw error;
+  return undefined;
+}

@@ -1,0 +1,78 @@
+import { TillerError } from '../../protocol/errors';
+import { CHECK_ROLES } from '../../protocol/roles';
+import { keyNamed, modifierBits, namesModifier } from './keys';
+import { ignoreAftermath, locate, patiently, pointOf, reach } from './locate';
+import { clickEvents, clickOn, LEFT_CLICK, sendMouse, type Click } from './mouse';
+import type { StepContext, StepResult } from './step';
+
+/** Menus and tooltips often open on a short timer. */
+const REACTION_MS = 300;
+
+export async function click(context: StepContext): Promise<StepResult> {
+  const { turn, step, settler } = context;
+  const how = parseClick(step.value, step.action === 'dblclick' ? 2 : 1);
+  const point = await pointOf(context);
+  if (point) {
+    await settler.watch();
+    await sendMouse(turn, point, clickEvents(how));
+  } else {
+    const target = await locate(context);
+    await settler.watch(target.document);
+    await clickOn(turn, target, how);
+  }
+  return { patienceMs: REACTION_MS };
+}
+
+export async function hover(context: StepContext): Promise<StepResult> {
+  const { turn, settler } = context;
+  let point = await pointOf(context);
+  const target = point ? undefined : await locate(context);
+  await settler.watch(target?.document);
+  if (target) point = await patiently(turn, () => reach(turn, target, 'hover'));
+  if (point) await sendMouse(turn, point, [{ type: 'mouseMoved' }]);
+  return { patienceMs: REACTION_MS };
+}
+
+export async function setChecked(context: StepContext): Promise<StepResult> {
+  const { turn, step, settler } = context;
+  const wanted = step.action === 'check';
+  const target = await locate(context, CHECK_ROLES);
+  const { document, id } = target;
+  await turn.call(document, 'verify', id);
+  const { role, checked } = await turn.call(document, 'facts', id);
+  if (checked === undefined) throw new TillerError('invalid_input', `A ${role} has no checked state. Use click.`);
+  if (checked === wanted) return { remark: `It was already ${step.action}ed.`, isQuiet: true };
+  if (role === 'radio' && !wanted)
+    throw new TillerError('invalid_input', 'A radio button cannot be unchecked. Check another one.');
+
+  await settler.watch(document);
+  await clickOn(turn, target);
+  const hasTaken = async (): Promise<boolean> => {
+    const after = await turn.call(document, 'facts', id).catch(ignoreAftermath);
+    return !after || after.checked === wanted;
+  };
+  // A page may first ask its server, or undo the change a moment later.
+  await settler.settle();
+  if (await hasTaken()) return { isQuiet: true };
+  await settler.settle(REACTION_MS);
+  if (await hasTaken()) return { isQuiet: true };
+  throw new TillerError(
+    'action_failed',
+    `The ${role} was clicked, but the page left it ${wanted ? 'unchecked' : 'checked'}.`,
+  );
+}
+
+/** Reads `right`, `middle`, `Shift` or `Control+Shift`. */
+function parseClick(value: string | undefined, count: number): Click {
+  const words =
+    value
+      ?.toLowerCase()
+      .split(/[+\s]+/)
+      .filter(Boolean) ?? [];
+  const button = (['left', 'middle', 'right'] as const).find((name) => words.includes(name)) ?? LEFT_CLICK.button;
+  const held = words.filter((word) => word !== button);
+  if (!held.every(namesModifier)) {
+    throw new TillerError('invalid_input', "A click's value is a button or held keys, such as right or Control+Shift.");
+  }
+  return { button, count, modifiers: modifierBits(held.map(keyNamed)) };
+}

@@ -1,0 +1,70 @@
+import { ignoreCdpError } from '../../cdp/cdpSession';
+import { TillerError } from '../../protocol/errors';
+import type { FileChooser } from '../tab';
+import type { Target } from '../target';
+import type { Turn } from '../turn';
+import { dropFiles } from './drag';
+import { locate, patiently, reach } from './locate';
+import { clickOn } from './mouse';
+import type { StepContext, StepResult } from './step';
+import { filesToUpload } from './uploadFiles';
+
+const FILE_ROLES = new Set(['file']);
+const CHOOSER_MS = 1000;
+const REACTION_MS = 300;
+
+export async function upload(context: StepContext): Promise<StepResult> {
+  const { turn, settler } = context;
+  const target = await locate(context, FILE_ROLES);
+  const { document } = target;
+  const files = await filesToUpload(context);
+  await settler.watch(document);
+
+  const input = await turn.call(document, 'fileInput', target.id);
+  if (input) {
+    refuseSeveral(files, input.multiple);
+    await patiently(turn, () => reach(turn, target, 'click'));
+    await turn.act(() =>
+      document.withElement(input.id, (objectId) => document.cdp.send('DOM.setFileInputFiles', { files, objectId })),
+    );
+    return { patienceMs: REACTION_MS };
+  }
+
+  const { takesDrops } = await turn.call(document, 'facts', target.id);
+  if (takesDrops) {
+    await dropFiles(turn, await patiently(turn, () => reach(turn, target, 'click')), files);
+    return { patienceMs: REACTION_MS };
+  }
+
+  const { cdp, backendNodeId, multiple } = await openChooser(turn, target);
+  refuseSeveral(files, multiple);
+  await turn.act(() => cdp.send('DOM.setFileInputFiles', { files, backendNodeId }));
+  return { patienceMs: REACTION_MS };
+}
+
+async function openChooser(turn: Turn, target: Target): Promise<FileChooser> {
+  const { tab } = turn;
+  const { cdp } = target.document;
+  const choosers: FileChooser[] = [];
+  const undo = tab.onFileChooser.on((chooser) => choosers.push(chooser));
+  try {
+    await turn.run(() => cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }));
+    await clickOn(turn, target);
+    await turn.until(() => choosers.length > 0, CHOOSER_MS, [tab.onFileChooser]);
+  } finally {
+    undo();
+    tab.notices.take('fileChooser');
+    if (tab.session.hasWindow)
+      void cdp.send('Page.setInterceptFileChooserDialog', { enabled: false }).catch(ignoreCdpError);
+  }
+  const [chooser] = choosers;
+  if (chooser) return chooser;
+  throw new TillerError(
+    'action_failed',
+    'The target was clicked, but no file chooser opened. Use the control that asks for the file.',
+  );
+}
+
+function refuseSeveral(files: string[], takesSeveral: boolean): void {
+  if (files.length > 1 && !takesSeveral) throw new TillerError('invalid_input', 'This input takes one file.');
+}

@@ -1,0 +1,48 @@
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { unescape } from 'node:querystring';
+import * as z from 'zod';
+import { TillerError } from '../../protocol/errors';
+import { loadResource } from '../loadResource';
+import type { Turn } from '../turn';
+import { requireValue, type StepContext } from './step';
+
+const MAX_FETCHED_BYTES = 100 * 1024 * 1024;
+
+/** The files that an upload step names, as paths that the browser may read. */
+export async function filesToUpload({ turn, step, permissions }: StepContext): Promise<string[]> {
+  if (step.base64 !== undefined) {
+    const encoded = step.base64.replace(/^data:[^,]*;base64,|\s/g, '');
+    if (!z.base64().safeParse(encoded).success)
+      throw new TillerError('invalid_input', "base64 must hold the file's bytes in base64.");
+    return [await stage(turn, requireValue(step, "the file's name"), Buffer.from(encoded, 'base64'))];
+  }
+  const sources = requireValue(step, 'a path or URL, or several on lines of their own')
+    .split(/\r?\n/)
+    .filter((line) => line.trim());
+  if (sources.length === 0) throw new TillerError('invalid_input', 'upload needs a value: a path or a URL.');
+  const files: string[] = [];
+  for (const source of sources) {
+    if (!/^https?:\/\//i.test(source)) {
+      files.push(await permissions.admitFile(source));
+      continue;
+    }
+    const url = await permissions.admitUrl(source);
+    const { bytes } = await loadResource(turn, url, MAX_FETCHED_BYTES);
+    files.push(await stage(turn, unescape(url.pathname), bytes));
+  }
+  return files;
+}
+
+/** Writes bytes to the session's own folder, under the last part of the name. */
+async function stage({ tab }: Turn, name: string, bytes: Buffer): Promise<string> {
+  const uploads = path.join(tab.session.browser.filesDir, 'uploads');
+  await mkdir(uploads, { recursive: true });
+  const base = path.win32
+    .basename(name)
+    .replace(/[<>:"|?*\p{Cc}]/gu, '_')
+    .slice(-100);
+  const file = path.join(await mkdtemp(`${uploads}${path.sep}`), /^\.*$/.test(base) ? 'upload' : base);
+  await writeFile(file, bytes, { mode: 0o600 });
+  return file;
+}

@@ -1,0 +1,45 @@
+import { ignoreCdpError } from '../cdp/cdpSession';
+import { TillerError } from '../protocol/errors';
+import type { Turn } from './turn';
+
+export interface Resource {
+  bytes: Buffer;
+  headers: Record<string, string>;
+}
+
+/** Fetches a URL through the browser, so with the session's cookies and under its egress policy, past CORS. */
+export async function loadResource(turn: Turn, url: URL, maxBytes: number): Promise<Resource> {
+  const { tab } = turn;
+  const options = { disableCache: false, includeCredentials: true };
+  const { resource } = await turn.send('Network.loadNetworkResource', {
+    frameId: tab.targetId,
+    url: url.href,
+    options,
+  });
+  if (!resource.success || !resource.stream) {
+    const refusal = resource.httpStatusCode ? undefined : tab.session.proxy.failureFor(url.href);
+    const cause = resource.httpStatusCode ? `HTTP ${resource.httpStatusCode}` : (resource.netErrorName ?? 'no reply');
+    throw refusal ?? new TillerError('network_error', `Could not fetch ${url.href}: ${cause}.`);
+  }
+  return { bytes: await readStream(turn, resource.stream, maxBytes), headers: resource.headers ?? {} };
+}
+
+/** Reads a CDP stream to its end, and closes it. */
+export async function readStream(turn: Turn, handle: string, maxBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for (let isAtEnd = false; !isAtEnd;) {
+      const { data, base64Encoded, eof } = await turn.send('IO.read', { handle });
+      const chunk = Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
+      size += chunk.length;
+      if (size > maxBytes)
+        throw new TillerError('too_large', `The content is larger than the limit of ${maxBytes} bytes.`);
+      chunks.push(chunk);
+      isAtEnd = eof;
+    }
+    return Buffer.concat(chunks);
+  } finally {
+    void turn.tab.cdp.send('IO.close', { handle }).catch(ignoreCdpError);
+  }
+}

@@ -1,0 +1,126 @@
+import type { Unsubscribe } from '../protocol/emitter';
+import type { Activity } from '../protocol/pageApi';
+import type { RequestEntry } from './networkLog';
+import { ignoreDocumentGone, type PageDocument } from './pageDocument';
+import { ignoreDialogOpen, type Turn } from './turn';
+
+/** Requests whose replies may change what a snapshot shows. Images, fonts, beacons and sockets do not. */
+const AWAITED_TYPES = new Set(['Fetch', 'XHR', 'Document', 'Script', 'Stylesheet']);
+/** A reply whose body the page never reads does not end, so a quiet one counts as done. */
+const QUIET_BODY_MS = 120;
+/** A clock or a scripted animation changes the page on every frame for ever. */
+const MAX_MUTATING_FRAMES = 15;
+/** The markup of a page is worth more waiting than what it then loads. */
+const MARKUP_PATIENCE = 2.5;
+
+const CHANGED: Activity = { changed: true, mutating: true, animating: false };
+
+/** Follows what an action or a navigation sets off, and waits for it under a cap. It never waits for an idle network. */
+export class Settler {
+  readonly #turn: Turn;
+  readonly #requests = new Set<RequestEntry>();
+  readonly #undo: Unsubscribe;
+  #documents: PageDocument[] = [];
+  #documentCount: number;
+
+  /** Requests count from here on. */
+  constructor(turn: Turn) {
+    this.#turn = turn;
+    this.#documentCount = turn.tab.load.documentCount;
+    this.#undo = turn.tab.network.onStart.on((request) => {
+      const isPage = request.type === 'Document' && request.frameId === turn.tab.targetId;
+      if (AWAITED_TYPES.has(request.type) && !isPage) this.#requests.add(request);
+    });
+  }
+
+  /** The requests that it set off and that are still on their way. */
+  get unanswered(): RequestEntry[] {
+    return [...this.#requests].filter((request) => request.durationMs === undefined && request.status === undefined);
+  }
+
+  /** Changes to this document and the tab's own count from here on. */
+  async watch(document: PageDocument = this.#turn.tab.documents.main): Promise<void> {
+    this.#documents = [...new Set([document, this.#turn.tab.documents.main])];
+    await Promise.all(
+      this.#documents.map((watched) => this.#turn.call(watched, 'watchActivity').catch(ignoreDocumentGone)),
+    );
+  }
+
+  /** `patienceMs` is how long to wait for a first sign of life, which may come from a timer. A dialog ends the wait. */
+  async settle(patienceMs = 0): Promise<void> {
+    await this.#settle(patienceMs).catch(ignoreDialogOpen);
+  }
+
+  close(): void {
+    this.#undo();
+  }
+
+  async #settle(patienceMs: number): Promise<void> {
+    const turn = this.#turn;
+    const { settleTimeoutMs } = turn.options;
+    let patientUntil = Date.now() + patienceMs;
+    let deadline = Date.now() + settleTimeoutMs;
+    let mutatingFrames = 0;
+    // A page that redirects itself for ever gets no more time than one slow page.
+    const lastDeadline = Date.now() + turn.options.navigationTimeoutMs;
+    do {
+      if (this.#hasNavigated()) {
+        await this.#followNavigation();
+        deadline = Math.min(Date.now() + settleTimeoutMs, lastDeadline);
+        patientUntil = 0;
+      }
+      const { network } = turn.tab;
+      const isAnswered = (): boolean => this.unanswered.length === 0 || this.#hasNavigated();
+      await turn.until(isAnswered, deadline - Date.now(), [network.onResponse, network.onEnd]);
+      if (this.#hasNavigated()) continue;
+
+      const activity = await this.#nextActivity();
+      const isLoading = this.#hasNavigated() || [...this.#requests].some(isArriving);
+      const isChanging = activity.animating || (activity.mutating && ++mutatingFrames < MAX_MUTATING_FRAMES);
+      const showsNoLife = !activity.changed && !this.#hasCausedSomething() && Date.now() < patientUntil;
+      if (!isLoading && !isChanging && !showsNoLife) return;
+    } while (Date.now() < deadline || (this.#hasNavigated() && Date.now() < lastDeadline));
+  }
+
+  #hasNavigated(): boolean {
+    const { load } = this.#turn.tab;
+    return load.pending !== undefined || load.documentCount !== this.#documentCount;
+  }
+
+  #hasCausedSomething(): boolean {
+    const { notices } = this.#turn.tab;
+    return this.#requests.size > 0 || notices.has('tab') || notices.has('download') || notices.has('fileChooser');
+  }
+
+  async #followNavigation(): Promise<void> {
+    const turn = this.#turn;
+    const { load } = turn.tab;
+    // The turn itself gives up on a server that does not answer.
+    await turn.until(() => !load.pending, turn.options.callTimeoutMs);
+    if (load.documentCount === this.#documentCount) return;
+    this.#documentCount = load.documentCount;
+    for (const request of this.#requests) {
+      if (request.startedAt < load.committedAt) this.#requests.delete(request);
+    }
+    const isParsed = (): boolean => load.hasReached('domcontentloaded') || this.#hasNavigated();
+    await turn.until(isParsed, turn.options.settleTimeoutMs * MARKUP_PATIENCE);
+    if (!this.#hasNavigated()) await this.watch();
+  }
+
+  async #nextActivity(): Promise<Activity> {
+    if (this.#documents.length === 0) await this.watch();
+    const next = async (document: PageDocument): Promise<Activity> =>
+      (await this.#turn.call(document, 'nextActivity').catch(ignoreDocumentGone)) ?? CHANGED;
+    const all = await Promise.all(this.#documents.map(next));
+    this.#documents = this.#documents.filter((document) => !document.isGone);
+    return {
+      changed: all.some(({ changed }) => changed),
+      mutating: all.some(({ mutating }) => mutating),
+      animating: all.some(({ animating }) => animating),
+    };
+  }
+}
+
+function isArriving({ durationMs, lastHeardAt }: RequestEntry): boolean {
+  return durationMs === undefined && (lastHeardAt === undefined || Date.now() - lastHeardAt < QUIET_BODY_MS);
+}

@@ -1,0 +1,102 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { hasCode } from '../../protocol/errors';
+import type { ElementId, PageContent } from '../../protocol/pageApi';
+import { DocumentGone, type PageDocument } from '../pageDocument';
+import type { Tab } from '../tab';
+import type { Target } from '../target';
+import type { Turn } from '../turn';
+import { isControl, noteLine, renderLine, type Line } from './renderLine';
+
+export interface PageView {
+  url: string;
+  title: string;
+  lines: Line[];
+  /** The documents that were read. */
+  documents: PageDocument[];
+}
+
+interface DocumentReading {
+  document: PageDocument;
+  content: PageContent;
+  frames: Map<ElementId, DocumentReading | 'silent' | undefined>;
+}
+
+/** A frame in another process can be stuck while the page is not. */
+const REMOTE_FRAME_LIMIT_MS = 2000;
+const MAX_TRIES = 5;
+
+/** Reads what a person could see of the tab, or of one element, through all its frames. */
+export async function readPage(turn: Turn, root?: Target): Promise<PageView> {
+  const reading = root ? await turn.run(() => readDocument(turn.tab, root.document, root.id)) : await readMain(turn);
+  const lines: Line[] = [];
+  appendLines(lines, reading, true);
+  if (!root) turn.tab.setTitle(reading.content.title);
+  return { url: turn.tab.url, title: turn.tab.title, lines, documents: documentsIn(reading) };
+}
+
+async function readMain(turn: Turn): Promise<DocumentReading> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await turn.run(() => readDocument(turn.tab, turn.tab.documents.main, null));
+    } catch (error) {
+      // The page went on to another as it was read.
+      if (!(error instanceof DocumentGone) || tries === MAX_TRIES) throw error;
+      await turn.until(() => turn.tab.load.hasReached('domcontentloaded'), turn.options.settleTimeoutMs);
+    }
+  }
+}
+
+async function readDocument(tab: Tab, document: PageDocument, root: ElementId | null): Promise<DocumentReading> {
+  await document.unseenFacts.update();
+  const content = await document.call('read', root);
+  document.refs.forget(content.released);
+  const frameIds = content.lines.flatMap(({ frame }) => frame ?? []);
+  const frames = await Promise.all(frameIds.map(async (id) => [id, await readFrame(tab, document, id)] as const));
+  return { document, content, frames: new Map(frames) };
+}
+
+async function readFrame(
+  tab: Tab,
+  parent: PageDocument,
+  id: ElementId,
+): Promise<DocumentReading | 'silent' | undefined> {
+  const done = new AbortController();
+  try {
+    const document = await tab.documents.inFrame({ document: parent, id });
+    if (!document) return undefined;
+    const reading = readDocument(tab, document, null);
+    if (document.cdp === parent.cdp) return await reading;
+    return await Promise.race([reading, delay(REMOTE_FRAME_LIMIT_MS, 'silent' as const, { signal: done.signal })]);
+  } catch (error) {
+    // The frame navigated or was removed as it was read.
+    if (hasCode(error, 'stale_ref')) return 'silent';
+    throw error;
+  } finally {
+    done.abort();
+  }
+}
+
+function appendLines(lines: Line[], { document, content, frames }: DocumentReading, isInView: boolean): void {
+  const refOf = (id: ElementId): string => document.refs.refOf(id);
+  for (const source of content.lines) {
+    if (source.frame === undefined) {
+      lines.push(renderLine(source, refOf, isInView));
+      continue;
+    }
+    const frame = frames.get(source.frame);
+    const hasFailed = typeof frame === 'object' && frame.content.url.startsWith('chrome-error:');
+    const hasContent = typeof frame === 'object' && !hasFailed && frame.content.lines.length > 0;
+    const isNamed = source.parts.some((part) => isControl(part) && part.name);
+    if (!hasContent && !isNamed && frame !== 'silent') continue;
+    const opening = renderLine(source, refOf, isInView);
+    lines.push(opening);
+    if (hasContent) appendLines(lines, frame, opening.inView);
+    const state =
+      frame === 'silent' ? 'the frame is not ready' : hasFailed ? 'the frame failed to load' : 'end of frame';
+    lines.push(noteLine(state, opening.inView));
+  }
+}
+
+function documentsIn({ document, frames }: DocumentReading): PageDocument[] {
+  return [document, ...[...frames.values()].flatMap((frame) => (typeof frame === 'object' ? documentsIn(frame) : []))];
+}
