@@ -33,8 +33,9 @@ export async function readStream(turn: Turn, handle: string, maxBytes: number): 
       const { data, base64Encoded, eof } = await turn.send('IO.read', { handle });
       const chunk = Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
       size += chunk.length;
-      if (size > maxBytes)
+      if (size > maxBytes) {
         throw new TillerError('too_large', `The content is larger than the limit of ${maxBytes} bytes.`);
+      }
       chunks.push(chunk);
       isAtEnd = eof;
     }

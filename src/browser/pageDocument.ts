@@ -92,8 +92,9 @@ export class PageDocument {
         awaitPromise: true,
       })
       .catch((error: unknown) => this.#giveUp(error));
-    if (exceptionDetails)
+    if (exceptionDetails) {
       throw new TillerError('internal', `The page script failed: ${describeException(exceptionDetails)}`);
+    }
     return result;
   }
 

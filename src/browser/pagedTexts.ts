@@ -23,12 +23,7 @@ export class PagedTexts {
     return (offset) => `${id}.${offset}`;
   }
 
-  first(text: string, maxChars: number): TextPage {
-    if (text.length <= maxChars) return { text, cursor: undefined, remaining: 0 };
-    return this.next(this.keep(text)(0), maxChars);
-  }
-
-  next(cursor: string, maxChars: number): TextPage {
+  page(cursor: string, maxChars: number): TextPage {
     const [, id, offset] = /^(\d+)\.(\d+)$/.exec(cursor) ?? [];
     const whole = this.#texts.get(Number(id));
     const start = Number(offset);

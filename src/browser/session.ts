@@ -136,9 +136,14 @@ export class Session {
     this.onChange.emit();
   }
 
-  /** The caller's own choice, else the creator's, else the oldest tab, else a new one. */
+  /** The caller's own choice, else the creator's, else the oldest tab. */
+  currentTab(caller: Caller): Tab | undefined {
+    return this.selectedTab(caller) ?? this.selectedTab(this.creator) ?? this.tabs[0];
+  }
+
+  /** The current tab, or else a new one. */
   async defaultTab(caller: Caller): Promise<Tab> {
-    const known = this.selectedTab(caller) ?? this.selectedTab(this.creator) ?? this.tabs[0];
+    const known = this.currentTab(caller);
     const tab = known ?? (await (this.#firstTab ??= this.openTab().finally(() => (this.#firstTab = undefined))));
     if (tab !== this.selectedTab(caller)) this.selectTab(caller, tab);
     return tab;
@@ -193,7 +198,10 @@ export class Session {
   #forget(tab: Tab): void {
     this.#tabs.delete(tab.targetId);
     for (const [callerId, selected] of this.#defaultTabs) {
-      if (selected === tab) this.#defaultTabs.delete(callerId);
+      if (selected !== tab) continue;
+      // A person whose popup closes is back in the tab that opened it.
+      if (tab.opener && !tab.opener.signal.aborted) this.#defaultTabs.set(callerId, tab.opener);
+      else this.#defaultTabs.delete(callerId);
     }
   }
 

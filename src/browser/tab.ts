@@ -22,6 +22,7 @@ export interface FileChooser {
 /** What the agent last saw of a tab. Replies tell what has changed since. */
 export interface Seen {
   url: string;
+  title: string;
   documentCount: number;
   lines: readonly string[];
 }
@@ -48,6 +49,7 @@ export class Tab {
   /** Resolves once the tab is observed and running. */
   readonly ready: Promise<void>;
   title = '';
+  hasCrashed = false;
   dialog: Dialog | undefined;
   seen: Seen | undefined;
   readonly #lifetime = new AbortController();
@@ -106,6 +108,7 @@ export class Tab {
     this.cdp.on('Page.javascriptDialogOpening', setDialog);
     this.cdp.on('Page.javascriptDialogClosed', () => setDialog(undefined));
     this.cdp.on('Inspector.targetCrashed', () => {
+      this.hasCrashed = true;
       this.end(new TillerError('tab_gone', `Tab ${this.id} crashed. Navigate again to get a new tab.`));
       void this.#closeTarget();
     });

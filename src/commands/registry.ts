@@ -1,5 +1,17 @@
+import { browserAct } from './browserAct';
+import { browserNavigate } from './browserNavigate';
+import { browserPage } from './browserPage';
 import { browserSession } from './browserSession';
+import { browserSnapshot } from './browserSnapshot';
 import type { Command } from './command';
 
 /** Every command. MCP tools, REST routes and the reference are derived from this list. */
-export const COMMANDS: readonly Command[] = [browserSession];
+export const COMMANDS: readonly Command[] = [
+  // Seeing and acting
+  browserNavigate,
+  browserSnapshot,
+  browserAct,
+  // Tabs and sessions
+  browserPage,
+  browserSession,
+];

@@ -135,8 +135,9 @@ function* pointsOf(surface: Element): Generator<Point> {
   for (const scroller of scrollersOf(surface)) {
     const narrowed = intersect(window, scroller.getBoundingClientRect());
     // Placed content can stand outside the scrollers around it.
-    if (scroller !== document.scrollingElement && hasArea(intersect(narrowed, surface.getBoundingClientRect())))
+    if (scroller !== document.scrollingElement && hasArea(intersect(narrowed, surface.getBoundingClientRect()))) {
       window = narrowed;
+    }
   }
   for (const rect of rectsOf(surface)) {
     const shown = intersect(rect, window);

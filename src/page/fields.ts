@@ -118,8 +118,9 @@ export function chooseOption(id: ElementId, value: string): void {
     select.multiple && !findOption(select, value) ? value.split(/[,\n]/).filter((part) => part.trim()) : [value];
   const chosen = several.map((wanted) => {
     const option = findOption(select, wanted);
-    if (option?.matches(':disabled'))
+    if (option?.matches(':disabled')) {
       throw new Refusal('disabled', `The option ${JSON.stringify(option.label)} is disabled.`);
+    }
     if (option) return option;
     const labels = optionsOf(select).map(({ label }) => JSON.stringify(tidy(label)));
     const more = labels.length > OPTIONS_NAMED ? ', and more: take a snapshot of its ref' : '';

@@ -15,7 +15,7 @@ import { scroll } from './scrolling';
 
 // This script runs in an isolated world: it shares the page's DOM, but none of its globals, and changes neither.
 
-const api: PageApi = {
+const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   read,
   countClosedRoots,
   facts,

@@ -26,8 +26,9 @@ const DEFAULT_BUTTON_TEXT: Record<string, string | undefined> = { submit: 'Submi
 
 export function nameOf(element: Element, role: string): Naming {
   const label = ariaLabelOf(element) || labelTextOf(element);
-  if (element instanceof HTMLInputElement && role === 'button')
+  if (element instanceof HTMLInputElement && role === 'button') {
     return withFallback(element, role, label || inputButtonText(element));
+  }
   const isNativeField = element.matches('input, select, textarea, video, audio');
   if (isNativeField || FIELD_ROLES.has(role)) return nameOfField(element, role, label, isNativeField);
   if (WIDGET_ROLES.has(role) || role === 'clickable' || role === 'draggable' || role === 'text') {

@@ -36,11 +36,13 @@ export function checkedOf(element: Element): boolean | undefined {
 
 /** The value as it is, secret or not. */
 export function valueOf(element: Element, role: string): string {
-  if (element instanceof HTMLSelectElement)
+  if (element instanceof HTMLSelectElement) {
     return [...element.selectedOptions].map(({ label }) => tidy(label)).join(', ');
+  }
   if (!FIELD_ROLES.has(role)) return '';
-  if (element instanceof HTMLInputElement && element.files)
+  if (element instanceof HTMLInputElement && element.files) {
     return [...element.files].map(({ name }) => name).join(', ');
+  }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
   if (isEditingHost(element)) return withoutUnseen(element.innerText).replaceAll('\u00a0', ' ').replace(/\n+$/, '');
   const declared = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');

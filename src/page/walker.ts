@@ -109,8 +109,9 @@ export class Walker {
       flow === 'blocks' &&
       !writer.isInCode &&
       (lineStyle?.kind === 'heading' || isBar(style, sight.box.bottom - sight.box.top))
-    )
+    ) {
       writer.flow = 'joined';
+    }
 
     if (!this.#writeOwn(visit)) this.#writeContent(visit);
 
@@ -137,8 +138,9 @@ export class Walker {
     const isImage = element.localName === 'img' || element.localName === 'svg' || ariaRoleOf(element) === 'img';
     const imageText = isImage ? tidy(element.getAttribute('aria-label')) || imageTextOf(element) : '';
     const text = imageText ? `![${shorten(imageText, MAX_IMAGE_TEXT)}]` : gaugeTextOf(element);
-    if (text && !this.#isInLabel && isSeen(style, sight))
+    if (text && !this.#isInLabel && isSeen(style, sight)) {
       this.#writer.text(` ${text} `, overlaps(sight.box, sight.view));
+    }
     return false;
   }
 
@@ -194,8 +196,9 @@ export class Walker {
     const role = control && widgetRoleOf(control);
     if (!control || !role || !this.#isShown(label, style, sight)) return false;
     if (control.matches('[type=checkbox], [type=radio], [type=file]')) this.#writeControl(control, role, sight);
-    else if (!control.checkVisibility({ visibilityProperty: true }) || control.getBoundingClientRect().width <= 1)
+    else if (!control.checkVisibility({ visibilityProperty: true }) || control.getBoundingClientRect().width <= 1) {
       return false;
+    }
     const otherName = ariaLabelOf(control);
     return !otherName || otherName.includes(tidy(label.innerText));
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 
+export const MIN_CHARS_LIMIT = 200;
 export const MAX_CHARS_LIMIT = 2_000_000;
 
 const DAY_MS = 86_400_000;
@@ -28,7 +29,7 @@ export const optionsSchema = z.object({
   maxSessions: z.int().min(1).max(1000).default(8).describe('How many sessions may be open at once.'),
   maxChars: z
     .int()
-    .min(200)
+    .min(MIN_CHARS_LIMIT)
     .max(MAX_CHARS_LIMIT)
     .default(12_000)
     .describe('The default size of a reply, in characters.'),

@@ -75,8 +75,9 @@ describe('the port', () => {
       expect(() => checkExposure({ host, token: 'x'.repeat(15) })).toThrow('16 characters');
       expect(() => checkExposure({ host, token: 'x'.repeat(16) })).not.toThrow();
     }
-    for (const token of ['', 'two words', 'pässword'])
+    for (const token of ['', 'two words', 'pässword']) {
       expect(() => checkExposure({ host: '::1', token })).toThrow('ASCII');
+    }
   });
 
   test('a configured port that is taken is an error', async () => {

@@ -15,11 +15,12 @@ export async function answerDialog({ turn, step }: StepContext): Promise<StepRes
   }
   await turn.pause(OPENING_MS).catch(ignoreDialogOpen);
   const tab = tabWithDialog(turn.tab);
-  if (!tab?.dialog)
+  if (!tab?.dialog) {
     throw new TillerError(
       'not_found',
       'No alert, confirm or prompt is open. For a dialog in the page, click its button.',
     );
+  }
   const promptText = step.promptText ?? tab.dialog.defaultPrompt;
   await tab.cdp.send('Page.handleJavaScriptDialog', { accept: answer === 'accept', promptText });
   return {};

@@ -91,8 +91,9 @@ class DragGesture {
 
   async glideTo(end: Point): Promise<void> {
     const start = this.#held ?? end;
-    for (let step = 1; step <= GLIDE_STEPS && !this.#data; step++)
+    for (let step = 1; step <= GLIDE_STEPS && !this.#data; step++) {
       await this.#moveTo(between(start, end, step / GLIDE_STEPS));
+    }
     // Libraries work out what is under the pointer one move late.
     await this.#moveTo(end);
   }

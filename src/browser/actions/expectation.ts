@@ -29,8 +29,9 @@ export async function wait(context: StepContext): Promise<StepResult> {
   const limitMs = step.timeoutMs ?? turn.options.waitTimeoutMs;
   if (isPlainPause) await turn.pause(limitMs);
   const problem = isPlainPause ? undefined : await poll(turn, await checkFor(context), limitMs);
-  if (problem)
+  if (problem) {
     throw new TillerError('timeout', `${problem} after ${limitMs} ms. Wait again, or give a longer timeoutMs.`);
+  }
   return { isQuiet: true };
 }
 
@@ -98,8 +99,9 @@ async function isVisible(turn: Turn, ref: string): Promise<boolean> {
 async function valueProblem(turn: Turn, { document, id }: Target, wanted: string): Promise<string | undefined> {
   const { value, checked, isSecret } = await turn.call(document, 'facts', id);
   // Even a yes or no would let a password be guessed.
-  if (isSecret)
+  if (isSecret) {
     throw new TillerError('forbidden', "A password's value cannot be tested. The snapshot says whether it is filled.");
+  }
   const actual = checked === undefined ? value : String(checked);
   return actual === wanted ? undefined : `The value is ${quote(actual)}, not ${quote(wanted)}`;
 }

@@ -66,8 +66,9 @@ export function pressOn(turn: Turn, target: Target, events: MouseEvent[]): Promi
     );
     const failure = failureOf(outcomes);
     if (!failure) return point;
-    if (events.at(-1)?.type === 'mousePressed')
+    if (events.at(-1)?.type === 'mousePressed') {
       await sendMouse(turn, point, [{ type: 'mouseReleased', button: 'left' }]);
+    }
     throw failure;
   });
 }

@@ -42,8 +42,9 @@ export async function setChecked(context: StepContext): Promise<StepResult> {
   const { role, checked } = await turn.call(document, 'facts', id);
   if (checked === undefined) throw new TillerError('invalid_input', `A ${role} has no checked state. Use click.`);
   if (checked === wanted) return { remark: `It was already ${step.action}ed.`, isQuiet: true };
-  if (role === 'radio' && !wanted)
+  if (role === 'radio' && !wanted) {
     throw new TillerError('invalid_input', 'A radio button cannot be unchecked. Check another one.');
+  }
 
   await settler.watch(document);
   await clickOn(turn, target);

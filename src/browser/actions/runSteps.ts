@@ -18,11 +18,17 @@ const ACTIONS: Record<Step['action'], Action> = {
   ...{ focus, fill, type, press, select, upload, dialog: answerDialog, wait, assert },
 };
 
+export interface StepFailure {
+  index: number;
+  error: TillerError;
+  hadSentInput: boolean;
+}
+
 export interface BatchOutcome {
   remarks: string[];
   /** Requests that the last step set off, and that had no answer when the wait for them ended. */
   unanswered: RequestEntry[];
-  failure?: { index: number; error: TillerError; hadSentInput: boolean };
+  failure?: StepFailure;
 }
 
 /** Runs steps in order, letting the page settle between them, and stops at the first that fails. */

@@ -54,8 +54,9 @@ async function openChooser(turn: Turn, target: Target): Promise<FileChooser> {
   } finally {
     undo();
     tab.notices.take('fileChooser');
-    if (tab.session.hasWindow)
+    if (tab.session.hasWindow) {
       void cdp.send('Page.setInterceptFileChooserDialog', { enabled: false }).catch(ignoreCdpError);
+    }
   }
   const [chooser] = choosers;
   if (chooser) return chooser;

@@ -13,8 +13,9 @@ const MAX_FETCHED_BYTES = 100 * 1024 * 1024;
 export async function filesToUpload({ turn, step, permissions }: StepContext): Promise<string[]> {
   if (step.base64 !== undefined) {
     const encoded = step.base64.replace(/^data:[^,]*;base64,|\s/g, '');
-    if (!z.base64().safeParse(encoded).success)
+    if (!z.base64().safeParse(encoded).success) {
       throw new TillerError('invalid_input', "base64 must hold the file's bytes in base64.");
+    }
     return [await stage(turn, requireValue(step, "the file's name"), Buffer.from(encoded, 'base64'))];
   }
   const sources = requireValue(step, 'a path or URL, or several on lines of their own')

@@ -141,8 +141,9 @@ function firstChildrenInClosedTrees(
   for (const [position, node] of shadowRootType?.index.entries() ?? []) {
     const isClosed = strings[shadowRootType?.value[position] ?? -1] === 'closed';
     const parent = parentIndex[node];
-    if (isClosed && !pseudoElements.has(node) && !firstChildOf.has(parent))
+    if (isClosed && !pseudoElements.has(node) && !firstChildOf.has(parent)) {
       firstChildOf.set(parent, backendNodeId[node]);
+    }
   }
   return [...firstChildOf.values()].filter((id) => id !== undefined);
 }

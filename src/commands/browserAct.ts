@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import { runSteps, type BatchOutcome, type StepFailure } from '../browser/actions/runSteps';
+import { stepSchema, type Permissions, type Step } from '../browser/actions/step';
+import type { Turn } from '../browser/turn';
+import { hasCode, TillerError } from '../protocol/errors';
+import { admitPath, admitUrl } from './admit';
+import { defineTabCommand, type Reply } from './command';
+import { changesReply } from './replies/changesReply';
+import { describeRequest } from './replies/tabEvents';
+
+const MAX_STEPS = 200;
+const UNANSWERED_NAMED = 3;
+
+export const browserAct = defineTabCommand({
+  name: 'browser_act',
+  title: 'Act on the page',
+  description: [
+    'Run steps in order; stops at the first failure. Returns what changed (+ new, - gone, ~ updated), so no snapshot is needed.',
+    'value is: text (fill replaces, type adds), an option (select), keys (press: "Control+a"), down|up|top|bottom (scroll),',
+    'a path or URL (upload), accept|dismiss (dialog), text to expect (wait, assert).',
+  ].join(' '),
+  effect: 'write',
+  core: true,
+  input: {
+    steps: z.array(stepSchema).min(1).max(MAX_STEPS),
+    promptText: z.string().optional(),
+  },
+  async run(call, input) {
+    const { turn } = call;
+    const steps = input.steps.map((step) => ({ promptText: input.promptText, ...step }));
+    const permissions: Permissions = {
+      admitFile: (path) => admitPath(call, path, 'read'),
+      admitUrl: (url) => admitUrl(call, url),
+    };
+    const outcome = await runSteps(turn, steps, permissions, (index, { action }) => {
+      call.progress(`Step ${index + 1} of ${steps.length}: ${action}`);
+    });
+    const { failure } = outcome;
+    const closedItsTab = failure?.hadSentInput && failure.index === steps.length - 1 && hasClosed(turn);
+    if (failure && !closedItsTab) throw await explain(turn, steps, outcome, failure);
+    try {
+      return await report(turn, steps, outcome);
+    } catch (error) {
+      if (!hasClosed(turn)) throw error;
+      return { text: `Done. Tab ${turn.tab.id} has closed.`, data: { tab: turn.tab.id, closed: true } };
+    }
+  },
+});
+
+function hasClosed({ tab }: Turn): boolean {
+  return hasCode(tab.signal.reason, 'tab_gone') && !tab.hasCrashed;
+}
+
+function report(turn: Turn, steps: Step[], { remarks, unanswered, failure }: BatchOutcome): Promise<Reply> {
+  const waiting = unanswered.filter(({ status, durationMs }) => status === undefined && durationMs === undefined);
+  const events = waiting
+    .slice(0, UNANSWERED_NAMED)
+    .map((request) => `No answer yet: ${describeRequest(turn.tab, request)}`);
+  const hasScrolled = steps.some(({ action }) => action === 'scroll');
+  return changesReply(turn, { remarks: failure ? remarks : ['Done.', ...remarks], events, hasScrolled });
+}
+
+/** Names the step that failed. Whatever the steps had changed by then is told too, since it is not undone. */
+async function explain(turn: Turn, steps: Step[], outcome: BatchOutcome, failure: StepFailure): Promise<TillerError> {
+  const { index, error, hadSentInput } = failure;
+  const lines = [error.message];
+  if (steps.length > 1) {
+    const earlier = index > 0 ? ' The steps before it were done.' : '';
+    lines[0] = `Step ${index + 1} of ${steps.length} (${steps[index]?.action ?? ''}): ${error.message}${earlier}`;
+  }
+  const mayHaveChanged = index > 0 || hadSentInput || hasCode(error, 'timeout', 'assertion_failed', 'dialog_open');
+  if (mayHaveChanged && !turn.signal.aborted) {
+    // The step's own failure matters more than one in looking at the page afterwards.
+    const changes = await report(turn, steps, outcome).catch(() => undefined);
+    if (changes) lines.push(changes.text);
+  }
+  return new TillerError(error.code, lines.join('\n'), { cause: error });
+}

@@ -1,0 +1,37 @@
+import * as z from 'zod';
+import { LOAD_STAGES } from '../browser/loadState';
+import { navigate, type HistoryAction } from '../browser/navigate';
+import { TillerError } from '../protocol/errors';
+import { admitUrl } from './admit';
+import { defineCommand, tabAddress, type Call } from './command';
+import { snapshotReply } from './replies/snapshotReply';
+
+export const browserNavigate = defineCommand({
+  name: 'browser_navigate',
+  title: 'Navigate',
+  description: 'Open a url, or go back, forward or reload. Returns a snapshot with refs.',
+  effect: 'write',
+  core: true,
+  input: {
+    url: z.string().optional(),
+    action: z.enum(['back', 'forward', 'reload']).optional(),
+    waitUntil: z.enum(LOAD_STAGES).optional(),
+    ...tabAddress,
+  },
+  async run(call, { url, action, waitUntil, ...address }) {
+    // Admitted first, so that a refused address starts no browser.
+    const where = await destinationOf(call, url, action);
+    return call.onTab(address, async (turn) => {
+      call.progress(where instanceof URL ? `Opening ${where.host}` : `Going ${where}`);
+      await navigate(turn, where, waitUntil);
+      const isShort = waitUntil !== undefined && !turn.tab.dialog && !turn.tab.load.hasReached(waitUntil);
+      return snapshotReply(turn, { remarks: isShort ? [`The page did not reach ${waitUntil} in time.`] : [] });
+    });
+  },
+});
+
+async function destinationOf(call: Call, url?: string, action?: HistoryAction): Promise<URL | HistoryAction> {
+  if (url !== undefined && action === undefined) return admitUrl(call, url);
+  if (action !== undefined && url === undefined) return action;
+  throw new TillerError('invalid_input', 'Give either a url or an action: back, forward or reload.');
+}

@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { navigate } from '../browser/navigate';
+import type { Session } from '../browser/session';
+import { TillerError } from '../protocol/errors';
+import { admitUrl } from './admit';
+import { defineCommand, tabAddress, type Call, type Reply, type TabAddress } from './command';
+import { snapshotReply } from './replies/snapshotReply';
+import { describeTab } from './replies/tabEvents';
+import { untrusted } from './replies/untrusted';
+
+export const browserPage = defineCommand({
+  name: 'browser_page',
+  title: 'Tabs',
+  description: 'Tabs. open and select set your default tab and return its snapshot. A popup is never selected for you.',
+  effect: 'write',
+  core: true,
+  input: {
+    action: z.enum(['open', 'list', 'select', 'close']),
+    url: z.string().optional(),
+    ...tabAddress,
+  },
+  async run(call, { action, url, ...address }) {
+    if (action === 'open') return open(call, address, url);
+    if (url !== undefined) throw new TillerError('invalid_input', `${action} takes no url. Give a tab, such as t2.`);
+    const session = await call.sessions.resolve(call.caller, address.session);
+    if (action === 'list') return list(call, session);
+    if (action === 'close') return close(call, session, address);
+    if (address.tab === undefined) throw new TillerError('invalid_input', 'select needs a tab. List them first.');
+    session.selectTab(call.caller, session.tab(address.tab));
+    return call.onTab(address, (turn) => snapshotReply(turn, { remarks: [`Selected tab ${turn.tab.id}.`] }));
+  },
+});
+
+async function open(call: Call, address: TabAddress, typed: string | undefined): Promise<Reply> {
+  const url = typed === undefined ? undefined : await admitUrl(call, typed);
+  const session = await call.sessions.resolve(call.caller, address.session);
+  const tab = await session.openTab();
+  const reply = await call
+    .onTab({ session: session.id, tab: tab.id }, async (turn) => {
+      if (url) await navigate(turn, url);
+      return snapshotReply(turn, { remarks: [`Opened tab ${tab.id}.`] });
+    })
+    .catch(async (error: unknown) => {
+      // A failed call leaves no tab behind that its caller was never told of.
+      await tab.close();
+      throw error;
+    });
+  session.selectTab(call.caller, tab);
+  return reply;
+}
+
+function list({ caller }: Call, session: Session, remarks: string[] = []): Reply {
+  const current = session.currentTab(caller);
+  const lines = session.tabs.map((tab) => `${describeTab(tab)}${tab === current ? ' (selected)' : ''}`);
+  const tabs = session.tabs.map((tab) => ({ id: tab.id, url: tab.url, title: tab.title, selected: tab === current }));
+  const listing = lines.length > 0 ? untrusted(lines.join('\n')) : 'No tabs are open.';
+  return { text: [...remarks, listing].join('\n'), data: { session: session.id, tabs } };
+}
+
+/** It does not wait for the tab's other calls, so that a stuck page can always be closed. */
+async function close(call: Call, session: Session, address: TabAddress): Promise<Reply> {
+  const tab = address.tab === undefined ? session.currentTab(call.caller) : session.tab(address.tab);
+  if (!tab) return list(call, session);
+  await tab.close();
+  return list(call, session, [`Closed tab ${tab.id}.`]);
+}

@@ -1,0 +1,32 @@
+import { fitToBudget } from '../../browser/snapshot/fitToBudget';
+import type { PageView } from '../../browser/snapshot/readPage';
+import type { Line } from '../../browser/snapshot/renderLine';
+import type { Tab } from '../../browser/tab';
+import type { Turn } from '../../browser/turn';
+import type { Reply } from '../command';
+import { lookAtTab } from './lookAtTab';
+import { pageReply, type Fill, type Framing } from './pageReply';
+
+/** The whole page, within the budget. Later replies tell what has changed since. */
+export async function snapshotReply(turn: Turn, framing: Framing = {}): Promise<Reply> {
+  const { tab } = turn;
+  const { view, remarks, events } = await lookAtTab(turn);
+  if (view) markSeen(tab, view);
+  const said = { ...framing, remarks: [...(framing.remarks ?? []), ...remarks], events };
+  return pageReply(tab, said, view ? snapshotOf(tab, view.lines) : NOTHING);
+}
+
+export const NOTHING: Fill = () => ({ text: '' });
+
+export function markSeen(tab: Tab, { url, title, lines }: PageView): void {
+  tab.seen = { url, title, documentCount: tab.load.documentCount, lines: lines.map(({ text }) => text) };
+}
+
+export function snapshotOf(tab: Tab, lines: readonly Line[], ifEmpty = '(the page shows nothing)'): Fill {
+  const whole = lines.map(({ text }) => text).join('\n') || ifEmpty;
+  return (room, fitsWhole) => {
+    if (whole.length <= fitsWhole) return { text: whole };
+    const footer = `Part of ${whole.length} characters. For more, use browser_snapshot: cursor, find, ref or maxChars.`;
+    return { ...fitToBudget(lines, room, tab.pagedTexts.keep(whole)), footer };
+  };
+}

@@ -1,0 +1,97 @@
+import type { Download } from '../../browser/downloads';
+import type { RequestEntry } from '../../browser/networkLog';
+import type { Notice, NoticeKind } from '../../browser/notices';
+import type { Tab } from '../../browser/tab';
+import { ignoreDialogOpen, tabWithDialog, type Turn } from '../../browser/turn';
+import { shorten } from '../../protocol/shorten';
+
+const MAX_URL_LENGTH = 200;
+const MAX_MESSAGE_LENGTH = 300;
+const MAX_DIALOG_LENGTH = 1000;
+/** Long enough for a nearby server to show where a popup leads, or to finish a small download. */
+const OUTCOME_MS = 500;
+
+/** The kinds in the order that they are told, each with its word for the ones left out. */
+const PLURALS: [NoticeKind, string][] = [
+  ['tab', 'new tabs'],
+  ['download', 'downloads'],
+  ['fileChooser', 'file choosers'],
+  ['exception', 'exceptions'],
+  ['failedRequest', 'failed requests'],
+];
+
+/** What has happened in the tab since its agent was last told, one line each. An open dialog is always told. */
+export async function takeEvents(turn: Turn): Promise<string[]> {
+  const { tab } = turn;
+  const batches = PLURALS.map(([kind, plural]) => ({ ...tab.notices.take(kind), plural }));
+  const haveOutcomes = (): boolean => batches.every(({ notices }) => notices.every(hasOutcome));
+  await turn.until(haveOutcomes, OUTCOME_MS, [tab.session.downloads.onEnd]).catch(ignoreDialogOpen);
+
+  const told = batches.flatMap(({ notices, more, plural }) => [
+    ...new Set(notices.flatMap((notice) => describeNotice(tab, notice) ?? [])),
+    ...(more > 0 ? [`and ${more} more ${plural}`] : []),
+  ]);
+  const dialog = describeDialog(tab);
+  return dialog ? [dialog, ...told] : told;
+}
+
+export function describeRequest(tab: Tab, { method, url }: RequestEntry): string {
+  const origin = URL.canParse(tab.url) ? new URL(tab.url).origin : undefined;
+  const address = origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
+  return `${method} ${shorten(address, MAX_URL_LENGTH)}`;
+}
+
+export function describeTab({ id, url, title }: Tab): string {
+  const named = url.includes(title) ? '' : ` ${quote(title)}`;
+  return `${id}${named} ${shorten(url, MAX_URL_LENGTH)}`;
+}
+
+function hasOutcome(notice: Notice): boolean {
+  if (notice.kind === 'download') return notice.download.state !== 'inProgress';
+  if (notice.kind !== 'tab') return true;
+  const { signal, load } = notice.tab;
+  return signal.aborted || (load.documentCount > 0 && load.hasReached('domcontentloaded'));
+}
+
+function describeNotice(tab: Tab, notice: Notice): string | undefined {
+  switch (notice.kind) {
+    case 'tab':
+      return describeNewTab(notice.tab);
+    case 'download':
+      return describeDownload(notice.download);
+    case 'fileChooser':
+      return 'A file chooser opened. Use an upload step on the same target.';
+    case 'exception':
+      return `Exception: ${quote(notice.entry.text)}`;
+    case 'failedRequest': {
+      const { status = 0, failure = '' } = notice.request;
+      const outcome = status >= 400 ? `HTTP ${status}` : shorten(failure, MAX_MESSAGE_LENGTH);
+      return `Request failed: ${describeRequest(tab, notice.request)}: ${outcome}`;
+    }
+  }
+}
+
+function describeNewTab(tab: Tab): string | undefined {
+  // A link with a target opens a tab only to hold a download.
+  if (tab.signal.aborted) return tab.load.documentCount > 0 ? `New tab ${tab.id} opened and closed again.` : undefined;
+  const { pending } = tab.load;
+  return `New tab ${pending ? `${tab.id} loading ${shorten(pending.url, MAX_URL_LENGTH)}` : describeTab(tab)}`;
+}
+
+function describeDownload({ name, state, bytes, path }: Download): string {
+  if (state === 'completed') return `Downloaded ${quote(name)} (${bytes} bytes) to ${path}`;
+  return `Download of ${quote(name)} ${state === 'canceled' ? 'failed' : 'is under way'}.`;
+}
+
+function describeDialog(tab: Tab): string | undefined {
+  const holder = tabWithDialog(tab);
+  if (!holder?.dialog) return undefined;
+  const { type, message, defaultPrompt } = holder.dialog;
+  const where = holder === tab ? '' : ` in tab ${holder.id}`;
+  const question = type === 'beforeunload' ? 'leave the page?' : quote(message, MAX_DIALOG_LENGTH);
+  return `Dialog (${type})${where}: ${question}${defaultPrompt ? ` default ${quote(defaultPrompt)}` : ''}`;
+}
+
+function quote(text: string, limit = MAX_MESSAGE_LENGTH): string {
+  return JSON.stringify(shorten(text, limit));
+}
