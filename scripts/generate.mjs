@@ -3,12 +3,14 @@ import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { configSchema, withOptionsTable, withSettings } from './generate/options.mjs';
+import { withToolReference } from './generate/tools.mjs';
 import { PROJECT_DIR } from './run.mjs';
 
 /** Each file, with the function that gets its present text and returns the right one. */
 const GENERATED = {
   'tiller.config.schema.json': configSchema,
   'docs/configuration.md': withOptionsTable,
+  'docs/tools.md': withToolReference,
   'package.json': withSettings,
 };
 
