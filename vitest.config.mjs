@@ -2,6 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    chaiConfig: { truncateThreshold: 1000 },
     include: ['test/**/*.test.ts'],
     // Most files start a browser, and a browser is many processes.
     maxWorkers: 2,

@@ -6,8 +6,6 @@ import { describeException } from './consoleLog';
 import { DocumentRefs, type RefCounter } from './refs';
 import { UnseenFacts } from './snapshot/unseenFacts';
 
-const WORLD_NAME = 'tiller';
-
 /** The frame element that shows a document. */
 export interface FrameOwner {
   document: PageDocument;
@@ -57,6 +55,10 @@ export class PageDocument {
 
   get isGone(): boolean {
     return this.#isGone || (this.owner?.document.isGone ?? false);
+  }
+
+  get #depth(): number {
+    return this.owner ? this.owner.document.#depth + 1 : 0;
   }
 
   markGone(): void {
@@ -122,7 +124,9 @@ export class PageDocument {
 
   async #createWorld(): Promise<World> {
     try {
-      const world = await this.cdp.send('Page.createIsolatedWorld', { frameId: this.frameId, worldName: WORLD_NAME });
+      // Frames share the worlds of one name, and a node keeps the classes of the frame that first touched it there.
+      const worldName = `tiller-${this.#depth}`;
+      const world = await this.cdp.send('Page.createIsolatedWorld', { frameId: this.frameId, worldName });
       const contextId = world.executionContextId;
       const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', {
         expression: this.#script,

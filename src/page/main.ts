@@ -83,7 +83,8 @@ export function noteHandlers(sources: string[][], ...nodes: unknown[]): void {
   }
 }
 
-/** The nodes of other frames are instances of their own frame's classes, so they fail this too. */
+/** The browser lists the listeners of frames in this process too, and those are their own script's business. */
 function isContainer(node: unknown): node is Element | Document | ShadowRoot {
-  return node instanceof Element || node instanceof Document || node instanceof ShadowRoot;
+  const isPart = node instanceof Element || node instanceof ShadowRoot;
+  return node === document || (isPart && node.ownerDocument === document);
 }

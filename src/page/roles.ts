@@ -58,7 +58,9 @@ export function ariaRoleOf(element: Element): string | undefined {
 }
 
 export function isFrame(element: Element): boolean {
-  return element.localName === 'iframe' || element.localName === 'frame';
+  const tag = element.localName;
+  if (tag === 'object' || tag === 'embed') return /html|pdf/.test(element.getAttribute('type') ?? 'html');
+  return tag === 'iframe' || tag === 'frame';
 }
 
 export function isEditingHost(element: Element): element is HTMLElement {
