@@ -123,6 +123,9 @@ describe('files', () => {
     ['a.json', Buffer.from('\uFEFF{}', 'utf16le'), /Save it as UTF-8/],
     ['a.json', Buffer.alloc(2_000_000, ' '), /larger than 1 MB/],
     ['a.toml', `port = 1\ntoken = ${TOKEN}`, /a\.toml, line 2: not valid TOML/],
+    ['a.json', '```json\n{}\n```', /line 1: .*Delete the ``` lines/],
+    ['a.json', '{\n\u201cport\u201d: 1}', /line 2: .*curly quotes/],
+    ['a.toml', 'headed = true\rport =\u00a01', /line 2: .*no-break space/],
     ['a.toml', 'dataDir = "C:\\Users"', /line 1: .*write each \\ as/],
   ])('fault %# in %s is named', (name, content, message) => {
     expect(refusal({ configFile: save(name, content) })).toMatch(message);
@@ -181,7 +184,7 @@ describe('the token', () => {
 
   test('an unclear token is refused', () => {
     expect(refusal({ explicit: { token: TOKEN, tokenFile: 'a' } })).toMatch(/Keep one/);
-    expect(refusal({ explicit: { tokenFile: save('empty', '\n') } })).toMatch(/must hold one token/);
+    expect(refusal({ explicit: { tokenFile: save('empty', '\n') } })).toMatch(/is empty/);
     expect(refusal({ explicit: { tokenFile: save('two', `${TOKEN}\nmore`) } })).toMatch(/must hold one token/);
   });
 });

@@ -35,6 +35,7 @@ function overlay(options: Options, layer: Layer): Options {
 
 function readToken(path: string): string {
   const token = readTextFile(path, 'token file').trim();
+  if (token === '') throw new TillerError('invalid_config', `The token file ${path} is empty. Put the token in it.`);
   if (!/^\S+$/.test(token)) {
     throw new TillerError('invalid_config', `The token file ${path} must hold one token, with no spaces, and no more.`);
   }
