@@ -4,7 +4,8 @@ import writeFileAtomic from 'write-file-atomic';
 import { TillerError } from '../protocol/errors';
 import { lockProfile, profileHolder } from './profilesLock';
 import { ignoreMissing, isNewerThan, parseJson } from './sessionClaims';
-import { removeFolder, storageFailure } from './sessionFolder';
+import { removeFolder } from './sessionFolder';
+import { storageFailure } from './storageFailure';
 
 const VERSION = 1;
 const NAME = /^[a-z\d](?:[\w.-]{0,62}[a-z\d])?$/i;

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, TillerError } from '../protocol/errors';
 import { ignoreMissing, keepClaimFresh, liveHolder, STALE_MS, writeClaim } from './sessionClaims';
+import { storageFailure } from './storageFailure';
 
 const CLAIM_FILE = 'owner.json';
 
@@ -44,12 +44,6 @@ export async function abandonedSessionFolders(dataDir: string): Promise<string[]
 export function removeFolder(path: string): Promise<void> {
   // A process that is ending may still write a file or, on Windows, hold one open.
   return rm(path, { recursive: true, force: true, maxRetries: 8, retryDelay: 25 });
-}
-
-export function storageFailure(path: string, cause: unknown): TillerError {
-  if (cause instanceof TillerError) return cause;
-  const message = `Could not use ${path}: ${messageOf(cause)}. Make it writable, or set dataDir to another folder.`;
-  return new TillerError('storage_failed', message, { cause });
 }
 
 async function isAbandoned(path: string): Promise<boolean> {
