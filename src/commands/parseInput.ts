@@ -1,4 +1,6 @@
-import * as z from 'zod';
+import type * as z from 'zod';
+// Reached as `z.core`, this would put all of zod's translations in the bundle.
+import { toDotPath } from 'zod/v4/core';
 import { TillerError } from '../protocol/errors';
 
 const ISSUES_SHOWN = 3;
@@ -12,7 +14,7 @@ export function parseInput<Schema extends z.ZodObject>(
   const parsed = schema.safeParse(input ?? {});
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.slice(0, ISSUES_SHOWN).map((issue) => {
-    const field = z.core.toDotPath(issue.path);
+    const field = toDotPath(issue.path);
     if (field) return `${field}: ${issue.message}`;
     return `${issue.message} (it takes ${Object.keys(schema.shape).join(', ')})`;
   });

@@ -15,6 +15,8 @@ import {
   type ServerNotification,
   type ServerRequest,
 } from '@modelcontextprotocol/sdk/types.js';
+import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import type { Reply } from '../../commands/command';
 import { INSTRUCTIONS } from '../../commands/instructions';
 import type { Caller } from '../../protocol/caller';
@@ -37,6 +39,10 @@ const STATUS = {
 };
 const RESOURCE_NOT_FOUND = -32002;
 const MAX_NAME_LENGTH = 60;
+/** The SDK would build a validator for every connection, though only elicitation needs one. */
+const LATE_VALIDATOR: jsonSchemaValidator = {
+  getValidator: (schema) => new AjvJsonSchemaValidator().getValidator(schema),
+};
 
 /** One MCP client, over any transport. It is a caller of its own, whose sessions close when it ends. */
 export class McpConnection {
@@ -44,7 +50,7 @@ export class McpConnection {
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- McpServer would publish its own schemas and errors.
   readonly server = new Server(
     { name: 'tiller', title: 'Tiller', version: VERSION },
-    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator: LATE_VALIDATOR },
   );
   /** Resolves once the connection has ended and its sessions are closed. */
   readonly ended: Promise<void>;
