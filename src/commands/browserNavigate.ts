@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LOAD_STAGES } from '../browser/loadState';
 import { navigate, type HistoryAction } from '../browser/navigate';
+import type { Tab } from '../browser/tab';
 import { TillerError } from '../protocol/errors';
 import { admitUrl } from './admit';
 import { defineCommand, tabAddress, type Call } from './command';
@@ -25,10 +26,16 @@ export const browserNavigate = defineCommand({
       call.progress(where instanceof URL ? `Opening ${where.host}` : `Going ${where}`);
       await navigate(turn, where, waitUntil);
       const isShort = waitUntil !== undefined && !turn.tab.dialog && !turn.tab.load.hasReached(waitUntil);
-      return snapshotReply(turn, { remarks: isShort ? [`The page did not reach ${waitUntil} in time.`] : [] });
+      const remarks = isShort ? [`The page did not reach ${waitUntil} in time.`] : [];
+      return snapshotReply(turn, { remarks, data: { status: statusOfPage(turn.tab) } });
     });
   },
 });
+
+/** The HTTP status that the tab's last page came with. */
+function statusOfPage({ network, targetId }: Tab): number | undefined {
+  return network.requests.after(0).findLast(({ type, frameId }) => type === 'Document' && frameId === targetId)?.status;
+}
 
 async function destinationOf(call: Call, url?: string, action?: HistoryAction): Promise<URL | HistoryAction> {
   if (url !== undefined && action === undefined) return admitUrl(call, url);
