@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { INSTRUCTIONS } from '../commands/instructions';
-import { toTillerError } from '../protocol/errors';
 import { VERSION } from '../protocol/version';
 import { doctorCommand } from './doctorCommand';
 import { installBrowserCommand } from './installBrowserCommand';
 import { addOptionFlags } from './optionFlags';
+import { printFailure } from './printResult';
 import { profilesCommand } from './profilesCommand';
 
 /** Each command's code is loaded only when it runs, so that `tiller mcp` starts quickly. */
@@ -21,6 +21,13 @@ function createProgram(): Command {
     .description("Serve MCP over standard input and output, through this folder's runtime if one is running.")
     .action(async (_flags: unknown, command: Command) => (await import('./mcpCommand')).mcp(command));
 
+  addOptionFlags(program.command('read').option('--json', 'Print one JSON object.'))
+    .description('Print a page as Markdown, from a throw-away session.')
+    .argument('<url>', 'Such as https://example.com/docs, example.com or localhost:5173.')
+    .action(async (url: string, _flags: unknown, command: Command) =>
+      (await import('./readCommand')).read(url, command),
+    );
+
   program
     .command('prompt')
     .description('Print the instructions that agents are given.')
@@ -33,8 +40,6 @@ export async function runProgram(argv: string[]): Promise<void> {
   try {
     await createProgram().parseAsync(argv);
   } catch (thrown) {
-    const { code, message } = toTillerError(thrown);
-    console.error(`${code}: ${message}`);
-    process.exitCode = 1;
+    printFailure(thrown);
   }
 }

@@ -3,7 +3,7 @@ import { TillerError, toTillerError } from '../../protocol/errors';
 import type { Backend } from '../backend';
 import type { Face, Upgrade } from '../http/face';
 import type { Identity } from '../http/tokens';
-import { JOIN_PATH, JOIN_PROTOCOL, RUN_METHOD } from './joinProtocol';
+import { COMMAND_CALLER_NAME, JOIN_PATH, JOIN_PROTOCOL, RUN_METHOD } from './joinProtocol';
 
 /** Serves the commands that join this runtime: `tiller mcp` and `tiller read`. */
 export function joinFace(backend: Backend): Face {
@@ -38,7 +38,7 @@ async function join(backend: Backend, { request, socket, head, url }: Upgrade, i
   });
   connection.server.setRequestHandler(runRequest, async ({ params }, { signal }) => {
     try {
-      const caller = { ...connection.caller, name: 'tiller command' };
+      const caller = { ...connection.caller, name: COMMAND_CALLER_NAME };
       return { reply: await backend.pipeline.run(caller, params.name, params.input, { signal }) };
     } catch (error) {
       const { code, message } = toTillerError(error);

@@ -7,3 +7,6 @@ export const JOIN_PROTOCOL = 'tiller-join/1';
 
 /** Like `tools/call`, but its result is `{ reply }` with the structured data, or `{ failure: { code, message } }`. */
 export const RUN_METHOD = 'tiller/run';
+
+/** What a person sees as the maker of a command's session. */
+export const COMMAND_CALLER_NAME = 'tiller command';

@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import type { Reply } from '../commands/command';
+import { TillerError } from '../protocol/errors';
+import type { Logger } from '../protocol/host';
+import { joinRuntime } from '../runtime/joinRuntime';
+import { cliHost } from './cliHost';
+import { joinRequest } from './joinRequest';
+import { untilSignal } from './lifetime';
+import { optionsOf } from './optionFlags';
+
+/** Calls a tool, and throws its `TillerError`. */
+export type RunTool = (name: string, input?: Record<string, unknown>) => Promise<Reply>;
+
+/** One caller's way to the tools. Closing it closes the sessions that it made. */
+export interface ToolRunner {
+  readonly run: RunTool;
+  close(): Promise<void>;
+}
+
+/** Lends a command the tools of this folder's runtime, or else of its own, and leaves no session behind. */
+export async function withTools<Result>(command: Command, work: (run: RunTool) => Promise<Result>): Promise<Result> {
+  const signalled = untilSignal();
+  const runner = await openRunner(command);
+  const interrupted = signalled.then((exitCode) => {
+    process.exitCode = exitCode;
+    throw new TillerError('cancelled', 'The command was interrupted.');
+  });
+  try {
+    return await Promise.race([work(runner.run), interrupted]);
+  } finally {
+    await runner.close();
+  }
+}
+
+async function openRunner(command: Command): Promise<ToolRunner> {
+  const { options, log } = optionsOf(command);
+  const request = joinRequest(command, options);
+  const joined = request && (await joinRuntime(request, log));
+  if (joined) return (await import('./joinedRunner')).joinedRunner(joined, log);
+  // A session that opens and closes is a server's news, and only noise beside one command's output.
+  const quietLog: Logger = { ...log, info: (message, fields) => log.debug(message, fields) };
+  return (await import('./ownRunner')).ownRunner(options, cliHost(quietLog));
+}
