@@ -29,7 +29,7 @@ export class McpRelay {
   readonly #log: Logger;
   readonly #pending = new Map<RequestId, JSONRPCRequest>();
   #link: { runtime: JoinedRuntime; transport: Transport } | undefined;
-  #rejoining: Promise<void> | undefined;
+  #isRejoining = false;
   #initialize: JSONRPCRequest | undefined;
   #hasCalledTool = false;
   #owesRestartNote = false;
@@ -73,7 +73,7 @@ export class McpRelay {
     if (cancelledId !== undefined) this.#pending.delete(cancelledId);
 
     if (this.#link) void this.#link.transport.send(message);
-    else if (isRequest) this.#rejoining ??= this.#rejoin().finally(() => (this.#rejoining = undefined));
+    else if (isRequest && !this.#isRejoining) void this.#rejoin();
   }
 
   #fromRuntime(message: JSONRPCMessage): void {
@@ -96,8 +96,9 @@ export class McpRelay {
     const toolResult = CallToolResultSchema.parse(result);
     const [part] = toolResult.content;
     // An error's text must still start with its code.
-    if (part?.type === 'text')
+    if (part?.type === 'text') {
       part.text = toolResult.isError ? `${part.text}\n${RESTART_NOTE}` : `${RESTART_NOTE}\n${part.text}`;
+    }
     return toolResult;
   }
 
@@ -113,12 +114,15 @@ export class McpRelay {
 
   /** The requests that arrive meanwhile wait in `#pending`. None of them has been sent, so none can run twice. */
   async #rejoin(): Promise<void> {
+    this.#isRejoining = true;
     try {
       const transport = this.#use(await this.#awaitSuccessor());
       if (this.#initialize) void transport.send({ ...this.#initialize, id: REPEATED_INITIALIZE_ID });
       for (const request of this.#pending.values()) void transport.send(request);
     } catch (error) {
       this.#failPending(toTillerError(error));
+    } finally {
+      this.#isRejoining = false;
     }
   }
 

@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { mkdir, readFile, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+import { chromium, type Page } from 'playwright-core';
 import puppeteer from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import type { Session } from '../../src/browser/session';
+import { refOf } from '../support/agent';
 import { connectHttp } from '../support/mcpClient';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
 import { localServer } from './localServer';
@@ -113,6 +114,47 @@ test('Puppeteer works while MCP uses the session, and its close only disconnects
   await browser.close();
   await expect.poll(() => mcp.call('browser_session', { action: 'list' })).toContain('1 tab');
   await expectTillerStillDownloads();
+});
+
+const CLIENTS = {
+  async Playwright() {
+    const browser = await chromium.connectOverCDP(cdpUrl);
+    const [context] = browser.contexts();
+    return { page: context.pages()[0], newPage: () => context.newPage(), leave: () => browser.close() };
+  },
+  async Puppeteer() {
+    const browser = await puppeteer.connect({ browserWSEndpoint: cdpUrl, defaultViewport: null });
+    return { page: (await browser.pages())[0], newPage: () => browser.newPage(), leave: () => browser.disconnect() };
+  },
+};
+
+test.each(Object.entries(CLIENTS))('%s and the page tools take turns on the same tabs', async (_name, connect) => {
+  const click = (ref: string, tab?: string) => mcp.call('browser_act', { steps: [{ action: 'click', ref }], tab });
+  const ref = refOf(await mcp.call('browser_navigate', { url: site.origin }), 'Click');
+  const { page, newPage, leave } = await connect();
+  const buttonText = (where: typeof page) => (where as Page).evaluate('document.querySelector("button").textContent');
+  try {
+    expect(await click(ref)).toContain('Clicked');
+    expect(await buttonText(page)).toBe('Clicked');
+
+    await mcp.call('browser_navigate', { action: 'reload' });
+    await page.click('button');
+    expect(await mcp.call('browser_snapshot', { mode: 'diff' })).toContain('Clicked');
+
+    const second = await newPage();
+    await second.goto(`${site.origin}/second`);
+    const tab = /\b(t\d+)\b.*\/second/.exec(await mcp.call('browser_page', { action: 'list' }))?.[1];
+    await click(refOf(await mcp.call('browser_snapshot', { tab }), 'Click'), tab);
+    expect(await buttonText(second)).toBe('Clicked');
+    await second.close();
+  } finally {
+    await leave();
+  }
+  await allClientsLeft();
+  expect(await click(refOf(await mcp.call('browser_navigate', { url: site.origin }), 'Click'))).toContain('Clicked');
+  expect(await session.tabs[0].cdp.send('Runtime.evaluate', { expression: 'innerWidth' })).toMatchObject({
+    result: { value: 1280 },
+  });
 });
 
 test("a client's own context keeps the network rules", async () => {

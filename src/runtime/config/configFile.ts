@@ -43,8 +43,9 @@ function parseJson(path: string, text: string): Record<string, unknown> {
     throw syntaxError(path, text, lineAt(errors[0].offset), `not valid JSON (${words.join(' ').toLowerCase()})`);
   }
   if (!root) return {};
-  if (root.type !== 'object')
+  if (root.type !== 'object') {
     throw syntaxError(path, text, lineAt(root.offset), 'expected the options between { and }');
+  }
 
   const values = new Map<string, unknown>();
   for (const property of root.children ?? []) {
