@@ -69,6 +69,11 @@ export async function admitCall(method: string, params: RawParams, limits: Clien
   return refuse("It is unknown, or reaches beyond the session's pages.");
 }
 
+/** Such a call is answered and not made. Refusing it would break scripts, and a tab works in the background too. */
+export function wouldTakeFocus(method: string, { opensInBackground }: ClientLimits): boolean {
+  return opensInBackground && (method === 'Page.bringToFront' || method === 'Target.activateTarget');
+}
+
 /** Script in the browser's own pages can change its settings, and script in a local file can read others. */
 export function isPrivilegedUrl(url: string): boolean {
   const protocol = URL.parse(url)?.protocol ?? '';

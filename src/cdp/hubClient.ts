@@ -4,7 +4,7 @@ import type { Unsubscribe } from '../protocol/emitter';
 import { toTillerError } from '../protocol/errors';
 import type { CdpConnection } from './cdpConnection';
 import { CdpError, ignoreCdpError, type CdpSession } from './cdpSession';
-import { admitCall, isPrivilegedUrl, type ClientLimits, type RawParams } from './clientRules';
+import { admitCall, isPrivilegedUrl, wouldTakeFocus, type ClientLimits, type RawParams } from './clientRules';
 import type { CdpEvent, CdpReply, CdpTransport } from './transport';
 
 const callSchema = z.object({
@@ -125,8 +125,9 @@ export class HubClient {
       }
       const params = await admitCall(method, call.params ?? {}, this.#limits);
       const attachment = this.#attachments.get(sessionId === '' ? undefined : sessionId);
-      if (attachment) this.#forward(attachment, method, params, answer);
-      else answer(UNKNOWN_SESSION);
+      if (!attachment) answer(UNKNOWN_SESSION);
+      else if (wouldTakeFocus(method, this.#limits)) answer({ result: {} });
+      else this.#forward(attachment, method, params, answer);
     } catch (thrown) {
       const { code, message } = toTillerError(thrown);
       answer({ error: { code: SERVER_ERROR, message: `${code}: Tiller refused ${method}. ${message}` } });

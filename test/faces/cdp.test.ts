@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium, type Page } from 'playwright-core';
 import puppeteer from 'puppeteer-core';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import type { Session } from '../../src/browser/session';
+import { CdpSession } from '../../src/cdp/cdpSession';
 import { refOf } from '../support/agent';
 import { connectHttp } from '../support/mcpClient';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
@@ -231,6 +232,25 @@ test("a tab that the person takes to the browser's own pages is out of reach", a
   for (const sessionId of [before, await attach(tab.targetId)]) {
     await expect(send('Runtime.evaluate', { expression: '1' }, sessionId)).rejects.toThrow('not found');
   }
+});
+
+test('in a session with a window, a client cannot bring a tab to the front', async () => {
+  const hasWindow = vi.spyOn(session, 'hasWindow', 'get').mockReturnValue(true);
+  const { send, attach } = await rawClient();
+  const sessionId = await attach();
+  hasWindow.mockRestore();
+  const sent = vi.spyOn(CdpSession.prototype, 'sendRaw');
+  onTestFinished(() => sent.mockRestore());
+
+  const { targetId } = await send('Target.createTarget', { url: 'about:blank', background: false, focus: true });
+  expect([await send('Target.activateTarget', { targetId }), await send('Page.bringToFront', {}, sessionId)]).toEqual([
+    {},
+    {},
+  ]);
+  await send('Target.closeTarget', { targetId });
+  const raising = sent.mock.calls.filter(([method]) => /createTarget|activateTarget|bringToFront/.test(method));
+  expect(raising.map(([, params]) => params)).toEqual([{ url: 'about:blank', background: true }]);
+  await expect.poll(() => session.tabs).toHaveLength(1);
 });
 
 test('a client holds its session against idling', async () => {
