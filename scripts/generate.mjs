@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { withErrorTable } from './generate/errors.mjs';
 import { configSchema, withOptionsTable, withSettings } from './generate/options.mjs';
 import { withToolReference } from './generate/tools.mjs';
 import { PROJECT_DIR } from './run.mjs';
@@ -10,6 +11,7 @@ import { PROJECT_DIR } from './run.mjs';
 const GENERATED = {
   'tiller.config.schema.json': configSchema,
   'docs/configuration.md': withOptionsTable,
+  'docs/http.md': withErrorTable,
   'docs/tools.md': withToolReference,
   'package.json': withSettings,
 };
