@@ -20,5 +20,12 @@ const inPage = { ...shared, format: 'iife', target: 'chrome120' };
 const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller', footer: { js: 'tiller;' } }),
+  // Given a window, turndown tries out its DOMParser, which a page with Trusted Types would report as a violation.
+  build({
+    ...inPage,
+    entryPoints: { extract: 'src/page/extract/main.ts' },
+    globalName: 'extract',
+    define: { window: 'undefined' },
+  }),
 ]);
 await writeLicenses(results, 'dist/THIRD_PARTY_LICENSES.txt');

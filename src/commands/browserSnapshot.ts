@@ -5,6 +5,7 @@ import { targetOfRef } from '../browser/target';
 import { ignoreDialogOpen, type Turn } from '../browser/turn';
 import { TillerError } from '../protocol/errors';
 import { defineTabCommand, type Reply } from './command';
+import { readerReply } from './extract/readerReply';
 import { changesReply } from './replies/changesReply';
 import { lookAtTab } from './replies/lookAtTab';
 import { continuedReply, pagedReply, pageReply, paging } from './replies/pageReply';
@@ -27,18 +28,19 @@ export const browserSnapshot = defineTabCommand({
   effect: 'read',
   core: true,
   input: {
-    mode: z.enum(['full', 'interactive', 'diff']).optional(),
+    mode: z.enum(['full', 'interactive', 'reader', 'diff']).optional(),
     find: z.string().trim().min(1).max(MAX_FIND_LENGTH).optional().describe('Only lines with this text'),
     ref: z.string().optional().describe('Only this part'),
     ...paging,
   },
-  async run({ turn }, { mode = 'full', find, ref, maxChars, cursor }) {
+  async run(call, { mode = 'full', find, ref, maxChars, cursor }) {
+    const { turn } = call;
     if (cursor !== undefined) return continuedReply(turn.tab, cursor, { maxChars });
     if (mode === 'full' || mode === 'interactive') return read(turn, { mode, find, ref, maxChars });
     if (find !== undefined || ref !== undefined) {
       throw new TillerError('invalid_input', `find and ref do not go with mode ${mode}. Use full or interactive.`);
     }
-    return changesReply(turn, { maxChars });
+    return mode === 'reader' ? readerReply(call, maxChars) : changesReply(turn, { maxChars });
   },
 });
 

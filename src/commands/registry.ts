@@ -1,4 +1,6 @@
 import { browserAct } from './browserAct';
+import { browserCapture } from './browserCapture';
+import { browserExtract } from './browserExtract';
 import { browserNavigate } from './browserNavigate';
 import { browserPage } from './browserPage';
 import { browserSession } from './browserSession';
@@ -11,6 +13,8 @@ export const COMMANDS: readonly Command[] = [
   browserNavigate,
   browserSnapshot,
   browserAct,
+  browserExtract,
+  browserCapture,
   // Tabs and sessions
   browserPage,
   browserSession,

@@ -88,3 +88,5 @@ function isContainer(node: unknown): node is Element | Document | ShadowRoot {
   const isPart = node instanceof Element || node instanceof ShadowRoot;
   return node === document || (isPart && node.ownerDocument === document);
 }
+
+export * as lent from './lent';

@@ -1,0 +1,142 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { hasCode } from '../../protocol/errors';
+import type {
+  Form,
+  FormField,
+  Link,
+  Markdown,
+  Marking,
+  Metadata,
+  StructuredData,
+  Supplies,
+  Table,
+} from '../../protocol/extractApi';
+import type { ElementId } from '../../protocol/pageApi';
+import { DocumentGone, type PageDocument } from '../pageDocument';
+import type { Target } from '../target';
+import type { Turn } from '../turn';
+import { Extractor } from './extractor';
+
+/** A frame in another process can be stuck while the page is not. */
+const REMOTE_FRAME_LIMIT_MS = 3000;
+const MAX_TRIES = 5;
+
+export interface FormWithRefs extends Form {
+  fields: (FormField & { ref: string })[];
+}
+
+type Read<Result> = (document: PageDocument, root: ElementId | null) => Promise<Result>;
+
+/** Extracts from a tab, or from one element in it, through all its frames. The work is done in the page's process. */
+export class PageReader {
+  /** How many visible frames did not answer. */
+  silentFrames = 0;
+  readonly #turn: Turn;
+  readonly #extractor: Extractor;
+  readonly #root: Target | undefined;
+
+  constructor(turn: Turn, assetsDir: string, root?: Target) {
+    this.#turn = turn;
+    this.#extractor = new Extractor(assetsDir);
+    this.#root = root;
+  }
+
+  /** With `links` marked, a link leads to its ref in place of its address. */
+  markdown(scope: 'main' | 'all', marking: Marking = 'nothing'): Promise<Markdown> {
+    return this.#fromSeen(marking, (document, supplies) => this.#extractor.call(document, 'markdown', supplies, scope));
+  }
+
+  text(): Promise<string> {
+    return this.#fromSeen('nothing', (document, supplies) => this.#extractor.call(document, 'text', supplies));
+  }
+
+  html(): Promise<string> {
+    return this.#fromSeen('nothing', (document, supplies) => this.#extractor.call(document, 'html', supplies));
+  }
+
+  links(): Promise<Link[]> {
+    return this.#fromSeen('nothing', (document, supplies) => this.#extractor.call(document, 'links', supplies));
+  }
+
+  tables(): Promise<Table[]> {
+    return this.#fromSeen('tables', (document, supplies) => this.#extractor.call(document, 'tables', supplies));
+  }
+
+  forms(): Promise<FormWithRefs[]> {
+    return this.#read((document, root) => this.#formsIn(document, root));
+  }
+
+  metadata(): Promise<Metadata> {
+    return this.#read((document) => this.#extractor.call(document, 'metadata'));
+  }
+
+  data(): Promise<StructuredData> {
+    return this.#read(async (document, root) => {
+      await document.unseenFacts.update();
+      return this.#extractor.call(document, 'data', root);
+    });
+  }
+
+  async #read<Result>(read: Read<Result>): Promise<Result> {
+    const turn = this.#turn;
+    const root = this.#root;
+    if (root) return turn.run(() => read(root.document, root.id));
+    for (let tries = 1; ; tries++) {
+      try {
+        this.silentFrames = 0;
+        return await turn.run(() => read(turn.tab.documents.main, null));
+      } catch (error) {
+        // The page went on to another as it was read.
+        if (!(error instanceof DocumentGone) || tries === MAX_TRIES) throw error;
+        await turn.until(() => turn.tab.load.hasReached('domcontentloaded'), turn.options.settleTimeoutMs);
+      }
+    }
+  }
+
+  #fromSeen<Result>(
+    marking: Marking,
+    write: (document: PageDocument, supplies: Supplies) => Promise<Result>,
+  ): Promise<Result> {
+    return this.#read(async (document, root) => write(document, await this.#see(document, root, marking)));
+  }
+
+  async #see(document: PageDocument, root: ElementId | null, marking: Marking): Promise<Supplies> {
+    await document.unseenFacts.update();
+    const { frames, marked } = await this.#extractor.call(document, 'see', root, marking);
+    const pack = async (inner: PageDocument): Promise<string> =>
+      this.#extractor.call(inner, 'pack', await this.#see(inner, null, marking));
+    return {
+      refs: marked.map((id) => document.refs.refOf(id)),
+      frames: await Promise.all(frames.map((id) => this.#inFrame({ document, id }, pack))),
+    };
+  }
+
+  async #formsIn(document: PageDocument, root: ElementId | null): Promise<FormWithRefs[]> {
+    await document.unseenFacts.update();
+    const { forms, frames } = await this.#extractor.call(document, 'forms', root);
+    const own = forms.map((form) => ({
+      ...form,
+      fields: form.fields.map((field) => ({ ...field, ref: document.refs.refOf(field.id) })),
+    }));
+    const framed = frames.map((id) => this.#inFrame({ document, id }, (inner) => this.#formsIn(inner, null)));
+    return [...own, ...(await Promise.all(framed)).flatMap((found) => found ?? [])];
+  }
+
+  async #inFrame<Result>(owner: Target, read: (document: PageDocument) => Promise<Result>): Promise<Result | null> {
+    const done = new AbortController();
+    try {
+      const document = await this.#turn.tab.documents.inFrame(owner);
+      if (!document) return null;
+      if (document.cdp === owner.document.cdp) return await read(document);
+      const result = await Promise.race([read(document), delay(REMOTE_FRAME_LIMIT_MS, null, { signal: done.signal })]);
+      if (result !== null) return result;
+    } catch (error) {
+      // The frame navigated or was removed as it was read.
+      if (!hasCode(error, 'stale_ref')) throw error;
+    } finally {
+      done.abort();
+    }
+    this.silentFrames++;
+    return null;
+  }
+}

@@ -1,0 +1,55 @@
+import type { ExtractApi, Supplies } from '../../protocol/extractApi';
+import type { ElementId, PageReply } from '../../protocol/pageApi';
+import { formsIn } from './forms';
+import { tablesIn } from './grid';
+import { htmlOf } from './html';
+import { lent } from './lent';
+import { linksIn } from './links';
+import { markdownOf } from './markdown';
+import { readMetadata } from './metadata';
+import { plainTextOf } from './plainText';
+import { Seeing } from './see';
+import type { SeenElement } from './seenTree';
+import { readStructuredData } from './structuredData';
+
+// The extraction bundle. It joins the page script in a document's isolated world when it is first needed.
+
+let seeing: Seeing | undefined;
+
+function takeTree(supplies: Supplies): SeenElement {
+  const tree = seeing?.complete(supplies);
+  seeing = undefined;
+  if (!tree) throw new Error('Nothing has been seen yet.');
+  return tree;
+}
+
+function rootOf(id: ElementId | null): Element | undefined {
+  return id === null ? undefined : lent.verifiedElement(id);
+}
+
+const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
+  see(root, marking) {
+    seeing = new Seeing(rootOf(root), marking);
+    return seeing.needs;
+  },
+  pack: (supplies) => JSON.stringify(takeTree(supplies)),
+  markdown: (supplies, scope) => markdownOf(takeTree(supplies), scope),
+  text: (supplies) => plainTextOf(takeTree(supplies)),
+  html: (supplies) => htmlOf(takeTree(supplies)),
+  links: (supplies) => linksIn(takeTree(supplies)),
+  tables: (supplies) => tablesIn(takeTree(supplies)),
+  forms: (root) => formsIn(rootOf(root)),
+  metadata: readMetadata,
+  data: (root) => readStructuredData(rootOf(root)),
+};
+
+export function dispatch(method: keyof ExtractApi, args: unknown[]): string {
+  let reply: PageReply;
+  try {
+    reply = { value: Reflect.apply(api[method], undefined, args) };
+  } catch (error) {
+    if (!(error instanceof lent.Refusal)) throw error;
+    reply = { refusal: { code: error.code, message: error.message } };
+  }
+  return JSON.stringify(reply);
+}

@@ -1,0 +1,103 @@
+import TurndownService from 'turndown';
+import type { Markdown } from '../../protocol/extractApi';
+import { tidy } from '../text';
+import { keepMainContent } from './mainContent';
+import type { SeenElement } from './seenTree';
+import { simpleDomOf } from './simpleDom';
+
+const turndown = new TurndownService({
+  headingStyle: 'atx',
+  codeBlockStyle: 'fenced',
+  bulletListMarker: '-',
+  emDelimiter: '*',
+  hr: '---',
+});
+
+const escapeMarkdown = turndown.escape.bind(turndown);
+// An underscore inside a word means nothing in Markdown, while text that looks like a tag would be read as one.
+turndown.escape = (text) =>
+  escapeMarkdown(text)
+    .replace(/(?<=[\p{L}\p{N}])\\_(?=[\p{L}\p{N}])/gu, '_')
+    .replace(/<(?=[a-z/!?])/gi, '\\<');
+
+const ordinals = new WeakMap<Node, number>();
+
+const RULES: Record<string, TurndownService.Rule> = {
+  link: { filter: 'a', replacement: (content, link) => linked(content, link.getAttribute('href')) },
+  image: { filter: 'img', replacement: (_content, image) => pictured(image) },
+  struck: { filter: 'del', replacement: (content) => content.replace(/\S(.*\S)?/g, '~~$&~~') },
+  // Without a mark, 10² would read as 102.
+  raised: { filter: 'sup', replacement: (content) => (/^[-−+]?\d+$/.test(content) ? `^${content}` : content) },
+  heading: {
+    filter: ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'],
+    replacement: (content, { localName }) =>
+      tidy(content) ? `\n\n${'#'.repeat(Number(localName[1]))} ${tidy(content)}\n\n` : '',
+  },
+  item: { filter: 'li', replacement: listed },
+  cell: { filter: ['th', 'td'], replacement: (content) => ` ${inOneCell(content)} |` },
+  row: { filter: 'tr', replacement: tableRow },
+  codeInCell: {
+    filter: (node) => node.localName === 'pre' && node.closest('table') !== null,
+    replacement: (_content, { textContent }) =>
+      textContent.replace(/\S.*/g, (line) => (line.includes('`') ? `\`\` ${line} \`\`` : `\`${line}\``)),
+  },
+  table: { filter: 'table', replacement: (content) => `\n\n${content}\n\n` },
+};
+for (const [name, rule] of Object.entries(RULES)) turndown.addRule(name, rule);
+
+export function markdownOf(tree: SeenElement, scope: 'main' | 'all'): Markdown {
+  const inert = simpleDomOf(tree);
+  const extent = scope === 'main' ? keepMainContent(inert) : { scope, leftOut: 0 };
+  return { ...extent, markdown: turndown.turndown(inert.body) };
+}
+
+function destination(url: string): string {
+  return url.replace(/[()<> ]/g, (character) => (character === ' ' ? '%20' : `\\${character}`));
+}
+
+/** A link cannot span blocks, so of a whole card only its heading or its first words become the link. */
+function linked(content: string, href: string | null): string {
+  if (!href || !content.trim()) return content;
+  const lines = content.trim().split('\n');
+  const words = [/^#+ /, /^(?!!\[|```|\|)\S/, /^!\[/].map((kind) => lines.findIndex((line) => kind.test(line)));
+  const chosen = words.find((index) => index >= 0);
+  const link = (line: string): string =>
+    line.replace(
+      /^(#+ |- |> )?(.*\S)/,
+      (_all, mark: string | undefined, text: string) => `${mark ?? ''}[${text}](${destination(href)})`,
+    );
+  const written = lines.map((line, index) => (index === chosen ? link(line) : line)).join('\n');
+  return content.startsWith('\n') || lines.length > 1 ? `\n\n${written}\n\n` : written;
+}
+
+function pictured(image: HTMLElement): string {
+  const alt = image.getAttribute('alt');
+  const source = image.getAttribute('src');
+  const words = turndown.escape(tidy(alt));
+  // An empty `alt` is how a page says that a picture is decoration.
+  if (!source || alt === '') return words;
+  return `![${words}](${destination(source)})`;
+}
+
+function listed(content: string, item: HTMLElement): string {
+  const list = item.parentElement;
+  let marker = '- ';
+  if (list?.localName === 'ol') {
+    const start = parseInt(list.getAttribute('start') ?? '', 10);
+    const ordinal = ordinals.get(list) ?? (Number.isNaN(start) ? 1 : start);
+    ordinals.set(list, ordinal + 1);
+    marker = `${ordinal}. `;
+  }
+  const text = content.trim().replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`);
+  return text ? `\n${marker}${text}\n` : '';
+}
+
+function inOneCell(content: string): string {
+  const lines = content.split('\n').map((line) => line.trim());
+  return lines.filter(Boolean).join('<br>').replaceAll('|', '\\|');
+}
+
+function tableRow(content: string, row: HTMLElement): string {
+  const rule = row.previousElementSibling ? '' : `\n|${' --- |'.repeat(row.childElementCount)}`;
+  return `\n|${content}${rule}`;
+}

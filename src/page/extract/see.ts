@@ -1,0 +1,168 @@
+import type { Marking, Needs, Supplies } from '../../protocol/extractApi';
+import type { ElementId } from '../../protocol/pageApi';
+import type { Sight } from '../sight';
+import { isBlank, withoutUnseen } from '../text';
+import { attributesOf, shownValueOf } from './attributes';
+import { lent } from './lent';
+import { isCell, isElement, isTable, type SeenElement, type SeenNode } from './seenTree';
+
+const MAX_ELEMENTS = 250_000;
+const MAX_BAR_HEIGHT_PX = 60;
+const NEVER_CONTENT = /^(script|style|noscript|template|head|title|desc|defs|symbol|metadata|datalist|annotation)$/;
+/** These show something of their own, and never their child nodes. */
+const REPLACED = /^(img|input|select|textarea|iframe|frame|canvas|video|audio|progress|meter|embed|hr)$/;
+
+interface Surroundings {
+  sight: Sight;
+  /** The parent is a low flex row, whose children read as one line although each is a block. */
+  isInBar: boolean;
+  isInCode: boolean;
+}
+
+/** What a person could see of a document or of one element, by the snapshot's rules. The page is only read. */
+export class Seeing {
+  readonly #marking: Marking;
+  readonly #frames = new Map<ElementId, SeenElement>();
+  readonly #marked = new Map<ElementId, SeenElement>();
+  readonly #tree: SeenElement;
+  #count = 0;
+
+  constructor(root: Element | undefined, marking: Marking) {
+    this.#marking = marking;
+    // A document that is still arriving has no root yet.
+    const start = root ?? document.firstElementChild;
+    const sight = start && sightAround(start);
+    const seen = sight ? this.#element(start, { sight, isInBar: false, isInCode: false }) : undefined;
+    this.#tree = seen ?? { tag: 'div', attributes: {}, flow: 'block', children: [] };
+  }
+
+  get needs(): Needs {
+    return { frames: [...this.#frames.keys()], marked: [...this.#marked.keys()] };
+  }
+
+  complete({ frames, refs }: Supplies): SeenElement {
+    for (const [index, frame] of [...this.#frames.values()].entries()) {
+      const packed = frames[index];
+      // The frame's own copy of this bundle packed it.
+      if (packed) frame.children = [JSON.parse(packed) as SeenElement];
+    }
+    for (const [index, marked] of [...this.#marked.values()].entries()) marked.ref = refs[index];
+    return this.#tree;
+  }
+
+  #element(element: Element, around: Surroundings): SeenElement | undefined {
+    const tag = element instanceof HTMLFormElement ? 'form' : element.localName;
+    if (NEVER_CONTENT.test(tag)) return undefined;
+    const style = getComputedStyle(element);
+    if (style.display === 'none') return undefined;
+    if (++this.#count > MAX_ELEMENTS) {
+      throw new lent.Refusal('too_large', `The page shows over ${MAX_ELEMENTS} elements. Pass the ref of a part.`);
+    }
+    const seen: SeenElement = { tag, attributes: attributesOf(element), flow: flowOf(style, around), children: [] };
+    // A cell keeps its column's place, even with nothing to be seen in it.
+    const ifUnseen = isCell(seen) ? withoutWords(seen) : undefined;
+    if (lent.isTransparent(style)) return ifUnseen;
+    if (tag === 'br') return seen;
+    if (around.isInCode && isCodeDecoration(element, style)) return undefined;
+
+    const sight = lent.look(element, style, around.sight);
+    const isShown = lent.isSeen(style, sight);
+    if (style.getPropertyValue('white-space-collapse') !== 'collapse') seen.keepsBreaks = true;
+    if (style.textDecorationLine.includes('line-through')) seen.isStruck = true;
+    if (REPLACED.test(tag)) {
+      if (!isShown && !isUnloadedImage(element, style, sight)) return undefined;
+      this.#fillReplaced(element, seen);
+      return seen;
+    }
+    const isInCode = around.isInCode || tag === 'pre';
+    seen.children = this.#children(element, style, { sight, isInBar: isBar(style, sight), isInCode });
+    if (!isShown && !seen.children.some(hasSubstance)) {
+      // The space between two words may be an element of its own.
+      return seen.children.length > 0 && seen.flow === 'inline' ? withoutWords(seen) : ifUnseen;
+    }
+    if (tag === 'svg') seen.attributes['aria-label'] ??= element.querySelector(':scope > title')?.textContent;
+    if (this.#isToMark(seen)) this.#marked.set(idOf(element, style), seen);
+    return seen;
+  }
+
+  #children(element: Element, style: CSSStyleDeclaration, around: Surroundings): SeenNode[] {
+    if (style.contentVisibility === 'hidden') return [];
+    const isFolded = element instanceof HTMLDetailsElement && !element.open;
+    const children: SeenNode[] = [];
+    for (const child of lent.childrenOf(element)) {
+      if (isFolded && !(child instanceof Element && child.localName === 'summary')) continue;
+      if (child instanceof Element) {
+        const seen = this.#element(child, around);
+        if (seen) children.push(seen);
+      } else if (child instanceof Text && isTextShown(child, element, style, around.sight)) {
+        children.push(withoutUnseen(child.data));
+      }
+    }
+    return children;
+  }
+
+  #fillReplaced(element: Element, seen: SeenElement): void {
+    const shows = shownValueOf(element);
+    if (shows !== undefined) seen.shows = withoutUnseen(shows);
+    if (seen.tag.endsWith('frame')) this.#frames.set(idOf(element, getComputedStyle(element)), seen);
+  }
+
+  #isToMark(seen: SeenElement): boolean {
+    if (this.#marking === 'links') return seen.tag === 'a' && 'href' in seen.attributes;
+    return this.#marking === 'tables' && isTable(seen);
+  }
+}
+
+/** Undefined if an ancestor hides the element. */
+function sightAround(element: Element): Sight | undefined {
+  let sight = lent.sightOfPage();
+  for (const ancestor of [...lent.lineageOf(element)].slice(1).reverse()) {
+    const style = getComputedStyle(ancestor);
+    if (style.display === 'none' || style.contentVisibility === 'hidden' || lent.isTransparent(style)) return undefined;
+    sight = lent.look(ancestor, style, sight);
+  }
+  return sight;
+}
+
+/** The id that a snapshot gives it, so that the two agree on refs. */
+function idOf(element: Element, style: CSSStyleDeclaration): ElementId {
+  const role = lent.roleOf(element, style) ?? 'text';
+  return lent.idFor(element, { role, name: lent.nameOf(element, role).name });
+}
+
+function flowOf({ display }: CSSStyleDeclaration, { isInBar }: Surroundings): SeenElement['flow'] {
+  if (/^(inline|contents|ruby.*|.*math)$/.test(display)) return 'inline';
+  return isInBar || display.startsWith('inline') ? 'apart' : 'block';
+}
+
+function isBar({ display, flexDirection }: CSSStyleDeclaration, { box }: Sight): boolean {
+  return display.endsWith('flex') && flexDirection.startsWith('row') && box.bottom - box.top <= MAX_BAR_HEIGHT_PX;
+}
+
+function isTextShown(text: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight): boolean {
+  return isBlank(text.data) || (lent.drawsText(parent, style) && lent.placeOfText(text, style, sight) !== undefined);
+}
+
+/** A lazy image that states no size has none until it is scrolled to. */
+function isUnloadedImage(element: Element, style: CSSStyleDeclaration, { box, ownReach }: Sight): boolean {
+  if (!(element instanceof HTMLImageElement) || element.complete || style.visibility !== 'visible') return false;
+  return box.top > ownReach.top && box.top <= ownReach.bottom && box.left >= ownReach.left && box.left < ownReach.right;
+}
+
+/** Line numbers and copy buttons, which copying the code by hand would leave behind too. */
+function isCodeDecoration(element: Element, { userSelect }: CSSStyleDeclaration): boolean {
+  return element.localName === 'button' || (userSelect === 'none' && /^\s*\d+\s*$/.test(element.textContent));
+}
+
+function hasSubstance(node: SeenNode): boolean {
+  if (!isElement(node)) return !isBlank(node);
+  return REPLACED.test(node.tag) || node.tag === 'svg' || node.children.some(hasSubstance);
+}
+
+/** An unseen element keeps only what shapes its neighbours. Its other attributes are as hidden as it is. */
+function withoutWords(seen: SeenElement): SeenElement {
+  const shaping = Object.entries(seen.attributes).filter(([name]) =>
+    /^(role|(aria-)?(col|row)(span|index))$/.test(name),
+  );
+  return { ...seen, tag: isCell(seen) ? seen.tag : 'span', attributes: Object.fromEntries(shaping) };
+}

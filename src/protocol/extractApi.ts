@@ -1,0 +1,101 @@
+import type { Control, ElementId } from './pageApi';
+
+/** Which elements are given refs. */
+export type Marking = 'links' | 'tables' | 'nothing';
+
+/** What a document needs from the runtime before the part that it has seen is complete. */
+export interface Needs {
+  frames: ElementId[];
+  marked: ElementId[];
+}
+
+/** The answers, in the same order. A frame is its document's `pack`, or null if that could not be read. */
+export interface Supplies {
+  frames: (string | null)[];
+  refs: string[];
+}
+
+export interface Markdown {
+  markdown: string;
+  /** `article` as Readability finds it, `content` the page less its menus, `all` everything. */
+  scope: 'article' | 'content' | 'all';
+  /** How many characters of visible text lie outside the scope. */
+  leftOut: number;
+}
+
+export interface Link {
+  text: string;
+  url: string;
+}
+
+export interface Table {
+  ref?: string;
+  caption?: string;
+  /** One for each column, or none if the table has no header. */
+  headers: string[];
+  rows: string[][];
+  /** How many rows a grid says it has, where it draws only some. */
+  totalRows?: number;
+}
+
+export interface FormField extends Control {
+  /** The `name` under which it is submitted. */
+  key?: string;
+  type?: string;
+}
+
+export interface Form {
+  /** Undefined for the fields that belong to no form. */
+  target?: { name: string; method: string; action: string };
+  fields: FormField[];
+}
+
+export interface Metadata {
+  url: string;
+  title: string;
+  description?: string;
+  language?: string;
+  canonical?: string;
+  author?: string;
+  published?: string;
+  modified?: string;
+  siteName?: string;
+  image?: string;
+  icon?: string;
+  contentType: string;
+  feeds: Link[];
+  /** The page's translations, by language. */
+  alternates: Record<string, string>;
+  /** Every named `meta` element. */
+  meta: Record<string, string>;
+}
+
+export interface MicrodataItem {
+  type?: string[];
+  id?: string;
+  properties: Record<string, (string | MicrodataItem)[]>;
+}
+
+export interface StructuredData {
+  jsonLd: unknown[];
+  microdata: MicrodataItem[];
+  /** A property that is given several times has a list. */
+  openGraph: Record<string, string | string[]>;
+  problems: string[];
+}
+
+/** What the extraction bundle offers in a document's isolated world. Arguments and results are plain JSON. */
+export interface ExtractApi {
+  /** Notes what a person could see of the document or of one element. The next five work on that. */
+  see(root: ElementId | null, marking: Marking): Needs;
+  /** For the parent document's `Supplies`. */
+  pack(supplies: Supplies): string;
+  markdown(supplies: Supplies, scope: 'main' | 'all'): Markdown;
+  text(supplies: Supplies): string;
+  html(supplies: Supplies): string;
+  links(supplies: Supplies): Link[];
+  tables(supplies: Supplies): Table[];
+  forms(root: ElementId | null): { forms: Form[]; frames: ElementId[] };
+  metadata(): Metadata;
+  data(root: ElementId | null): StructuredData;
+}
