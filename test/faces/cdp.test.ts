@@ -7,7 +7,7 @@ import puppeteer from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
 import type { Session } from '../../src/browser/session';
-import { CdpSession } from '../../src/cdp/cdpSession';
+import { PipeTransport } from '../../src/cdp/pipeTransport';
 import { refOf } from '../support/agent';
 import { connectHttp } from '../support/mcpClient';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
@@ -239,7 +239,7 @@ test('in a session with a window, a client cannot bring a tab to the front', asy
   const { send, attach } = await rawClient();
   const sessionId = await attach();
   hasWindow.mockRestore();
-  const sent = vi.spyOn(CdpSession.prototype, 'sendRaw');
+  const sent = vi.spyOn(PipeTransport.prototype, 'send');
   onTestFinished(() => sent.mockRestore());
 
   const { targetId } = await send('Target.createTarget', { url: 'about:blank', background: false, focus: true });
@@ -248,8 +248,9 @@ test('in a session with a window, a client cannot bring a tab to the front', asy
     {},
   ]);
   await send('Target.closeTarget', { targetId });
-  const raising = sent.mock.calls.filter(([method]) => /createTarget|activateTarget|bringToFront/.test(method));
-  expect(raising.map(([, params]) => params)).toEqual([{ url: 'about:blank', background: true }]);
+  const calls = sent.mock.calls.map(([message]) => JSON.parse(message));
+  const raising = calls.filter(({ method }) => /createTarget|activateTarget|bringToFront/.test(method));
+  expect(raising.map(({ params }) => params)).toEqual([{ url: 'about:blank', background: true }]);
   await expect.poll(() => session.tabs).toHaveLength(1);
 });
 
