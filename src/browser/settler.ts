@@ -20,6 +20,7 @@ export class Settler {
   readonly #turn: Turn;
   readonly #requests = new Set<RequestEntry>();
   readonly #undo: Unsubscribe;
+  readonly #startedAt = Date.now();
   #documents: PageDocument[] = [];
   #documentCount: number;
 
@@ -69,17 +70,21 @@ export class Settler {
         deadline = Math.min(Date.now() + settleTimeoutMs, lastDeadline);
         patientUntil = 0;
       }
-      const { network } = turn.tab;
-      const isAnswered = (): boolean => this.unanswered.length === 0 || this.#hasNavigated();
-      await turn.until(isAnswered, deadline - Date.now(), [network.onResponse, network.onEnd]);
+      const { network, frameLoads } = turn.tab;
+      const isAnswered = (): boolean => !this.#awaitsAnswer() || this.#hasNavigated();
+      await turn.until(isAnswered, deadline - Date.now(), [network.onResponse, network.onEnd, frameLoads.onEnd]);
       if (this.#hasNavigated()) continue;
 
       const activity = await this.#nextActivity();
-      const isLoading = this.#hasNavigated() || [...this.#requests].some(isArriving);
+      const isLoading = this.#hasNavigated() || this.#awaitsAnswer() || [...this.#requests].some(isArriving);
       const isChanging = activity.animating || (activity.mutating && ++mutatingFrames < MAX_MUTATING_FRAMES);
       const showsNoLife = !activity.changed && !this.#hasCausedSomething() && Date.now() < patientUntil;
       if (!isLoading && !isChanging && !showsNoLife) return;
     } while (Date.now() < deadline || (this.#hasNavigated() && Date.now() < lastDeadline));
+  }
+
+  #awaitsAnswer(): boolean {
+    return this.unanswered.length > 0 || this.#turn.tab.frameLoads.anySince(this.#startedAt);
   }
 
   #hasNavigated(): boolean {

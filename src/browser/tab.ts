@@ -4,6 +4,7 @@ import { Emitter } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
 import { ConsoleLog } from './consoleLog';
 import { Documents } from './documents';
+import { FrameLoads } from './frameLoads';
 import { LoadState } from './loadState';
 import { hasFailed, NetworkLog } from './networkLog';
 import { Notices } from './notices';
@@ -38,6 +39,7 @@ export class Tab {
   /** Its script can reach its opener's, so a dialog in one may stop both. */
   readonly reachesOpener: boolean;
   readonly load: LoadState;
+  readonly frameLoads: FrameLoads;
   readonly documents: Documents;
   readonly network: NetworkLog;
   readonly console = new ConsoleLog();
@@ -63,6 +65,7 @@ export class Tab {
     this.opener = session.tabs.find((other) => other.targetId === target.openerId);
     this.reachesOpener = target.canAccessOpener;
     this.load = new LoadState(cdp, targetId, () => this.onChange.emit());
+    this.frameLoads = new FrameLoads(targetId);
     this.documents = new Documents(cdp, targetId, session.pageScript, session.refCounter);
     this.network = new NetworkLog((url) => session.proxy.failureFor(url));
     this.#watchTab();
@@ -127,7 +130,6 @@ export class Tab {
     const { viewport } = this.session;
     const metrics = viewport && { ...viewport, deviceScaleFactor: 0, mobile: false };
     return [
-      this.cdp.send('Page.setLifecycleEventsEnabled', { enabled: true }),
       // A tab in the background would otherwise get no frames, and throttled timers.
       this.cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
       ...(metrics ? [this.cdp.send('Emulation.setDeviceMetricsOverride', metrics)] : []),
@@ -139,10 +141,12 @@ export class Tab {
       this.notices.add({ kind: 'fileChooser' });
       if (backendNodeId) this.onFileChooser.emit({ cdp, backendNodeId, multiple: mode === 'selectMultiple' });
     });
+    this.frameLoads.watch(cdp);
     cdp.on('Target.attachedToTarget', (event) => this.#adoptChild(event));
     const filter = [{ type: 'iframe' }, { type: 'worker' }];
     return [
       cdp.send('Page.enable', {}),
+      cdp.send('Page.setLifecycleEventsEnabled', { enabled: true }),
       cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
       // A person at a headed window needs the system's own chooser.
       cdp.send('Page.setInterceptFileChooserDialog', { enabled: !this.session.hasWindow }),

@@ -32,7 +32,13 @@ export function watchActivity(): void {
   stopTimer = setTimeout(() => observer.disconnect(), WATCH_LIMIT_MS);
 }
 
+/** Where a sandbox forbids scripts, this one still answers calls, but none of its timers or listeners fires. */
+export function runsCallbacks(): boolean {
+  return !matchMedia('(scripting: none)').matches;
+}
+
 export async function nextActivity(): Promise<Activity> {
+  if (!runsCallbacks()) return { changed: true, mutating: false, animating: false };
   const before = changes;
   await new Promise<void>((resolve) => {
     const limit = setTimeout(resolve, FRAME_LIMIT_MS);

@@ -1,10 +1,11 @@
 import type { Aim, AimPurpose, ElementId, Point } from '../protocol/pageApi';
 import { describeBlocker } from './blocker';
-import { childElementsOf, closestWhere, elementAt, isWithin, lineageOf } from './flatTree';
+import { childElementsOf, closestWhere, elementAt, isWithin, lineageOf, parentOf } from './flatTree';
 import { fromFrame } from './geometry';
+import { boundsOfArea } from './imageMaps';
 import { labelsOf } from './names';
 import { coversViewport } from './overlays';
-import { areaOf, hasArea, intersect, pointIn, viewportRect, type Rect } from './rect';
+import { areaOf, hasArea, intersect, NOWHERE, pointIn, viewportRect, type Rect } from './rect';
 import { Refusal } from './refusal';
 import { identify, presentElement, quote, verifiedElement } from './registry';
 import { roleOf, widgetRoleOf } from './roles';
@@ -15,6 +16,7 @@ import { isDisabledForInput } from './states';
 const SCROLL_SHARES = [0.5, 0.72, 0.28, 0.86, 0.14, 0.96, 0.04];
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94];
 const MAX_RECTS = 8;
+const MAX_DRAWING_AREA = 80 * 50;
 /** How far up a field and its own decorations, such as a drawn placeholder, have a common parent. */
 const DECORATION_DEPTH = 4;
 
@@ -109,7 +111,7 @@ function refuse(target: Element, blocker: Element | undefined): Refusal {
 function surfacesOf(target: Element, purpose: AimPurpose): Element[] {
   const isUsedByLabel = target.matches('input:is([type=checkbox], [type=radio], [type=file])');
   const labels = labelsOf(target);
-  if (isUsedByLabel) return [target, ...labels];
+  if (isUsedByLabel) return [target, ...labels, ...drawingsOf(target)];
   // An editor may take its keys in a field of no size, inside the box that draws the text.
   const holders =
     purpose === 'type' && target.checkVisibility() ? [...lineageOf(target)].slice(1, DECORATION_DEPTH) : [];
@@ -120,11 +122,20 @@ function surfacesOf(target: Element, purpose: AimPurpose): Element[] {
   ];
 }
 
+/** What a page draws in a checkbox's place: a small neighbour that lies right over it. */
+function drawingsOf(input: Element): Element[] {
+  const parent = parentOf(input);
+  const isSmall = (element: Element): boolean => areaOf(element.getBoundingClientRect()) <= MAX_DRAWING_AREA;
+  const neighbours = parent ? childElementsOf(parent).filter((child) => child !== input) : [];
+  return neighbours.filter((other) => !widgetRoleOf(other) && isSmall(other) && isDrawnOver(other, input));
+}
+
 function isDrawnOver(label: Element, field: Element): boolean {
   return hasArea(intersect(label.getBoundingClientRect(), field.getBoundingClientRect()));
 }
 
 function rectsOf(element: Element): Rect[] {
+  if (element instanceof HTMLAreaElement) return [boundsOfArea(element) ?? NOWHERE].filter(hasArea);
   const own = getComputedStyle(element).visibility === 'visible' ? [...element.getClientRects()].filter(hasArea) : [];
   if (own.length > 0) return own.slice(0, MAX_RECTS);
   return childElementsOf(element).flatMap(rectsOf).slice(0, MAX_RECTS);

@@ -24,9 +24,12 @@ export const NO_CONTENT: ReadonlySet<string> = new Set([
 
 /** How far a control's own text may stick out of its box. */
 const OVERHANG_PX = 400;
+const MAX_DEPTH = 100;
 
 export function imageTextOf(element: Element): string {
-  if (element.localName === 'img') return tidy(element.getAttribute('alt') ?? element.getAttribute('title'));
+  if (element.localName === 'img' || element.localName === 'area') {
+    return tidy(element.getAttribute('alt') ?? element.getAttribute('title'));
+  }
   return element.localName === 'svg' ? tidy(element.querySelector(':scope > title')?.textContent) : '';
 }
 
@@ -50,6 +53,7 @@ class ContentReader {
   readonly #except: Element | undefined;
   #text = '';
   #length = 0;
+  #depth = 0;
   #lead: string | undefined;
   #holdsControls = false;
 
@@ -65,12 +69,14 @@ class ContentReader {
   }
 
   readChildren(element: Element, style: CSSStyleDeclaration, sight: Sight | undefined): void {
-    if (NO_CONTENT.has(element.localName)) return;
+    if (NO_CONTENT.has(element.localName) || this.#depth === MAX_DEPTH) return;
+    this.#depth++;
     for (const child of childrenOf(element)) {
-      if (this.#length > this.#limit) return;
+      if (this.#length > this.#limit) break;
       if (child instanceof Element) this.#readElement(child, sight);
       else if (child instanceof Text && this.#counts(child, element, style, sight)) this.#add(child.data);
     }
+    this.#depth--;
   }
 
   #counts(node: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight | undefined): boolean {
@@ -85,11 +91,13 @@ class ContentReader {
     const { display } = style;
     if (this.#audience !== 'any' && display === 'none') return;
     if (this.#audience === 'spoken' && element.getAttribute('aria-hidden') === 'true') return;
-    if (widgetRoleOf(element) || isFrame(element)) this.#holdsControls = true;
+    const isControl = widgetRoleOf(element) !== undefined || isFrame(element);
+    this.#holdsControls ||= isControl;
     if (this.#audience === 'seen' && isTransparent(style)) return;
 
     const isInline = (display === 'inline' || display === 'contents') && element.localName !== 'br';
-    if (!isInline) this.#endBlock(display);
+    if (!isInline) this.#endBlock(isControl || element.localName === 'br' ? 'block' : display);
+    if (display === 'table-cell' && this.#length > 0) this.#text += '| ';
     const label = this.#audience === 'seen' ? '' : imageTextOf(element) || tidy(element.getAttribute('aria-label'));
     if (label && isBlank(element.localName === 'svg' ? '' : element.textContent)) this.#add(` ${label} `);
     else this.readChildren(element, style, parentSight && look(element, style, parentSight));

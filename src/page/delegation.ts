@@ -1,4 +1,5 @@
 import { childElementsOf } from './flatTree';
+import { readsTarget, selectorsIn } from './handlerText';
 import { listensForPointer } from './listeners';
 
 // A container often listens on behalf of its descendants. Which ones shows in its handlers' text, or else in its shape.
@@ -14,14 +15,9 @@ interface Delegate {
 const LISTS = new Set(['ul', 'ol', 'menu', 'table', 'tbody']);
 const MAX_WRAPPERS = 3;
 
-/** A test under `!` looks for a click outside something, unless it only guards an early return. */
-const SELECTOR_TEST =
-  /(!\s*)?[\w$.?]+\.(closest|matches|classList\.contains)\(\s*(['"`])(.+?)\3\s*\)(\s*\)\s*\{?\s*return)?/g;
-const DATASET_READ = /target\.dataset\.(\w+)/g;
-const ATTRIBUTE_READ = /target\.(?:get|has)Attribute\(\s*['"`]([\w-]+)/g;
-
 const delegates = new Map<WeakRef<Container>, Delegate>();
 const references = new WeakMap<Container, WeakRef<Container>>();
+let windowSelectors: string[] = [];
 let items = new WeakSet<Element>();
 let containers = new WeakSet<Container>();
 
@@ -31,14 +27,18 @@ export function setHandlers(container: Container, sources: readonly string[]): v
   const source = sources.join('\n');
   delegates.set(reference, {
     container: reference,
-    selectors: selectorsIn(source),
-    readsTarget: /\btarget\b/.test(source),
+    selectors: sources.flatMap(selectorsIn),
+    readsTarget: readsTarget(source),
   });
+}
+
+export function setWindowHandlers(sources: readonly string[]): void {
+  windowSelectors = sources.flatMap(selectorsIn);
 }
 
 /** Works out anew which elements the containers listen for. */
 export function refreshDelegation(): void {
-  items = new WeakSet();
+  items = new WeakSet(windowSelectors.flatMap((selector) => select(document, selector)));
   containers = new WeakSet();
   for (const [reference, delegate] of delegates) {
     const container = reference.deref();
@@ -59,18 +59,6 @@ export function delegatesToOthers(element: Element): boolean {
   return containers.has(element);
 }
 
-function selectorsIn(source: string): string[] {
-  const tested = [...source.matchAll(SELECTOR_TEST)]
-    .filter(([, negated, , , , returnsEarly]) => !negated || returnsEarly)
-    .map(([, , method, , argument = '']) => (method === 'classList.contains' ? `.${CSS.escape(argument)}` : argument));
-  if (tested.length > 0) return tested;
-  const toAttribute = (key: string): string => `data-${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-  return [
-    ...[...source.matchAll(DATASET_READ)].map(([, key = '']) => `[${toAttribute(key)}]`),
-    ...[...source.matchAll(ATTRIBUTE_READ)].map(([, name = '']) => `[${name}]`),
-  ];
-}
-
 function select(container: Container, selector: string): Element[] {
   const namesEverything = /^(\*|div|span|body|html|\[(id|class)\])$/.test(selector);
   if (namesEverything && !isPartOfPage(container)) return [];
@@ -82,7 +70,7 @@ function isPartOfPage(container: Container): container is Element {
   return container instanceof Element && container !== document.body && container !== document.documentElement;
 }
 
-function likeItemsOf(container: Container, { readsTarget }: Delegate): Element[] {
+function likeItemsOf(container: Container, delegate: Delegate): Element[] {
   if (!isPartOfPage(container)) return [];
   let list = container instanceof HTMLTableElement ? (container.tBodies[0] ?? container) : container;
   for (let depth = 0; depth < MAX_WRAPPERS && !LISTS.has(list.localName); depth++) {
@@ -91,11 +79,16 @@ function likeItemsOf(container: Container, { readsTarget }: Delegate): Element[]
     list = only;
   }
   const children = childElementsOf(list);
-  if (LISTS.has(list.localName) && (readsTarget || list === container || container instanceof HTMLTableElement)) {
+  if (
+    LISTS.has(list.localName) &&
+    (delegate.readsTarget || list === container || container instanceof HTMLTableElement)
+  ) {
     return children;
   }
   const kindOf = (child: Element): string => `${child.localName}.${child.classList[0] ?? ''}`;
   const [last] = children.slice(-1);
   const alike = last ? children.filter((child) => kindOf(child) === kindOf(last)) : [];
-  return readsTarget && alike.length >= 2 ? alike : [];
+  // A handler may pass its event on to be read elsewhere. Children of one class are then still likely to be its items.
+  const areItems = delegate.readsTarget || (alike.length === children.length && last?.hasAttribute('class'));
+  return areItems && alike.length >= 2 ? alike : [];
 }

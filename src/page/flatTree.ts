@@ -1,4 +1,5 @@
 import type { Point } from '../protocol/pageApi';
+import { isClobbered, realChildrenOf, realParentOf } from './clobbering';
 
 // The tree as it is drawn: shadow roots in place of their hosts' children, and slots filled.
 
@@ -26,12 +27,21 @@ export function shadowRootOf(element: Element): ShadowRoot | undefined {
 export function childrenOf(element: Element): Node[] {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
-    if (assigned.length > 0) return assigned;
+    if (assigned.length > 0) return assigned.flatMap(inPlaceOf);
   }
   const children: Node[] = [];
   const parent = shadowRootOf(element) ?? element;
-  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = parent.firstChild; child; child = child.nextSibling) {
+    if (isClobbered(child)) return realChildrenOf(parent).flatMap(inPlaceOf);
+    children.push(child);
+  }
   return children;
+}
+
+function inPlaceOf(node: Node): Node[] {
+  if (!(node instanceof Element) || !isClobbered(node)) return [node];
+  const { display, opacity } = getComputedStyle(node);
+  return display === 'none' || opacity === '0' ? [] : realChildrenOf(node).flatMap(inPlaceOf);
 }
 
 export function childElementsOf(element: Element): Element[] {
@@ -39,7 +49,8 @@ export function childElementsOf(element: Element): Element[] {
 }
 
 export function parentOf(element: Element): Element | undefined {
-  const parent = element.parentNode;
+  let parent = realParentOf(element);
+  while (parent && isClobbered(parent)) parent = realParentOf(parent);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return undefined;
   const slots = closedRoots.get(parent)?.querySelectorAll('slot') ?? [];
@@ -65,6 +76,7 @@ export function isWithin(element: Element, ancestor: Element): boolean {
 function innermost(pick: (root: DocumentOrShadowRoot) => Element | null): Element | undefined {
   let found = pick(document);
   while (found) {
+    if (isClobbered(found)) return document.body;
     const root = shadowRootOf(found);
     const inner = root && pick(root);
     if (!inner || inner.getRootNode() !== root) return found;

@@ -26,6 +26,14 @@ export class LineWriter {
     this.#inView ||= inView;
   }
 
+  /** Pieces of text with a line break between each two. */
+  brokenText(pieces: string[], isInView: (index: number) => boolean): void {
+    for (const [index, piece] of pieces.entries()) {
+      if (index > 0) this.endLine();
+      this.text(piece, isInView(index));
+    }
+  }
+
   space(): void {
     if (!this.#isAtSpace()) this.#text += ' ';
   }

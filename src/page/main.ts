@@ -1,13 +1,14 @@
 import type { ElementId, PageApi, PageReply } from '../protocol/pageApi';
 import { nextActivity, watchActivity } from './activity';
 import { aim, aimThroughFrame } from './aim';
-import { setHandlers } from './delegation';
+import { forgetClobbering, isClobbered } from './clobbering';
+import { setHandlers, setWindowHandlers } from './delegation';
 import { chooseOption, facts, fileInput, focus, focused, setPickerValue, valuesFrom } from './fields';
 import { countClosedRoots, rememberClosedRootsAround } from './flatTree';
 import { boxes, boxesThroughFrame } from './geometry';
 import { listensForPointer, setEventTypes } from './listeners';
 import { endGuard, guardPress } from './pressGuard';
-import { findByText, read } from './read';
+import { findByText, readWhenSized } from './read';
 import { Refusal } from './refusal';
 import { elementOf, verifiedElement } from './registry';
 import { widgetRoleOf } from './roles';
@@ -16,7 +17,7 @@ import { scroll } from './scrolling';
 // This script runs in an isolated world: it shares the page's DOM, but none of its globals, and changes neither.
 
 const api: { [Method in keyof PageApi]: PageApi[Method] } = {
-  read,
+  read: readWhenSized,
   countClosedRoots,
   facts,
   verify: (id) => void verifiedElement(id),
@@ -41,6 +42,7 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
 
 export async function dispatch(method: keyof PageApi, args: unknown[]): Promise<string> {
   let reply: PageReply;
+  forgetClobbering();
   try {
     reply = { value: await Reflect.apply(api[method], undefined, args) };
   } catch (error) {
@@ -83,10 +85,14 @@ export function noteHandlers(sources: string[][], ...nodes: unknown[]): void {
   }
 }
 
+export function noteWindowHandlers(sources: string[]): void {
+  setWindowHandlers(sources);
+}
+
 /** The browser lists the listeners of frames in this process too, and those are their own script's business. */
 function isContainer(node: unknown): node is Element | Document | ShadowRoot {
   const isPart = node instanceof Element || node instanceof ShadowRoot;
-  return node === document || (isPart && node.ownerDocument === document);
+  return node === document || (isPart && !isClobbered(node) && node.ownerDocument === document);
 }
 
 export * as lent from './lent';

@@ -20,6 +20,7 @@ export interface Naming {
 const MAX_WIDGET_TEXT = 600;
 const MAX_CLICKABLE_TEXT = 120;
 const MAX_LABEL = 300;
+const MAX_CAPTION = 120;
 const MAX_BORROWED = 40;
 const MAX_ROW_DEPTH = 6;
 const DEFAULT_BUTTON_TEXT: Record<string, string | undefined> = { submit: 'Submit', reset: 'Reset' };
@@ -76,8 +77,8 @@ function textOfLabel(label: Element, named: Element): string {
 }
 
 function captionOf(element: Element): string {
-  const caption = element instanceof HTMLTableElement ? element.caption : null;
-  return caption ? shorten(readContent(caption, 'seen', MAX_BORROWED).text, MAX_BORROWED) : '';
+  const caption = element.querySelector(':scope > caption, :scope > legend');
+  return caption ? shorten(readContent(caption, 'seen', MAX_CAPTION).text, MAX_CAPTION) : '';
 }
 
 function inputButtonText(input: HTMLInputElement): string {

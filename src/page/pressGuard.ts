@@ -1,4 +1,5 @@
 import type { ElementId, PressOutcome } from '../protocol/pageApi';
+import { runsCallbacks } from './activity';
 import { reaches } from './aim';
 import { describeBlocker } from './blocker';
 import { elementAt } from './flatTree';
@@ -17,6 +18,8 @@ let guard: AbortController | undefined;
 export function guardPress(id: ElementId): void {
   endGuard();
   const target = presentElement(id);
+  // Without scripts, nothing moves between the aim and the press.
+  if (!runsCallbacks()) outcome = { result: 'landed' };
   guard = new AbortController();
   const signal = AbortSignal.any([guard.signal, AbortSignal.timeout(GUARD_LIMIT_MS)]);
   let boxAtPress = target.getBoundingClientRect();

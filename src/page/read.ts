@@ -1,18 +1,27 @@
 import type { ElementId, PageContent, TextMatch } from '../protocol/pageApi';
 import { isInteractive } from '../protocol/roles';
-import { setShadowRoots } from './activity';
+import { nextActivity, setShadowRoots } from './activity';
 import { refreshDelegation } from './delegation';
-import { isWithin } from './flatTree';
+import { isWithin, parentOf } from './flatTree';
 import { findFront, withFrontFirst } from './overlays';
 import { identify, idFor, takeReleased, presentElement } from './registry';
 import { tidy } from './text';
 import { Walker } from './walker';
 
+const MAX_FRAMES_UNSIZED = 3;
 const MAX_MATCHES = 20;
 const RANK = { exactControl: 0, exactText: 2, partOfControl: 4, partOfText: 6 };
 const BEHIND_OVERLAY = 1;
 
-export function read(root: ElementId | null): PageContent {
+/** A frame in another process learns its size a moment after it has loaded. */
+export async function readWhenSized(root: ElementId | null): Promise<PageContent> {
+  for (let frames = 0; frames < MAX_FRAMES_UNSIZED && innerWidth === 0 && innerHeight === 0; frames++) {
+    await nextActivity();
+  }
+  return read(root);
+}
+
+function read(root: ElementId | null): PageContent {
   refreshDelegation();
   const walker = new Walker(root === null ? undefined : presentElement(root));
   const all = walker.walk();
@@ -40,7 +49,7 @@ export function findByText(text: string): TextMatch[] {
   }
   // A text is found in every element around it too, and only the innermost is meant.
   for (const element of [...ranks.keys()]) {
-    for (let outer = element.parentElement; outer; outer = outer.parentElement) ranks.delete(outer);
+    for (let outer = parentOf(element); outer; outer = parentOf(outer)) ranks.delete(outer);
   }
   for (const [element, { role, name, shows }] of walker.controls) {
     const rank = isInteractive(role)

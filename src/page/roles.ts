@@ -49,6 +49,7 @@ const NOT_REGIONS = new Set([
   'progressbar',
 ]);
 const DRAG_CURSORS = new Set(['grab', 'move', 'all-scroll', 'col-resize', 'row-resize', 'ew-resize', 'ns-resize']);
+const MAX_TAB_STOP_TEXT = 120;
 const MIN_SCROLLER_PX = 40;
 /** A listener on something this large is watching for clicks in general. */
 const MAX_CLICKABLE_SHARE = 0.5;
@@ -74,6 +75,7 @@ export function widgetRoleOf(element: Element): string | undefined {
   if (declared && WIDGET_ROLES.has(declared)) return declared;
   switch (element.localName) {
     case 'a':
+    case 'area':
       return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : undefined;
     case 'button':
     case 'summary':
@@ -116,9 +118,16 @@ function inferredRoleOf(element: Element, style: CSSStyleDeclaration): string | 
   if (cursor === 'pointer') return 'clickable';
   if (listensFor(element, 'drop', 'dragover')) return 'droptarget';
   const listens = isDelegatedTo(element) || (listensForPointer(element) && !delegatesToOthers(element));
-  if (!listens) return undefined;
+  if (!listens) return isPlainTabStop(element, style) ? 'clickable' : undefined;
   const isSurface = element.localName === 'canvas' || element.childElementCount === 0;
   return isSurface || shareOfViewport(element.getBoundingClientRect()) < MAX_CLICKABLE_SHARE ? 'clickable' : undefined;
+}
+
+/** A tab stop is there to be used, unless it only lets the keyboard scroll or read a block. */
+function isPlainTabStop(element: Element, style: CSSStyleDeclaration): boolean {
+  if (!/^\d/.test(element.getAttribute('tabindex') ?? '') || ariaRoleOf(element)) return false;
+  if (!/^(div|span|li|a|i|img|svg|td|tr)$/.test(element.localName) || /auto|scroll/.test(style.overflow)) return false;
+  return element.textContent.length <= MAX_TAB_STOP_TEXT && !element.querySelector('a[href], button, input');
 }
 
 /** Cursors are inherited, and only the element that sets one means something by it. */
@@ -133,6 +142,7 @@ function regionRoleOf(element: Element): string | undefined {
   if (declared && NOT_REGIONS.has(declared)) return undefined;
   if (element instanceof HTMLTableElement) return isDataTable(element) ? 'table' : undefined;
   if (declared === 'table' || declared === 'grid' || declared === 'treegrid' || declared === 'listbox') return declared;
+  if (element.localName === 'fieldset' && element.querySelector(':scope > legend')) return declared ?? 'group';
   if (!element.hasAttribute('aria-label') && !element.hasAttribute('aria-labelledby')) return undefined;
   return declared ?? REGION_OF_TAG[element.localName] ?? (element.localName === 'div' ? 'group' : undefined);
 }

@@ -50,13 +50,18 @@ export function look(element: Element, style: CSSStyleDeclaration, parent: Sight
   let ownReach = isPlaced ? parent.absoluteReach : parent.reach;
   let view = isPlaced && parent.absoluteReach !== parent.reach ? viewportRect() : parent.view;
   if (isFixed) ownReach = view = viewportRect();
-  const isCutAway = isClippedAway(style, box, isPlaced);
+  const isCutAway =
+    isClippedAway(style, box, isPlaced) || (!hasArea(box) && /paint|strict|content/.test(style.contain));
   if (isCutAway) ownReach = NOWHERE;
 
   let reach = ownReach;
   if (clipsOverflow(element, style)) {
     reach = reachInside(element, style, box, ownReach);
     view = intersect(view, box);
+  }
+  // Until it is scrolled to, such an element takes up a guessed height, and its content lies past the page's end.
+  if (box.top > view.bottom && box.top <= ownReach.bottom && style.contentVisibility === 'auto') {
+    reach = { ...ownReach, bottom: Infinity };
   }
   const absoluteReach = position === 'static' && !isCutAway ? parent.absoluteReach : reach;
   return { box, ownReach, reach, absoluteReach, view };

@@ -1,9 +1,12 @@
 import type { Control, PageLine } from '../protocol/pageApi';
 import { INFERRED_ROLES } from '../protocol/roles';
 import { shorten } from '../protocol/shorten';
+import { Camouflage } from './camouflage';
 import { imageTextOf, NO_CONTENT } from './content';
 import { describeControl } from './controls';
 import { childrenOf, shadowRootOf } from './flatTree';
+import { findGenerators, generatedText } from './generatedText';
+import { areasOf } from './imageMaps';
 import { LineWriter } from './lineWriter';
 import { ariaLabelOf, nameOf } from './names';
 import { coversViewport, type Layer, type Probe } from './overlays';
@@ -15,6 +18,8 @@ import { isBlank, tidy } from './text';
 
 const MAX_IMAGE_TEXT = 120;
 const MAX_PROBES = 40;
+/** Markup nests 512 deep at most. A script can go on, and overflow the stack of whatever follows it. */
+const MAX_DEPTH = 600;
 
 interface Visit {
   element: Element;
@@ -33,9 +38,12 @@ export class Walker {
   /** The lines that `subject` gave. */
   subjectLines: PageLine[] = [];
   readonly #writer = new LineWriter();
+  readonly #camouflage = new Camouflage();
+  readonly #generators = new Set(findGenerators(document));
   readonly #subject: Element | undefined;
   /** Inside a label whose text is already its control's name. */
   #isInLabel = false;
+  #depth = 0;
   #cellsInRow = 0;
   #listDepth = 0;
   #ordinal: number | undefined;
@@ -141,7 +149,17 @@ export class Walker {
     if (text && !this.#isInLabel && isSeen(style, sight)) {
       this.#writer.text(` ${text} `, overlaps(sight.box, sight.view));
     }
-    return false;
+    if (isImage && isSeen(style, sight)) {
+      for (const area of areasOf(element)) this.#writeControl(area, 'link', sight);
+    }
+    return this.#onlyRepeatsName(element);
+  }
+
+  /** A legend or a caption has already named what it is in. */
+  #onlyRepeatsName(element: Element): boolean {
+    if (element.localName !== 'legend' && element.localName !== 'caption') return false;
+    const named = element.parentElement && this.controls.get(element.parentElement);
+    return named?.name === tidy(element.textContent) && !element.querySelector('a, button, input');
   }
 
   /** A link around floated or placed content has no size of its own. */
@@ -170,8 +188,16 @@ export class Walker {
   #writeContent(visit: Visit): void {
     const { element, style, sight } = visit;
     if (NO_CONTENT.has(element.localName) || style.contentVisibility === 'hidden') return;
+    if (this.#depth === MAX_DEPTH) {
+      this.#writer.text(element instanceof HTMLElement ? element.innerText : '', false);
+      return;
+    }
+    this.#depth++;
     const shadowRoot = shadowRootOf(element);
-    if (shadowRoot) this.shadowRoots.push(shadowRoot);
+    if (shadowRoot) {
+      this.shadowRoots.push(shadowRoot);
+      for (const generator of findGenerators(shadowRoot)) this.#generators.add(generator);
+    }
     const outer = { isInLabel: this.#isInLabel, listDepth: this.#listDepth, ordinal: this.#ordinal };
     if (element instanceof HTMLLabelElement) this.#isInLabel ||= this.#standsForControl(element, visit);
     if (isList(element)) {
@@ -180,11 +206,14 @@ export class Walker {
     }
 
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
+    this.#writeGenerated(visit, '::before');
     for (const child of childrenOf(element)) {
       if (child instanceof Element && (!isFolded || child.localName === 'summary')) this.#visit(child, sight);
       else if (child instanceof Text && !isFolded && !this.#isInLabel) this.#writeText(child, visit);
     }
+    this.#writeGenerated(visit, '::after');
 
+    this.#depth--;
     this.#isInLabel = outer.isInLabel;
     this.#listDepth = outer.listDepth;
     if (isList(element)) this.#ordinal = outer.ordinal;
@@ -203,28 +232,27 @@ export class Walker {
     return !otherName || otherName.includes(tidy(label.innerText));
   }
 
+  #writeGenerated({ element, style, sight }: Visit, pseudo: '::before' | '::after'): void {
+    if (!this.#generators.has(element) || this.#isInLabel || !isSeen(style, sight)) return;
+    const text = generatedText(element, pseudo);
+    if (text) this.#writer.text(` ${text} `, overlaps(sight.box, sight.view));
+  }
+
   #writeText(node: Text, { element, style, sight }: Visit): void {
     const writer = this.#writer;
     const { data } = node;
     const keepsBreaks = data.includes('\n') && style.getPropertyValue('white-space-collapse') !== 'collapse';
-    if (isBlank(data) && !keepsBreaks) {
-      writer.text(data, false);
+    if (isBlank(data)) {
+      writer.brokenText(keepsBreaks ? data.split('\n') : [data], () => false);
       return;
     }
-    const place = isBlank(data) ? undefined : drawsText(element, style) && placeOfText(node, style, sight);
-    if (!place && !isBlank(data)) return;
-    if (place) this.textHolders.add(element);
-    const inView = place ? this.#noteIfInView(element, place, sight.view) : false;
-    const text =
-      place && style.textDecorationLine.includes('line-through') ? data.replace(/\S(.*\S)?/s, '~~$&~~') : data;
+    const place = drawsText(element, style) ? placeOfText(node, style, sight) : undefined;
+    if (!place || this.#camouflage.hides(element, style, place)) return;
+    this.textHolders.add(element);
+    const inView = this.#noteIfInView(element, place, sight.view);
+    const text = style.textDecorationLine.includes('line-through') ? data.replace(/\S(.*\S)?/s, '~~$&~~') : data;
     const pieces = keepsBreaks ? text.split('\n') : [text];
-    for (const [index, piece] of pieces.entries()) {
-      if (index > 0) writer.endLine();
-      writer.text(
-        piece,
-        inView && place !== false && place !== undefined && overlaps(sliceOf(place, index, pieces.length), sight.view),
-      );
-    }
+    writer.brokenText(pieces, (index) => inView && overlaps(sliceOf(place, index, pieces.length), sight.view));
   }
 
   #noteIfInView(element: Element, box: Rect, view: Rect): boolean {

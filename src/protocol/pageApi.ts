@@ -105,7 +105,7 @@ export type ScrollDirection = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom
 
 /** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
 export interface PageApi {
-  read(root: ElementId | null): PageContent;
+  read(root: ElementId | null): Promise<PageContent>;
   /** How many of the closed shadow roots that it was handed are in the document. */
   countClosedRoots(): number;
   facts(id: ElementId): ElementFacts;

@@ -6,7 +6,11 @@ const shown = async (html: string) => pageText(await agent.open(html));
 
 describe('text and structure', () => {
   test.each([
-    ['headings and paragraphs', '<h1>Menu</h1><p>Soup <b>of</b> the day<h3>Later</h3>', '# Menu\nSoup of the day\n### Later'],
+    [
+      'headings and paragraphs',
+      '<h1>Menu</h1><p>Soup <b>of</b> the day<h3>Later</h3>',
+      '# Menu\nSoup of the day\n### Later',
+    ],
     ['an ARIA heading', '<div role=heading aria-level=2>Notes</div>', '## Notes'],
     ['links in their sentence', '<p>Read <a href=/t>the terms</a> first.', 'Read [the terms](e) first.'],
     ['lists', '<ol start=3><li>Mix<ul><li>Flour</ul><li>Bake</ol>', '3. Mix\n  - Flour\n4. Bake'],
@@ -57,21 +61,40 @@ describe('names and states', () => {
     ['a tab', '<div role=tab aria-selected=true>Plan</div>', 'tab "Plan" [e] selected'],
     ['a toggle button', '<button aria-pressed=true>Bold</button>', 'button "Bold" [e] pressed'],
     ['an icon button', '<button><svg width=9 height=9><title>Close</title></svg></button>', 'button "Close" [e]'],
-    ['a label that differs from the text', '<button aria-label=Cart>3 items</button>', 'button "Cart" [e] shows "3 items"'],
+    [
+      'a label that differs from the text',
+      '<button aria-label=Cart>3 items</button>',
+      'button "Cart" [e] shows "3 items"',
+    ],
     [
       'a native list',
       '<select aria-label=Size><option>S<option selected>M</select>',
       'combobox "Size" [e] = "M" options: "S", "M"',
     ],
-    ['a nameless control', '<div><input type=checkbox><span>Buy milk</span></div>', 'checkbox "Buy milk" [e]\nBuy milk'],
+    [
+      'a nameless control',
+      '<div><input type=checkbox><span>Buy milk</span></div>',
+      'checkbox "Buy milk" [e]\nBuy milk',
+    ],
     ['a named region', '<nav aria-label=Main><a href=/a>Home</a></nav>', 'navigation "Main" [e]\n[Home](e)'],
-    ['a fieldset', '<fieldset><legend>Size</legend><label><input type=radio>S</label></fieldset>', 'group "Size" [e]\nradio "S" [e]'],
+    [
+      'a fieldset',
+      '<fieldset><legend>Size</legend><label><input type=radio>S</label></fieldset>',
+      'group "Size" [e]\nradio "S" [e]',
+    ],
     [
       'an image map',
       '<img usemap=#m width=99 height=99 alt=Map><map name=m><area href=/n alt=North coords=0,0,50,50></map>',
       '![Map] [North](e)',
     ],
   ])('%s', async (_kind, html, expected) => expect(await shown(html)).toBe(expected));
+});
+
+test("an image map's link is clicked on its own area", async () => {
+  const picture = `data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='300' height='300'/>`;
+  await agent.open(`<img usemap=#m src="${picture}"><map name=m><area href=#north alt=North coords=0,0,300,200>
+    <area href=#south alt=South shape=circle coords=40,260,20></map>`);
+  expect(await agent.act({ action: 'click', text: 'South' })).toContain('#south');
 });
 
 describe('text that a person cannot see is left out', () => {
@@ -107,10 +130,16 @@ describe('text that a person cannot see is left out', () => {
   });
 
   test.each([
-    ['what never renders', '<template>A</template><noscript>B</noscript><!--C--><input type=hidden value=D><dialog>E</dialog>'],
+    [
+      'what never renders',
+      '<template>A</template><noscript>B</noscript><!--C--><input type=hidden value=D><dialog>E</dialog>',
+    ],
     ['a child that no slot takes', '<div><template shadowrootmode=open></template>Canary</div>'],
     ['text in an invisible link', '<a href=/a style="opacity:0">Canary</a>'],
-    ['text past a clipping box', '<div style="height:20px;overflow:hidden"><p style="margin-top:90px">Canary</p></div>'],
+    [
+      'text past a clipping box',
+      '<div style="height:20px;overflow:hidden"><p style="margin-top:90px">Canary</p></div>',
+    ],
     ['tag characters', '<p>\u{E0043}\u{E0041}\u{E004E}</p>'],
   ])('%s', async (_kind, html) => expect(await shown(`<p>Shown</p>${html}`)).toBe('Shown'));
 
@@ -120,9 +149,15 @@ describe('text that a person cannot see is left out', () => {
     ['visible in an invisible parent', '<div style="visibility:hidden">No<p style="visibility:visible">Kept</div>'],
     ['overflowing a box of no size', '<div style="height:0;width:0">Kept</div>'],
     ['painted by a gradient', '<p style="background:linear-gradient(red,blue) text;color:transparent">Kept'],
-    ['white on a dark sibling', '<div style="position:absolute;inset:0;background:#000;z-index:-1"></div><p style="color:#fff">Kept'],
+    [
+      'white on a dark sibling',
+      '<div style="position:absolute;inset:0;background:#000;z-index:-1"></div><p style="color:#fff">Kept',
+    ],
     ['white on a picture', '<div style="background:linear-gradient(#000,#222)"><p style="color:#fff">Kept</div>'],
-    ['white on a drawn backdrop', '<style>p::before{content:"";position:absolute;inset:0;background:#000;z-index:-1}</style><p style="color:#fff;position:relative">Kept'],
+    [
+      'white on a drawn backdrop',
+      '<style>p::before{content:"";position:absolute;inset:0;background:#000;z-index:-1}</style><p style="color:#fff;position:relative">Kept',
+    ],
     ['white on a dark canvas', '<meta name=color-scheme content=dark><p style="color:#fff">Kept'],
     ['hidden from screen readers only', '<p aria-hidden=true>Kept'],
   ])('but not text %s', async (_kind, html) => expect(await shown(html)).toMatch(/^(scrollable \[e\]\n)?Kept$/));
@@ -178,9 +213,21 @@ describe('shadow roots', () => {
 
 describe('a modal or an overlay is named first', () => {
   test.each([
-    ['a modal dialog', '<dialog id=d aria-label=Quit>Sure?</dialog><script>d.showModal()</script>', 'dialog "Quit" [e] modal'],
-    ['an ARIA dialog', '<div role=dialog aria-modal=true aria-label=Quit style="position:fixed;top:99px">Sure?</div>', 'dialog "Quit" [e] modal'],
-    ['a plain layer', '<div style="position:fixed;inset:0;background:#0008;color:red">Sure?</div>', '(overlay covers the page)'],
+    [
+      'a modal dialog',
+      '<dialog id=d aria-label=Quit>Sure?</dialog><script>d.showModal()</script>',
+      'dialog "Quit" [e] modal',
+    ],
+    [
+      'an ARIA dialog',
+      '<div role=dialog aria-modal=true aria-label=Quit style="position:fixed;top:99px">Sure?</div>',
+      'dialog "Quit" [e] modal',
+    ],
+    [
+      'a plain layer',
+      '<div style="position:fixed;inset:0;background:#0008;color:red">Sure?</div>',
+      '(overlay covers the page)',
+    ],
   ])('%s', async (_kind, html, first) => {
     expect(await shown(`<h1>Page</h1>${html}`)).toBe(`${first}\nSure?\n(behind it, blocked)\n# Page`);
   });
@@ -212,10 +259,21 @@ describe('a page that fights back', () => {
   });
 
   test('with fields named like the properties of their form', async () => {
-    const names = ['firstChild', 'localName', 'getAttribute', 'matches', 'parentNode', 'shadowRoot', 'hasAttribute', 'id'];
+    const names = [
+      'firstChild',
+      'localName',
+      'getAttribute',
+      'matches',
+      'parentNode',
+      'shadowRoot',
+      'hasAttribute',
+      'id',
+    ];
     const traps = names.map((name) => `<input type=hidden name=${name}>`).join('');
     const images = '<img name=documentElement><img name=body><img name=title><img name=elementFromPoint>';
-    await use(await agent.open(`${images}<form onsubmit="return false">${traps}${FORM}</form><script>${WIRING}</script>`));
+    await use(
+      await agent.open(`${images}<form onsubmit="return false">${traps}${FORM}</form><script>${WIRING}</script>`),
+    );
   });
 
   test('with scripts turned off by a sandbox', async () => {

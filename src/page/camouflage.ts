@@ -1,0 +1,67 @@
+import { lineageOf, parentOf } from './flatTree';
+import { overlaps, type Rect } from './rect';
+
+const CLEAR = 'rgba(0, 0, 0, 0)';
+const WHITE = 'rgb(255, 255, 255)';
+const PICTURES = new Set(['img', 'video', 'canvas', 'svg', 'iframe', 'object', 'embed']);
+
+/**
+ * Finds text in the very colour of what is behind it. Anything else that might be drawn there counts as a contrast,
+ * since leaving out real text is the worse mistake. It remembers styles, so it serves one reading of the page.
+ */
+export class Camouflage {
+  readonly #backdrops = new Map<Element, { holder: Element; colour: string }>();
+  readonly #painters = new Map<Element, { element: Element; box: Rect }[]>();
+
+  hides(element: Element, style: CSSStyleDeclaration, place: Rect): boolean {
+    const { holder, colour } = this.#backdropOf(element);
+    if (colour !== style.webkitTextFillColor || element instanceof SVGElement) return false;
+    if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return false;
+    const around = [...lineageOf(element)];
+    const upToHolder = around.slice(0, around.indexOf(holder) + 1);
+    const isOnHolder = holder === document.documentElement || overlaps(holder.getBoundingClientRect(), place);
+    if (!isOnHolder || upToHolder.some(drawsMoreThanColour)) return false;
+    return !this.#paintersIn(holder).some((other) => overlaps(other.box, place) && !around.includes(other.element));
+  }
+
+  #backdropOf(element: Element): { holder: Element; colour: string } {
+    const known = this.#backdrops.get(element);
+    if (known) return known;
+    const { backgroundColor } = getComputedStyle(element);
+    const parent = backgroundColor === CLEAR ? parentOf(element) : undefined;
+    const colour = backgroundColor === CLEAR && !parent ? canvasColour() : backgroundColor;
+    const backdrop = parent ? this.#backdropOf(parent) : { holder: element, colour };
+    this.#backdrops.set(element, backdrop);
+    return backdrop;
+  }
+
+  #paintersIn(holder: Element): { element: Element; box: Rect }[] {
+    const known = this.#painters.get(holder);
+    if (known) return known;
+    const painters = [...holder.querySelectorAll('*:not(form)')]
+      .filter(mayPaint)
+      .map((element) => ({ element, box: element.getBoundingClientRect() }));
+    this.#painters.set(holder, painters);
+    return painters;
+  }
+}
+
+/** A frame's canvas is clear, and shows the page around it. */
+function canvasColour(): string {
+  const declared = document.querySelector('meta[name=color-scheme]')?.getAttribute('content') ?? '';
+  const mayBeDark = `${getComputedStyle(document.documentElement).colorScheme} ${declared}`.includes('dark');
+  return mayBeDark || window.parent !== window ? CLEAR : WHITE;
+}
+
+function drawsMoreThanColour(element: Element): boolean {
+  const { backgroundImage, boxShadow, filter, mixBlendMode, borderImageSource } = getComputedStyle(element);
+  const hasEffect = [backgroundImage, filter, borderImageSource].some((value) => value !== 'none');
+  const hasPseudo = ['::before', '::after'].some((pseudo) => getComputedStyle(element, pseudo).content !== 'none');
+  return hasEffect || hasPseudo || boxShadow.includes('inset') || mixBlendMode !== 'normal';
+}
+
+function mayPaint(element: Element): boolean {
+  if (PICTURES.has(element.localName) || element.localName.includes('-')) return true;
+  const { backgroundColor, backgroundImage, position } = getComputedStyle(element);
+  return backgroundColor !== CLEAR || backgroundImage !== 'none' || position === 'absolute';
+}
