@@ -45,7 +45,7 @@ export function explainErrorPage({ tab }: Turn, errorText?: string): TillerError
 }
 
 /** Leaving a page answers its dialog with no, as it does for a person. */
-async function dismissDialog(turn: Turn): Promise<void> {
+export async function dismissDialog(turn: Turn): Promise<void> {
   if (!turn.tab.dialog) return;
   await turn.tab.cdp.send('Page.handleJavaScriptDialog', { accept: false }).catch(ignoreCdpError);
 }

@@ -1,3 +1,4 @@
+import { announceTabUse } from '../browser/live/tabUse';
 import { Turn } from '../browser/turn';
 import type { Caller } from '../protocol/caller';
 import { TillerError, toTillerError } from '../protocol/errors';
@@ -109,6 +110,7 @@ export class Pipeline {
         const turn = new Turn(tab, call.signal);
         try {
           turn.signal.throwIfAborted();
+          if (!command.ownerOnly) announceTabUse(call.sessions, tab);
           return await Promise.race([use(turn), rejection(turn.signal)]);
         } finally {
           turn.close();

@@ -6,6 +6,7 @@ import { browserPage } from './browserPage';
 import { browserSession } from './browserSession';
 import { browserSnapshot } from './browserSnapshot';
 import type { Command } from './command';
+import { PANEL_COMMANDS } from './panel/panelCommands';
 
 /** Every command. MCP tools, REST routes and the reference are derived from this list. */
 export const COMMANDS: readonly Command[] = [
@@ -18,4 +19,6 @@ export const COMMANDS: readonly Command[] = [
   // Tabs and sessions
   browserPage,
   browserSession,
+  // A person's, through the live view
+  ...PANEL_COMMANDS,
 ];

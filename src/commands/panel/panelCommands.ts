@@ -1,0 +1,13 @@
+import type { Command } from '../command';
+import { panelDialog, panelInput } from './panelInput';
+import { panelHistory, panelNavigate } from './panelNavigation';
+import { panelCloseTab, panelOpenTab } from './panelTabs';
+
+export const PANEL_COMMANDS: readonly Command[] = [
+  panelOpenTab,
+  panelCloseTab,
+  panelNavigate,
+  panelHistory,
+  panelInput,
+  panelDialog,
+];

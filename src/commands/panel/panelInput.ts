@@ -1,0 +1,37 @@
+import { sendInput } from '../../browser/live/sendInput';
+import { ignoreDialogOpen } from '../../browser/turn';
+import { ignoreCdpError } from '../../cdp/cdpSession';
+import { PANEL_INPUTS } from '../../protocol/uiCommands';
+import { defineCommand } from '../command';
+import { BY_A_PERSON, DONE } from './panelCommand';
+
+export const panelInput = defineCommand({
+  ...BY_A_PERSON,
+  name: 'panel_input',
+  title: 'Mouse and Keyboard',
+  description: "Sends the person's mouse and keyboard to a page. A page that a dialog holds takes none.",
+  input: PANEL_INPUTS.panel_input,
+  async run(call, { events, ...address }) {
+    await call
+      .onTab(address, async (turn) => {
+        // A page that is being replaced refuses an event, as it would lose a person's.
+        for (const event of events) await sendInput(turn, event).catch(ignoreCdpError);
+      })
+      .catch(ignoreDialogOpen);
+    return DONE;
+  },
+});
+
+export const panelDialog = defineCommand({
+  ...BY_A_PERSON,
+  name: 'panel_dialog',
+  title: 'Answer Dialog',
+  description: "Answers a page's alert, confirm or prompt, unless an agent has just done so.",
+  input: PANEL_INPUTS.panel_dialog,
+  async run(call, { accept, promptText, ...address }) {
+    await call.onTab(address, ({ tab }) =>
+      tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText }).catch(ignoreCdpError),
+    );
+    return DONE;
+  },
+});

@@ -1,0 +1,30 @@
+import { openAddress, travel } from '../../browser/live/personNavigation';
+import { PANEL_INPUTS } from '../../protocol/uiCommands';
+import { admitUrl } from '../admit';
+import { defineCommand } from '../command';
+import { BY_A_PERSON, DONE } from './panelCommand';
+
+export const panelNavigate = defineCommand({
+  ...BY_A_PERSON,
+  name: 'panel_navigate',
+  title: 'Open Address',
+  description: 'Opens an address that the person typed, under the same network rules as an agent.',
+  input: PANEL_INPUTS.panel_navigate,
+  async run(call, { url: typed, ...address }) {
+    const url = await admitUrl(call, typed);
+    await call.onTab(address, (turn) => openAddress(turn, url));
+    return DONE;
+  },
+});
+
+export const panelHistory = defineCommand({
+  ...BY_A_PERSON,
+  name: 'panel_history',
+  title: 'Back, Forward, Reload or Stop',
+  description: "The toolbar's buttons.",
+  input: PANEL_INPUTS.panel_history,
+  async run(call, { action, ...address }) {
+    await call.onTab(address, (turn) => travel(turn, action));
+    return DONE;
+  },
+});

@@ -1,0 +1,28 @@
+import * as z from 'zod';
+import { personInputSchema } from './uiInput';
+
+export const tabKeySchema = z.strictObject({ session: z.string(), tab: z.string() });
+
+/** Names one tab among all sessions. */
+export type TabKey = z.output<typeof tabKeySchema>;
+
+const tabKey = tabKeySchema.shape;
+
+/** The input of each of the panel's commands. The commands and the UI both take their types from here. */
+export const PANEL_INPUTS = {
+  panel_open_tab: { session: z.string().optional() },
+  panel_close_tab: tabKey,
+  panel_navigate: { ...tabKey, url: z.string() },
+  panel_history: { ...tabKey, action: z.enum(['back', 'forward', 'reload', 'stop']) },
+  panel_dialog: { ...tabKey, accept: z.boolean(), promptText: z.string().optional() },
+  panel_input: { ...tabKey, events: z.array(personInputSchema) },
+};
+
+export type PanelCommand = keyof typeof PANEL_INPUTS;
+export type PanelInput<Name extends PanelCommand> = z.input<z.ZodObject<(typeof PANEL_INPUTS)[Name]>>;
+
+interface PanelResults {
+  panel_open_tab: TabKey;
+}
+
+export type PanelResult<Name extends PanelCommand> = Name extends keyof PanelResults ? PanelResults[Name] : undefined;

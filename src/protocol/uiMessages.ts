@@ -1,0 +1,79 @@
+import * as z from 'zod';
+import type { ErrorCode } from './errors';
+import { tabKeySchema, type TabKey } from './uiCommands';
+import { personInputSchema } from './uiInput';
+
+export interface DialogView {
+  type: 'alert' | 'confirm' | 'prompt' | 'beforeunload';
+  message: string;
+  defaultPrompt: string;
+}
+
+export interface TabView {
+  id: string;
+  url: string;
+  title: string;
+  isLoading: boolean;
+  dialog?: DialogView | undefined;
+}
+
+export interface SessionView {
+  id: string;
+  createdBy: string;
+  profile?: string | undefined;
+  tabs: TabView[];
+}
+
+export interface HistoryView {
+  canGoBack: boolean;
+  canGoForward: boolean;
+}
+
+/** All that one UI shows, but for the picture. */
+export interface BrowserView {
+  sessions: SessionView[];
+  watched?: (TabKey & HistoryView) | undefined;
+  /** The view moves to whichever tab an agent opens or uses. */
+  isFollowing: boolean;
+}
+
+export interface Frame extends TabKey {
+  jpeg: Uint8Array<ArrayBuffer>;
+  /** The page's size in CSS pixels, which need not be the picture's. */
+  width: number;
+  height: number;
+}
+
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+}
+
+/** From the runtime, or from the editor around it, to the UI. */
+export type ToUi =
+  | { type: 'view'; view: BrowserView }
+  | ({ type: 'frame' } & Frame)
+  | { type: 'reply'; id: number; data?: unknown; failure?: Failure }
+  /** Something that the person did has failed, and there is no call to answer. */
+  | { type: 'problem'; failure: Failure }
+  /** The person asked for this address outside the UI. */
+  | { type: 'open'; url: string }
+  /** There is no runtime to talk to. */
+  | { type: 'unavailable'; reason: string }
+  /** There is a new runtime, which knows nothing of this UI. */
+  | { type: 'reconnect' };
+
+/** From the UI to the runtime. */
+export const fromUiSchema = z.discriminatedUnion('type', [
+  /** The UI has started, or started again, and knows nothing. */
+  z.strictObject({ type: z.literal('ready') }),
+  z.strictObject({ type: z.literal('visible'), isVisible: z.boolean() }),
+  z.strictObject({ type: z.literal('watch'), target: tabKeySchema }),
+  z.strictObject({ type: z.literal('follow'), isFollowing: z.boolean() }),
+  /** Asks for the next frame. */
+  z.strictObject({ type: z.literal('frameShown') }),
+  z.strictObject({ type: z.literal('input'), target: tabKeySchema, event: personInputSchema }),
+  z.strictObject({ type: z.literal('call'), id: z.int(), command: z.string(), input: z.unknown() }),
+]);
+
+export type FromUi = z.output<typeof fromUiSchema>;
