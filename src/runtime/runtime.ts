@@ -2,6 +2,7 @@ import { CdpGateway } from '../faces/cdp/cdpGateway';
 import { joinFace } from '../faces/mcp/joinFace';
 import { McpHttpFace } from '../faces/mcp/mcpHttpFace';
 import { restFace } from '../faces/rest/restFace';
+import { dashboardFace } from '../faces/ui/dashboardFace';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { readRecords } from '../store/readRecords';
@@ -32,6 +33,7 @@ export function runtimeOn(listener: Listener, options: Options, host: Host): Run
   listener.router.mount(joinFace(core));
   listener.router.mount(restFace(core));
   listener.router.mount(gateway);
+  listener.router.mount(dashboardFace(core, listener.tokens));
 
   const close = async (): Promise<void> => {
     await Promise.all([listener.close(), core.sessions.close()]);

@@ -1,0 +1,25 @@
+import { WebSocketServer, type RawData } from 'ws';
+import { encodeToUi, MAX_PASTE_CHARS, SOCKET_PROTOCOL } from '../../protocol/uiWire';
+import { parseJson } from '../../store/sessionClaims';
+import type { Backend } from '../backend';
+import type { Upgrade } from '../http/face';
+import { UiConnection } from './uiConnection';
+
+const server = new WebSocketServer({
+  noServer: true,
+  clientTracking: false,
+  // The largest message is a paste, and JSON may take six bytes for a character.
+  maxPayload: MAX_PASTE_CHARS * 8,
+  handleProtocols: () => SOCKET_PROTOCOL,
+});
+
+/** Takes over an upgrade that the owner has made. */
+export function serveDashboardSocket(backend: Backend, { request, socket, head }: Upgrade): void {
+  server.handleUpgrade(request, socket, head, (webSocket) => {
+    const connection = new UiConnection(backend, (message) => webSocket.send(encodeToUi(message)));
+    // With the default binary type, a message is one Buffer.
+    webSocket.on('message', (data: RawData) => connection.receive(parseJson((data as Buffer).toString())));
+    webSocket.on('error', ({ message }) => backend.host.log.warn("A dashboard's socket failed", { error: message }));
+    webSocket.on('close', () => connection.close());
+  });
+}

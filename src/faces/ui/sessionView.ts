@@ -1,0 +1,25 @@
+import type { Session } from '../../browser/session';
+import type { Tab } from '../../browser/tab';
+import type { SessionView, TabView } from '../../protocol/uiMessages';
+
+/** A page chooses these texts, and they are sent again at every change. */
+const MAX_TITLE_CHARS = 300;
+const MAX_TEXT_CHARS = 8192;
+
+export function sessionView({ id, creator, profile, tabs }: Session): SessionView {
+  return { id, createdBy: creator.name, profile, tabs: tabs.map(tabView) };
+}
+
+function tabView({ id, url, title, load, dialog }: Tab): TabView {
+  return {
+    id,
+    url: url.slice(0, MAX_TEXT_CHARS),
+    title: title.slice(0, MAX_TITLE_CHARS),
+    isLoading: !load.hasReached('load'),
+    dialog: dialog && {
+      type: dialog.type,
+      message: dialog.message.slice(0, MAX_TEXT_CHARS),
+      defaultPrompt: dialog.defaultPrompt ?? '',
+    },
+  };
+}

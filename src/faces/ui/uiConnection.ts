@@ -1,0 +1,164 @@
+import * as z from 'zod';
+import type { Tab } from '../../browser/tab';
+import type { Caller } from '../../protocol/caller';
+import { Emitter } from '../../protocol/emitter';
+import { hasCode, TillerError, toTillerError } from '../../protocol/errors';
+import { PANEL_INPUTS, type TabKey } from '../../protocol/uiCommands';
+import type { PersonInput } from '../../protocol/uiInput';
+import { fromUiSchema, type BrowserView, type Failure, type FromUi, type ToUi } from '../../protocol/uiMessages';
+import type { Backend } from '../backend';
+import { OWNER } from '../http/tokens';
+import { FramePump } from './framePump';
+import { InputQueue, isMove } from './inputQueue';
+import { sessionView } from './sessionView';
+import { TabChoice } from './tabChoice';
+import { TabWatch } from './tabWatch';
+
+/** Every panel and dashboard is the same caller, so the person's own session outlives any one of them. */
+const PERSON: Caller = { id: 'panel', name: 'You', ...OWNER };
+
+const navigationSchema = z.object(PANEL_INPUTS.panel_navigate);
+
+/** The runtime's side of one panel or dashboard, whatever carries the messages. */
+export class UiConnection {
+  /** Fires before the address is opened. */
+  readonly onAddressTyped = new Emitter<string>();
+  readonly #backend: Backend;
+  readonly #send: (message: ToUi) => void;
+  readonly #choice: TabChoice;
+  readonly #frames: FramePump;
+  readonly #inputs = new WeakMap<Tab, InputQueue>();
+  #watch: TabWatch | undefined;
+  #isVisible = false;
+  #isClosed = false;
+  #sentView = '';
+
+  constructor(backend: Backend, send: (message: ToUi) => void) {
+    this.#backend = backend;
+    this.#send = (message) => {
+      if (!this.#isClosed) send(message);
+    };
+    this.#frames = new FramePump((frame) => this.#send({ type: 'frame', ...frame }));
+    this.#choice = new TabChoice(backend.sessions);
+    this.#choice.onChange.on(() => this.#update());
+  }
+
+  receive(raw: unknown): void {
+    if (this.#isClosed) return;
+    const parsed = fromUiSchema.safeParse(raw);
+    if (parsed.success) this.#handle(parsed.data);
+    else this.#report(new TillerError('invalid_input', 'Tiller did not understand this view. Reload the view.'));
+  }
+
+  /** A hidden UI gets no frames, and keeps no session from going idle. */
+  setVisible(isVisible: boolean): void {
+    this.#isVisible = isVisible;
+    this.#update();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#choice.close();
+    this.#watchTab(undefined);
+  }
+
+  #handle(message: FromUi): void {
+    switch (message.type) {
+      case 'ready':
+        this.#sentView = '';
+        this.#watchTab(undefined);
+        this.#update();
+        break;
+      case 'visible':
+        this.setVisible(message.isVisible);
+        break;
+      case 'watch': {
+        const tab = this.#find(message.target);
+        if (tab) this.#choice.pick(tab);
+        break;
+      }
+      case 'follow':
+        this.#choice.setFollowing(message.isFollowing);
+        break;
+      case 'frameShown':
+        this.#frames.frameShown();
+        break;
+      case 'input':
+        this.#input(message.target, message.event);
+        break;
+      case 'call':
+        void this.#call(message.id, message.command, message.input);
+        break;
+    }
+  }
+
+  /** The UI is always a moment behind, so it may name a tab that has closed. */
+  #find(key: TabKey): Tab | undefined {
+    const session = this.#backend.sessions.list(PERSON).find(({ id }) => id === key.session);
+    return session?.tabs.find(({ id }) => id === key.tab);
+  }
+
+  #input(target: TabKey, event: PersonInput): void {
+    const tab = this.#find(target);
+    if (!tab) return;
+    if (!isMove(event)) this.#choice.notePersonInput();
+    const deliver = (events: PersonInput[]): Promise<unknown> =>
+      this.#backend.pipeline.run(PERSON, 'panel_input', { ...target, events });
+    const queue = this.#inputs.get(tab) ?? new InputQueue(deliver, (error) => this.#report(error));
+    this.#inputs.set(tab, queue);
+    queue.add(event);
+  }
+
+  async #call(id: number, command: string, input: unknown): Promise<void> {
+    try {
+      const typed = command === 'panel_navigate' ? navigationSchema.safeParse(input).data?.url : undefined;
+      if (typed !== undefined) this.onAddressTyped.emit(typed);
+      const { data } = await this.#backend.pipeline.run(PERSON, command, input);
+      this.#send({ type: 'reply', id, data });
+    } catch (error) {
+      this.#send({ type: 'reply', id, failure: toFailure(error) });
+    }
+  }
+
+  #report(error: unknown): void {
+    // The view itself shows that a tab has gone.
+    if (!hasCode(error, 'tab_gone', 'session_gone')) this.#send({ type: 'problem', failure: toFailure(error) });
+  }
+
+  #update(): void {
+    if (this.#isClosed) return;
+    this.#watchTab(this.#isVisible ? this.#choice.tab : undefined);
+    const view = this.#view();
+    const text = JSON.stringify(view);
+    if (text !== this.#sentView) this.#send({ type: 'view', view });
+    this.#sentView = text;
+  }
+
+  #watchTab(tab: Tab | undefined): void {
+    if (tab === this.#watch?.tab) return;
+    this.#watch?.close();
+    this.#frames.reset();
+    this.#watch =
+      tab &&
+      new TabWatch(
+        tab,
+        (frame) => this.#frames.push(frame),
+        () => this.#update(),
+      );
+  }
+
+  #view(): BrowserView {
+    const { tab, isFollowing } = this.#choice;
+    const history = this.#watch?.history ?? { canGoBack: false, canGoForward: false };
+    return {
+      sessions: this.#backend.sessions.list(PERSON).map(sessionView),
+      watched: tab && { session: tab.session.id, tab: tab.id, ...history },
+      isFollowing,
+    };
+  }
+}
+
+function toFailure(error: unknown): Failure {
+  const { code, message } = toTillerError(error);
+  return { code, message };
+}

@@ -1,0 +1,45 @@
+import { join } from 'node:path';
+import { chromium, type FrameLocator, type Page } from 'playwright-core';
+import { findBrowser } from '../../src/sources/findBrowser';
+
+export const RESULTS = join(import.meta.dirname, '../../test-results');
+
+/** The person's own browser, in which they look at the dashboard or the editor. */
+export async function launchViewer() {
+  const executablePath = await findBrowser(process.env.TILLER_EXECUTABLE_PATH);
+  const args = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  return chromium.launch({ executablePath, args });
+}
+
+/** The live view as a person meets it, in the dashboard or in the editor's panel. */
+export function liveView(root: Page | FrameLocator) {
+  const canvas = root.locator('canvas');
+  const address = root.getByRole('textbox', { name: 'Address' });
+  return {
+    canvas,
+    address,
+    alert: root.getByRole('alert'),
+    tabs: root.getByRole('list', { name: 'Tabs' }).getByRole('listitem'),
+    currentTab: root.locator('[aria-current="true"]'),
+    button: (name: string) => root.getByRole('button', { name, exact: true }),
+    async enter(url: string) {
+      await address.fill(url);
+      await address.press('Enter');
+    },
+    /** The strong channels of the picture at a point of the page: "r" is red, "rgb" white and "" black. */
+    colourAt: (x: number, y: number) =>
+      canvas.evaluate(
+        (element: HTMLCanvasElement, [left, top]) => {
+          const { data } = element.getContext('2d')!.getImageData(left, top, 1, 1);
+          return [...'rgb'].filter((_name, index) => data[index] > 128).join('');
+        },
+        [x, y],
+      ),
+    /** Where a point of the page is on the canvas, which is scaled to fit. */
+    async at(x: number, y: number) {
+      await canvas.waitFor();
+      const scale = await canvas.evaluate((element: HTMLCanvasElement) => element.clientWidth / element.width);
+      return { position: { x: x * scale, y: y * scale } };
+    },
+  };
+}

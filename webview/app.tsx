@@ -1,0 +1,30 @@
+import type { VNode } from 'preact';
+import { Placeholder } from './components/placeholder';
+import { useClient, useUiState } from './context';
+import { LiveView } from './views/live/liveView';
+
+export function App(): VNode {
+  return (
+    <main class="app" aria-label="Tiller">
+      <Content />
+    </main>
+  );
+}
+
+function Content(): VNode {
+  const client = useClient();
+  const view = useUiState('view');
+  const outage = useUiState('outage');
+  if (view) return <LiveView view={view} />;
+  if (!outage) return <Placeholder icon="loading" title="Connecting to Tiller…" />;
+  return (
+    <Placeholder icon="debug-disconnect" title={outage.title} isError>
+      <p>{outage.message}</p>
+      {outage.canRetry && (
+        <button type="button" class="button" onClick={() => client.connect()}>
+          Try Again
+        </button>
+      )}
+    </Placeholder>
+  );
+}

@@ -1,0 +1,18 @@
+import { render } from 'preact';
+import { openTab } from './actions';
+import { App } from './app';
+import { Client } from './client';
+import { ClientContext } from './context';
+import { editorTransport } from './transport/editorTransport';
+import { socketTransport } from './transport/socketTransport';
+
+const client = new Client(editorTransport() ?? socketTransport());
+client.onOpenRequest.on((url) => openTab(client, { url }));
+client.connect();
+
+render(
+  <ClientContext.Provider value={client}>
+    <App />
+  </ClientContext.Provider>,
+  document.body,
+);

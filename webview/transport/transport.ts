@@ -1,0 +1,21 @@
+import type { FromUi, ToUi } from '../../src/protocol/uiMessages';
+
+/** Why there is no runtime to talk to. */
+export interface Outage {
+  title: string;
+  message: string;
+  canRetry: boolean;
+}
+
+export interface TransportListener {
+  onOpen(): void;
+  onMessage(message: ToUi): void;
+  onOutage(outage: Outage): void;
+}
+
+/** Carries the UI's messages: through the editor, or over a socket. */
+export interface Transport {
+  /** Called again to retry after an outage. */
+  connect(listener: TransportListener): void;
+  send(message: FromUi): void;
+}
