@@ -17,6 +17,25 @@ const node = {
 
 const inPage = { ...shared, format: 'iife', target: 'chrome120' };
 
+// The extension requires the runtime's bundle once it has activated.
+const thin = {
+  ...node,
+  external: [...node.external, './runtimeBundle'],
+  supported: { 'dynamic-import': false },
+};
+
+const ui = {
+  ...inPage,
+  outdir: 'dist/ui',
+  loader: { '.ttf': 'file', '.svg': 'copy' },
+  assetNames: '[name]',
+  entryPoints: [
+    { in: 'webview/main.tsx', out: 'webview' },
+    { in: 'webview/styles/main.css', out: 'webview' },
+    { in: 'media/tiller.svg', out: 'tiller' },
+  ],
+};
+
 const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller', footer: { js: 'tiller;' } }),
@@ -27,5 +46,8 @@ const results = await Promise.all([
     globalName: 'extract',
     define: { window: 'undefined' },
   }),
+  build({ ...thin, entryPoints: { extension: 'src/extension.ts' } }),
+  build({ ...node, entryPoints: { runtimeBundle: 'src/editor/runtimeBundle.ts' } }),
+  build(ui),
 ]);
 await writeLicenses(results, 'dist/THIRD_PARTY_LICENSES.txt');

@@ -1,0 +1,37 @@
+import * as vscode from 'vscode';
+import type { Host, LogFields, Logger } from '../protocol/host';
+import { scrubSecrets } from '../runtime/logger';
+import type { HostGrants } from './hostGrants';
+
+/** An untrusted workspace has none: nothing is uploaded from it, and no config file in it is read. */
+export function trustedFolders(): string[] {
+  if (!vscode.workspace.isTrusted) return [];
+  const uris = vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? [];
+  return uris.filter(({ scheme }) => scheme === 'file').map(({ fsPath }) => fsPath);
+}
+
+export function createEditorHost(
+  context: vscode.ExtensionContext,
+  channel: vscode.LogOutputChannel,
+  grants: HostGrants,
+): Host {
+  return {
+    log: channelLogger(channel),
+    assetsDir: context.asAbsolutePath('dist'),
+    roots: trustedFolders,
+    grantedHosts: () => grants.hosts,
+    askToAllowHost: (hostAndPort) => grants.ask(hostAndPort),
+  };
+}
+
+/** The channel adds the time and the level, and has a level of its own to filter by. */
+function channelLogger(channel: vscode.LogOutputChannel): Logger {
+  const logAt =
+    (level: keyof Logger) =>
+    (message: string, fields: LogFields = {}): void => {
+      const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+      const pairs = given.map(([name, value]) => `${name}=${JSON.stringify(value)}`);
+      channel[level](scrubSecrets([message, ...pairs].join(' ')));
+    };
+  return { debug: logAt('debug'), info: logAt('info'), warn: logAt('warn'), error: logAt('error') };
+}

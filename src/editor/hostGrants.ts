@@ -1,0 +1,87 @@
+import * as vscode from 'vscode';
+import { Emitter } from '../protocol/emitter';
+
+const STORAGE_KEY = 'allowedServers';
+const VERSION = 1;
+/** Less than a call's default time limit, so that the agent gets a refusal with its remedy, not a timeout. */
+const ANSWER_WAIT_MS = 40_000;
+const ALLOW = 'Allow for This Workspace';
+
+interface Stored {
+  version: number;
+  hosts: string[];
+}
+
+/** The local servers that the person has allowed. The editor keeps them for the workspace, outside its files. */
+export class HostGrants {
+  /** A question was put, or is over. */
+  readonly onChange = new Emitter();
+  readonly #storage: vscode.Memento;
+  readonly #asking = new Set<string>();
+  #typed: string | undefined;
+
+  constructor(storage: vscode.Memento) {
+    this.#storage = storage;
+  }
+
+  get hosts(): readonly string[] {
+    const stored = this.#storage.get<Stored>(STORAGE_KEY);
+    return stored?.version === VERSION ? stored.hosts : [];
+  }
+
+  /** The servers that an agent is waiting to be allowed. */
+  get asking(): string[] {
+    return [...this.#asking];
+  }
+
+  /** A server whose address the person has just typed needs no question. */
+  noteTyped(hostAndPort: string | undefined): void {
+    this.#typed = hostAndPort;
+  }
+
+  async ask(hostAndPort: string): Promise<boolean> {
+    if (this.#refuseNewer()) return false;
+    if (hostAndPort === this.#typed) return this.#grant(hostAndPort);
+    let timer: NodeJS.Timeout | undefined;
+    const noAnswer = new Promise<false>((resolve) => (timer = setTimeout(resolve, ANSWER_WAIT_MS, false)));
+    this.#asking.add(hostAndPort);
+    this.onChange.emit();
+    try {
+      // The question stays, and a late yes counts for the agent's next try.
+      return await Promise.race([this.#putQuestion(hostAndPort), noAnswer]);
+    } finally {
+      clearTimeout(timer);
+      this.#asking.delete(hostAndPort);
+      this.onChange.emit();
+    }
+  }
+
+  async forget(): Promise<void> {
+    if (this.#refuseNewer()) return;
+    const { hosts } = this;
+    this.#typed = undefined;
+    await this.#storage.update(STORAGE_KEY, undefined);
+    const outcome = hosts.length > 0 ? `Tiller forgot ${hosts.join(', ')}.` : 'No local server was allowed.';
+    void vscode.window.showInformationMessage(outcome);
+  }
+
+  /** Not modal: a dialog would take the keyboard, and an Enter meant for the editor would say yes. */
+  async #putQuestion(hostAndPort: string): Promise<boolean> {
+    const question = `An agent wants to open ${hostAndPort}, a server on this machine, in Tiller's browser.`;
+    const answer = await vscode.window.showWarningMessage(question, ALLOW, 'Deny');
+    return answer === ALLOW && this.#grant(hostAndPort);
+  }
+
+  async #grant(hostAndPort: string): Promise<true> {
+    const stored: Stored = { version: VERSION, hosts: [...new Set([...this.hosts, hostAndPort])] };
+    await this.#storage.update(STORAGE_KEY, stored);
+    return true;
+  }
+
+  #refuseNewer(): boolean {
+    if ((this.#storage.get<Stored>(STORAGE_KEY)?.version ?? VERSION) <= VERSION) return false;
+    const cause = "This workspace's allowed servers were saved by a newer Tiller.";
+    void vscode.window.showErrorMessage(`${cause} Update the extension, or use the allowedHosts setting.`);
+    return true;
+  }
+}

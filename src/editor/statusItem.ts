@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import { COMMAND_IDS } from './commandIds';
+import type { HostGrants } from './hostGrants';
+import type { RuntimeState, WindowRuntime } from './windowRuntime';
+
+interface Look {
+  text: string;
+  tooltip: string;
+  command: string;
+  alarm?: 'warning' | 'error';
+}
+
+export function showStatus(runtime: WindowRuntime, grants: HostGrants): vscode.StatusBarItem {
+  const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right);
+  const update = (): void => {
+    const { text, tooltip, command, alarm } = lookOf(runtime.state, grants.asking);
+    item.text = text;
+    item.tooltip = tooltip;
+    item.command = command;
+    item.backgroundColor = alarm && new vscode.ThemeColor(`statusBarItem.${alarm}Background`);
+  };
+  for (const event of [runtime.onStateChange, runtime.onSessionsChange, grants.onChange]) event.on(update);
+  item.name = 'Tiller';
+  update();
+  item.show();
+  return item;
+}
+
+function lookOf(state: RuntimeState, asking: string[]): Look {
+  if (state.phase === 'starting') {
+    return { text: '$(loading~spin) Tiller: Starting', tooltip: 'Show the log', command: COMMAND_IDS.showLog };
+  }
+  if (state.phase === 'failed') {
+    const tooltip = `${state.reason} Click to try again.`;
+    return { text: '$(error) Tiller: Failed', tooltip, command: COMMAND_IDS.restart, alarm: 'error' };
+  }
+  if (asking.length > 0) {
+    const tooltip = `An agent wants to open ${asking.join(', ')}. Click to answer.`;
+    return { text: '$(bell-dot) Tiller: Allow?', tooltip, command: 'notifications.showList', alarm: 'warning' };
+  }
+  if (state.isStale) {
+    const tooltip = 'Click to apply the changed settings. That closes the open browsers.';
+    return { text: '$(refresh) Tiller: Restart Needed', tooltip, command: COMMAND_IDS.restart, alarm: 'warning' };
+  }
+  const sessions = state.held.current?.sessions.all ?? [];
+  if (sessions.length === 0) {
+    const tooltip = `Ready at ${state.held.origin}. Click to open a page.`;
+    return { text: '$(globe) Tiller', tooltip, command: COMMAND_IDS.openBrowser };
+  }
+  const tabs = count(sessions.flatMap((session) => session.tabs).length, 'tab');
+  const tooltip = `${tabs} in ${count(sessions.length, 'session')}. Click to watch.`;
+  return { text: `$(globe) Tiller: ${tabs}`, tooltip, command: COMMAND_IDS.showBrowser };
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,35 @@
+import * as vscode from 'vscode';
+import { registerCommands } from './editor/commands';
+import { createEditorHost } from './editor/editorHost';
+import { HostGrants } from './editor/hostGrants';
+import { LivePanel } from './editor/livePanel';
+import { registerMcpServer } from './editor/mcpServer';
+import { showNotifications } from './editor/notifications';
+import { showStatus } from './editor/statusItem';
+import { offerTerminalCommand } from './editor/terminalCommand';
+import { WindowRuntime } from './editor/windowRuntime';
+
+let windowRuntime: WindowRuntime | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const channel = vscode.window.createOutputChannel('Tiller', { log: true });
+  const grants = new HostGrants(context.workspaceState);
+  const host = createEditorHost(context, channel, grants);
+  const runtime = new WindowRuntime(host);
+  const panel = new LivePanel(context.extensionUri, runtime, grants);
+  windowRuntime = runtime;
+  showNotifications(runtime);
+  offerTerminalCommand(context, runtime, host.log);
+  context.subscriptions.push(
+    channel,
+    panel,
+    showStatus(runtime, grants),
+    registerMcpServer(runtime),
+    ...registerCommands({ runtime, panel, grants, channel }),
+  );
+  runtime.begin();
+}
+
+export async function deactivate(): Promise<void> {
+  await windowRuntime?.close();
+}
