@@ -1,0 +1,41 @@
+import { connect } from 'node:net';
+import { createInterface } from 'node:readline';
+import * as vscode from 'vscode';
+
+const operations = {
+  command: (id, ...args) => vscode.commands.executeCommand(id, ...args),
+  toolNames: () => vscode.lm.tools.map(({ name }) => name),
+  async invokeTool(name, input) {
+    const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken: undefined });
+    return content.map((part) => part.value).join('\n');
+  },
+  setting: (key, value, target = 'Global') =>
+    vscode.workspace.getConfiguration().update(key, value ?? undefined, vscode.ConfigurationTarget[target]),
+  addFolder: (path) =>
+    vscode.workspace.updateWorkspaceFolders(vscode.workspace.workspaceFolders.length, 0, {
+      uri: vscode.Uri.file(path),
+    }),
+  removeLastFolder: () => vscode.workspace.updateWorkspaceFolders(vscode.workspace.workspaceFolders.length - 1, 1),
+  async showFile(path) {
+    await vscode.window.showTextDocument(vscode.Uri.file(path));
+  },
+  runInTerminal(line) {
+    const terminal = vscode.window.createTerminal({ shellPath: '/bin/sh' });
+    terminal.sendText(line);
+  },
+};
+
+/** Answers the test's requests, one line of JSON each. */
+export function activate() {
+  const socket = connect(Number(process.env.TEST_DRIVER_PORT), '127.0.0.1');
+  const answer = (message) => socket.write(`${JSON.stringify(message)}\n`);
+  createInterface(socket).on('line', async (line) => {
+    const { id, operation, args } = JSON.parse(line);
+    try {
+      answer({ id, result: await operations[operation](...args) });
+    } catch (error) {
+      answer({ id, error: String(error) });
+    }
+  });
+  return { finished: new Promise((resolve) => socket.on('close', resolve)) };
+}

@@ -1,0 +1,203 @@
+import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { refOf } from '../support/agent';
+import { startSite } from '../support/site';
+import { addAndCompleteTodos, serveTodoMvc, TODOMVC } from './todoMvc';
+import { openWorkbench } from './workbench';
+
+// An editor takes long to start, so these tests are one story in one window, and run in order.
+let editor: Awaited<ReturnType<typeof openWorkbench>>;
+let site: Awaited<ReturnType<typeof startSite>>;
+let todos: Awaited<ReturnType<typeof serveTodoMvc>>;
+
+const ALLOW = 'Allow for This Workspace';
+const FORM = '<input type="file" aria-label="File"><script>document.write(`Width ${innerWidth}`)</script>';
+
+const answer = (origin: string, name: string) =>
+  editor.toast(new URL(origin).host).getByRole('button', { name }).click();
+
+async function upload(path: string) {
+  const ref = refOf(await editor.rest('browser_navigate', { url: site.page(FORM) }), 'File');
+  return editor.rest('browser_act', { steps: [{ action: 'upload', ref, value: path }] });
+}
+
+beforeAll(async () => {
+  [site, todos] = await Promise.all([startSite(), serveTodoMvc()]);
+  editor = await openWorkbench({ 'tiller.viewport': '900x800', 'tiller.allowPrivateNetwork': true });
+  await writeFile(join(editor.root, 'notes.txt'), 'Notes');
+  await Promise.all([editor.load(), editor.page.getByRole('button', { name: /^No, I don't trust/ }).click()]);
+}, 240_000);
+
+beforeEach(({ onTestFailed, task }) => {
+  onTestFailed(async () => void (await editor.shoot(`failed-${task.id}`)));
+});
+
+afterAll(async () => {
+  await editor?.close();
+  site.close();
+  todos.close();
+});
+
+describe('the installed extension', { timeout: 120_000 }, () => {
+  test('asks before an agent opens a local server, and takes no for an answer', async () => {
+    const url = site.page('<h1>Hello</h1>');
+    const refused = editor.rest('browser_navigate', { url });
+    await editor.status.getByText('Allow?').waitFor();
+    await editor.shoot('question');
+    await answer(site.origin, 'Deny');
+    expect(await refused).toMatch(/^blocked_by_policy.*allowedHosts/);
+    expect(site.hits).toEqual([]);
+
+    const allowed = editor.rest('browser_navigate', { url });
+    await answer(site.origin, ALLOW);
+    expect(await allowed).toContain('# Hello');
+    await editor.status.getByText('1 tab').waitFor();
+  });
+
+  test('gives an untrusted workspace no uploads and no settings', async () => {
+    expect(await editor.rest('browser_navigate', { url: site.page(FORM) })).toContain('Width 1280');
+    expect(await upload(join(editor.root, 'notes.txt'))).toMatch(/^blocked_by_policy.*trust a folder/s);
+  });
+
+  test('applies both once it is trusted, and closes no browser unasked', async () => {
+    await editor.driver.call('command', 'workbench.trust.manage');
+    await editor.page
+      .getByRole('button', { name: /^Trust/ })
+      .first()
+      .click();
+    await editor.status.getByText('Restart Needed').waitFor();
+    expect(await upload('notes.txt')).toContain('notes.txt');
+    await editor.toast('settings have changed').getByRole('button', { name: 'Restart Tiller' }).click();
+    await editor.status.getByText(/^\s*Tiller$/).waitFor();
+    expect(await editor.rest('browser_navigate', { url: site.page(FORM) })).toContain('Width 900');
+    await editor.driver.call('command', 'workbench.action.closeAllEditors');
+  });
+
+  test("adds and completes todos through the editor's own MCP client, while the panel shows it", async () => {
+    const { driver, view } = editor;
+    await driver.call('command', 'tiller.restart');
+    await copyFile(join(TODOMVC, 'js/todoItem.jsx'), join(editor.root, 'todoItem.jsx'));
+    await driver.call('showFile', join(editor.root, 'todoItem.jsx'));
+    await editor.runCommand('Tiller: Show Live View');
+    await editor.panel.getByText('No page is open').waitFor();
+    for (let step = 0; step < 3; step++) await driver.call('command', 'workbench.action.increaseViewWidth');
+
+    await driver.startMcp();
+    await expect.poll(() => driver.call('toolNames')).toContain('mcp_tiller_browser_act');
+    // The workspace's own allowPrivateNetwork counts for nothing, and the first grant was for another port.
+    const opening = driver.tool('browser_navigate', { url: todos.url });
+    await answer(todos.origin, ALLOW);
+    expect(await opening).toContain('# todos');
+    await expect.poll(() => view.address.inputValue()).toContain(todos.url);
+    await view.canvas.waitFor();
+    // The third row of the list is lighter than the page behind it.
+    const showsThirdRow = () =>
+      view.canvas.evaluate((canvas: HTMLCanvasElement) => {
+        const { data } = canvas.getContext('2d')!.getImageData(550, 355, 50, 10);
+        return data.every((channel) => channel > 242);
+      });
+    await expect.poll(showsThirdRow).toBe(false);
+
+    await addAndCompleteTodos(driver);
+    await expect.poll(showsThirdRow).toBe(true);
+    expect(await view.currentTab.innerText()).toContain('TodoMVC');
+  });
+
+  test.each([
+    ['Dark Modern', 'vscode-dark'],
+    ['Light Modern', 'vscode-light'],
+    ['Default High Contrast', 'vscode-high-contrast'],
+  ])('takes the colours of the theme %s', async (theme, kind) => {
+    await editor.driver.call('setting', 'workbench.colorTheme', theme);
+    const body = editor.panel.locator(`body.${kind}`);
+    const background = (element: Element) => getComputedStyle(element).backgroundColor;
+    await body.waitFor();
+    const editorsOwn = await editor.page.locator('.monaco-editor-background').first().evaluate(background);
+    await expect.poll(() => body.evaluate(background)).toBe(editorsOwn);
+    await editor.shoot(kind);
+  });
+
+  test("passes a person's typing to the agent's page, and not to the editor", async () => {
+    const { view, page, driver } = editor;
+    await view.canvas.click(await view.at(450, 175));
+    await page.keyboard.type('Drop anchor');
+    // In the editor this hides the side bar.
+    await page.keyboard.press('Control+b');
+    await page.keyboard.press('Enter');
+    await expect.poll(() => driver.tool('browser_snapshot')).toMatch(/Drop anchor[^]*2 items left/);
+    expect(await page.locator('.part.sidebar').isVisible()).toBe(true);
+  });
+
+  test('opens an address that the person types with no question, also from a hidden panel', async () => {
+    const own = await startSite();
+    const url = own.page('<title>Mine</title><body style="background:blue">');
+    await editor.driver.call('command', 'workbench.action.joinAllGroups');
+    await editor.driver.call('showFile', join(editor.root, 'notes.txt'));
+    await editor.runCommand('Tiller: Open Browser');
+    await editor.page.getByPlaceholder('localhost:3000').fill(url.replace('http://', ''));
+    await editor.page.keyboard.press('Enter');
+    await expect.poll(() => editor.view.colourAt(400, 400), { timeout: 60_000 }).toBe('b');
+    await editor.view.currentTab.getByText('Mine').waitFor();
+    await editor.status.getByText('2 tabs').waitFor();
+    own.close();
+  });
+
+  test("joins tiller mcp in the window's terminal to this window", async () => {
+    const url = site.page('<title>From the terminal</title><body style="background:lime">');
+    const clientInfo = { name: 'terminal agent', version: '1' };
+    const messages = [
+      { id: 1, method: 'initialize', params: { protocolVersion: '2025-06-18', capabilities: {}, clientInfo } },
+      { method: 'notifications/initialized' },
+      { id: 2, method: 'tools/call', params: { name: 'browser_navigate', arguments: { url } } },
+    ];
+    const file = join(editor.folder, 'requests.ndjson');
+    await writeFile(file, messages.map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`).join(''));
+    await editor.driver.call('runInTerminal', `cat '${file}' - | tiller mcp`);
+    await expect.poll(() => editor.view.colourAt(400, 400), { timeout: 60_000 }).toBe('g');
+    expect(await editor.panel.getByLabel('Session').locator('option:checked').innerText()).toContain('terminal agent');
+    await editor.driver.call('command', 'workbench.action.terminal.killAll');
+    await editor.status.getByText('2 tabs').waitFor();
+  });
+
+  test('names a bad setting, and recovers with the panel and the MCP client when it is mended', async () => {
+    await editor.driver.call('setting', 'tiller.maxSessions', 0);
+    await editor.status.getByText('Restart Needed').click();
+    await editor.status.getByText('Failed').waitFor();
+    await editor.view.alert.getByText('tiller.maxSessions').waitFor();
+    await editor.shoot('failed-to-start');
+    await editor.driver.call('setting', 'tiller.maxSessions', null);
+    await editor.panel.getByText('No page is open').waitFor();
+    const url = site.page('<h1>Again</h1><body style="background:red">');
+    // The editor cancels a call that it makes while it takes in the server's new address.
+    await expect.poll(() => editor.driver.tool('browser_navigate', { url })).toContain('# Again');
+    await expect.poll(() => editor.view.colourAt(400, 400)).toBe('r');
+  });
+
+  test("lets uploads follow the workspace's folders", async () => {
+    const second = join(editor.folder, 'second');
+    await mkdir(second);
+    await writeFile(join(second, 'more.txt'), 'More');
+    expect(await upload(join(second, 'more.txt'))).toMatch(/^blocked_by_policy/);
+    await editor.driver.call('addFolder', second);
+    await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: /^Yes/ }).click();
+    await expect.poll(async () => (await editor.record()).roots).toEqual([editor.root, second]);
+    expect(await upload(join(second, 'more.txt'))).not.toMatch(/^blocked_by_policy/);
+    await editor.driver.call('removeLastFolder');
+    await expect.poll(async () => (await editor.record()).roots).toEqual([editor.root]);
+    expect(await upload(join(second, 'more.txt'))).toMatch(/^blocked_by_policy/);
+  });
+
+  test("remembers a grant over a reload, outside the workspace's files, until it is forgotten", async () => {
+    const url = site.page('<h1>Remembered</h1>');
+    await editor.load();
+    expect(await editor.rest('browser_navigate', { url })).toContain('# Remembered');
+    expect(await readdir(editor.root)).toEqual(['notes.txt', 'todoItem.jsx']);
+    expect(await readFile(editor.workspaceFile, 'utf8')).not.toContain(new URL(url).host);
+
+    await editor.driver.call('command', 'tiller.forgetAllowedServers');
+    const refused = editor.rest('browser_navigate', { url });
+    await answer(site.origin, 'Deny');
+    expect(await refused).toMatch(/^blocked_by_policy/);
+  });
+});
