@@ -138,8 +138,9 @@ export class HubClient {
     if (method === 'Browser.setDownloadBehavior') attachment.downloadContexts.add(contextIdIn(params));
     attachment.cdp.sendRaw(method, params, (reply) => {
       // Sent before the client learns of the context, so it is in force before any of its pages can download.
-      if (method === 'Target.createBrowserContext' && reply.result)
+      if (method === 'Target.createBrowserContext' && reply.result) {
         void this.#claimDownloads(contextIdIn(reply.result));
+      }
       answer(reply);
     });
   }

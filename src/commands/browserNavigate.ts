@@ -27,7 +27,8 @@ export const browserNavigate = defineCommand({
       await navigate(turn, where, waitUntil);
       const isShort = waitUntil !== undefined && !turn.tab.dialog && !turn.tab.load.hasReached(waitUntil);
       const remarks = isShort ? [`The page did not reach ${waitUntil} in time.`] : [];
-      return snapshotReply(turn, { remarks, data: { status: statusOfPage(turn.tab) } });
+      const isLoading = !turn.tab.dialog && !turn.tab.load.hasReached('domcontentloaded');
+      return snapshotReply(turn, { remarks, data: { status: statusOfPage(turn.tab), isLoading } });
     });
   },
 });

@@ -1,11 +1,15 @@
-import { readdir } from 'node:fs/promises';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { open, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { MAX_CHARS_LIMIT } from '../../src/protocol/options';
 import { listProfiles } from '../../src/store/profiles';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
 import { startSite } from '../support/site';
-import { runTiller, spawnTiller } from '../support/tillerProcess';
+import { CLI, cliEnv, runTiller, spawnTiller } from '../support/tillerProcess';
 
 const ARTICLE = `<title>Tides</title><h1>Tides</h1><p id="sum"></p><script>sum.textContent = 'Sum ' + (40 + 2)</script>`;
 
@@ -90,11 +94,36 @@ test("dialogs are dismissed, and the page's terminal controls are left out", asy
   expect(await runTiller(['read', url], joinedPlace())).toMatchObject({ code: 0, stdout: 'cSaid false\n' });
 });
 
+test('a page whose markup never ends is a failure', async () => {
+  const url = site.route('/endless', (_request, response) => {
+    response.writeHead(200, { 'content-type': 'text/html' }).write('<h1>Start</h1>'.padEnd(3000));
+  });
+  expect(await runTiller(['read', url, '--navigation-timeout-ms', '3000'], ownPlace())).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringMatching(/^timeout: /),
+  });
+});
+
+test('output that cannot be written is a failure, but a reader that has left is not', async () => {
+  const args = ['read', site.page(ARTICLE)];
+  const { child: unread, exited } = spawnTiller(args, joinedPlace());
+  unread.stdout.destroy();
+  expect(await exited).toBe(0);
+
+  const readOnly = await open(CLI, 'r');
+  onTestFinished(() => readOnly.close());
+  const place = { cwd: tiller.root, env: cliEnv(tiller.dataDir) };
+  const child = spawn(process.execPath, [CLI, ...args], { ...place, stdio: ['ignore', readOnly.fd, 'pipe'] });
+  const [stderr, [code]] = await Promise.all([text(child.stderr as Readable), once(child, 'exit')]);
+  expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringMatching(/^storage_failed: /) });
+});
+
 test('a page longer than one reply is printed whole', async () => {
   const paragraphs = Array.from({ length: 250 }, (_, index) => `Part ${index}${' of the tide table'.repeat(500)}.`);
   const whole = `${paragraphs.join('\n\n')}\n`;
   expect(whole.length).toBeGreaterThan(MAX_CHARS_LIMIT);
-  const url = site.page(paragraphs.map((text) => `<p>${text}</p>`).join(''));
+  const url = site.page(paragraphs.map((paragraph) => `<p>${paragraph}</p>`).join(''));
   const { stdout, stderr } = await runTiller(['read', url], joinedPlace());
   expect({ stderr, length: stdout.length, isWhole: stdout === whole }).toEqual({
     stderr: '',
