@@ -38,6 +38,7 @@ const ui = {
 
 const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...inPage, entryPoints: { errands: 'src/page/errands/main.ts' } }),
   build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller', footer: { js: 'tiller;' } }),
   // Given a window, turndown tries out its DOMParser, which a page with Trusted Types would report as a violation.
   build({

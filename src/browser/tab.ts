@@ -67,7 +67,7 @@ export class Tab {
     this.load = new LoadState(cdp, targetId, () => this.onChange.emit());
     this.frameLoads = new FrameLoads(targetId);
     this.documents = new Documents(cdp, targetId, session.pageScript, session.refCounter);
-    this.network = new NetworkLog((url) => session.proxy.failureFor(url));
+    this.network = new NetworkLog(cdp, (url) => session.proxy.failureFor(url));
     this.#watchTab();
     this.ready = this.#start(cdp, [...this.#setUpTab(), ...this.#setUpFrame(cdp)]);
   }
@@ -118,7 +118,9 @@ export class Tab {
     this.cdp.onDetached.on(() => {
       this.end(new TillerError('tab_gone', `Tab ${this.id} has closed. List the tabs with browser_page.`));
     });
-    this.console.onEntry.on((entry) => this.notices.add({ kind: 'exception', entry }));
+    this.console.onEntry.on((entry) => {
+      if (entry.source === 'exception') this.notices.add({ kind: 'exception', entry });
+    });
     this.network.onEnd.on((request) => {
       // Chromium asks every site for an icon, which is not the page's doing.
       const isIconProbe = request.type === 'Other' && request.url.endsWith('/favicon.ico');
@@ -142,15 +144,19 @@ export class Tab {
       if (backendNodeId) this.onFileChooser.emit({ cdp, backendNodeId, multiple: mode === 'selectMultiple' });
     });
     this.frameLoads.watch(cdp);
-    cdp.on('Target.attachedToTarget', (event) => this.#adoptChild(event));
-    const filter = [{ type: 'iframe' }, { type: 'worker' }];
     return [
       cdp.send('Page.enable', {}),
       cdp.send('Page.setLifecycleEventsEnabled', { enabled: true }),
-      cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
+      this.#watchChildren(cdp),
       // A person at a headed window needs the system's own chooser.
       cdp.send('Page.setInterceptFileChooserDialog', { enabled: !this.session.hasWindow }),
     ];
+  }
+
+  #watchChildren(cdp: CdpSession): Promise<unknown> {
+    cdp.on('Target.attachedToTarget', (event) => this.#adoptChild(event));
+    const filter = [{ type: 'iframe' }, { type: 'worker' }, { type: 'service_worker' }];
+    return cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter });
   }
 
   #adoptChild({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
@@ -158,7 +164,7 @@ export class Tab {
     if (!cdp) return;
     const isFrame = targetInfo.type === 'iframe';
     if (isFrame) this.documents.addRemoteFrame(targetInfo.targetId, cdp);
-    void this.#start(cdp, isFrame ? this.#setUpFrame(cdp) : []);
+    void this.#start(cdp, isFrame ? this.#setUpFrame(cdp) : [this.#watchChildren(cdp)]);
   }
 
   /** A paused target answers some calls only once it runs, so all are sent before any is awaited. */

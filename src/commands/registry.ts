@@ -1,6 +1,8 @@
 import { browserAct } from './browserAct';
 import { browserCapture } from './browserCapture';
+import { browserEvaluate } from './browserEvaluate';
 import { browserExtract } from './browserExtract';
+import { browserInspect } from './browserInspect';
 import { browserNavigate } from './browserNavigate';
 import { browserPage } from './browserPage';
 import { browserSession } from './browserSession';
@@ -16,6 +18,9 @@ export const COMMANDS: readonly Command[] = [
   browserAct,
   browserExtract,
   browserCapture,
+  // Looking inside
+  browserInspect,
+  browserEvaluate,
   // Tabs and sessions
   browserPage,
   browserSession,

@@ -38,6 +38,12 @@ export const optionsSchema = z.object({
   navigationTimeoutMs: z.int().min(100).max(DAY_MS).default(30_000).describe('The longest wait for a page to answer.'),
   settleTimeoutMs: milliseconds(2000).describe('The longest wait for what an action or a page load set off.'),
   waitTimeoutMs: milliseconds(10_000).describe('How long a wait step waits by default.'),
+  scriptTimeoutMs: z
+    .int()
+    .min(100)
+    .max(DAY_MS)
+    .default(10_000)
+    .describe('How long a script in a page may take by default.'),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info').describe('The least level logged.'),
   logFormat: z.enum(['text', 'json']).default('text').describe('The form of log lines on standard error.'),
 });

@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { Errands } from '../browser/errands';
+import { evaluate } from '../browser/evaluate/evaluate';
+import { targetOfRef } from '../browser/target';
+import { TillerError } from '../protocol/errors';
+import { shorten } from '../protocol/shorten';
+import { defineTabCommand } from './command';
+import { continuedReply, pagedReply, paging } from './replies/pageReply';
+import { takeEvents } from './replies/tabEvents';
+import { untrusted } from './replies/untrusted';
+
+const MAX_CODE_LENGTH = 1_000_000;
+const MAX_ERROR_LENGTH = 2000;
+
+const NO_RESULT = {
+  navigated: 'The page navigated before the script gave a result. Take a snapshot.',
+  heldByDialog: 'A dialog holds the script, so there is no result. Answer it with a "dialog" step in browser_act.',
+};
+
+export const browserEvaluate = defineTabCommand({
+  name: 'browser_evaluate',
+  title: 'Run JavaScript in the page',
+  description: 'Run JavaScript in the page: an expression, function or statements; await works. ref binds `element`.',
+  effect: 'consequential',
+  core: true,
+  input: {
+    expression: z.string().trim().min(1).max(MAX_CODE_LENGTH).optional(),
+    ref: z.string().optional(),
+    timeoutMs: z.int().min(1).optional(),
+    ...paging,
+  },
+  async run({ turn, host, options }, { expression, ref, timeoutMs = options.scriptTimeoutMs, maxChars, cursor }) {
+    const { tab } = turn;
+    const framing = { maxChars, isSamePlace: true, field: 'result' };
+    if (cursor !== undefined) return continuedReply(tab, cursor, framing);
+    if (expression === undefined) throw new TillerError('invalid_input', 'Give an expression, such as document.title.');
+
+    const target = ref === undefined ? undefined : targetOfRef(tab, ref);
+    const script = { code: expression, target, timeoutMs: Math.min(timeoutMs, options.callTimeoutMs) };
+    const evaluation = await evaluate(turn, await Errands.load(host), script);
+    if (evaluation.outcome === 'threw') {
+      const message = untrusted(shorten(evaluation.message, MAX_ERROR_LENGTH));
+      throw new TillerError('script_error', `The script threw:\n${message}`);
+    }
+    const events = await takeEvents(turn);
+    if (evaluation.outcome !== 'returned') {
+      return pagedReply(tab, '', { ...framing, events, remarks: [NO_RESULT[evaluation.outcome]] });
+    }
+    const { text, isJson } = evaluation.value;
+    const value: unknown = isJson ? JSON.parse(text) : undefined;
+    return pagedReply(tab, text, { ...framing, events, data: { value } });
+  },
+});

@@ -1,0 +1,86 @@
+import type { BoundedLog } from '../../browser/boundedLog';
+import type { Stack } from '../../browser/inspect/stack';
+import type { Tab } from '../../browser/tab';
+import { TillerError } from '../../protocol/errors';
+import { shorten } from '../../protocol/shorten';
+import type { Reply } from '../command';
+import { pageReply, pagesOf, type Fill } from '../replies/pageReply';
+
+const MAX_URL_LENGTH = 200;
+
+export interface ListRequest {
+  after?: number | undefined;
+  find?: string | undefined;
+  maxChars?: number | undefined;
+}
+
+export interface Listing<Entry extends { id: number }> {
+  log: BoundedLog<Entry>;
+  /** What the entries are called, in the plural. Also the structured field that holds them. */
+  noun: string;
+  matches: (entry: Entry) => boolean;
+  linesOf: (entries: Entry[]) => string[];
+  dataOf: (entry: Entry) => object;
+}
+
+/** Lists a log in order. Over budget it shows the newest entries, or from `after` on with a cursor for the rest. */
+export function listReply<Entry extends { id: number }>(
+  tab: Tab,
+  { after, maxChars }: ListRequest,
+  { log, noun, matches, linesOf, dataOf }: Listing<Entry>,
+): Reply {
+  const { lastId, dropped } = log;
+  if (after !== undefined && after > lastId) {
+    throw new TillerError(
+      'invalid_input',
+      `after is past the last of these ${noun}, ${lastId}. Check the kind and tab.`,
+    );
+  }
+  const all = log.after(after ?? 0);
+  const entries = all.filter(matches);
+  const count = entries.length === all.length ? `${all.length}` : `${entries.length} of ${all.length}`;
+  const remarks = [`Listed ${noun}: ${count}.${lastId > 0 ? ` For newer ones pass after ${lastId}.` : ''}`];
+  if (dropped > (after ?? 0)) remarks.push(`The log is full: its oldest ${dropped} ${noun} were dropped.`);
+  const lines = linesOf(entries);
+  const data = { [noun]: entries.map(dataOf), lastId, dropped };
+  const fill = after === undefined ? newestOf(tab, lines) : pagesOf(tab, lines.join('\n'));
+  return pageReply(tab, { maxChars, remarks, isSamePlace: true, data }, fill);
+}
+
+function newestOf(tab: Tab, lines: string[]): Fill {
+  const whole = lines.join('\n');
+  return (room, fitsWhole) => {
+    let start = lines.length;
+    for (let used = 0; start > 0; start--) {
+      used += (lines[start - 1]?.length ?? 0) + 1;
+      if (used > room) break;
+    }
+    if (whole.length <= fitsWhole || start === lines.length) return pagesOf(tab, whole)(room, fitsWhole);
+    return { text: lines.slice(start).join('\n'), footer: `${start} earlier lines: pass after 0, or a filter.` };
+  };
+}
+
+export function entryOf<Entry extends { id: number }>(log: BoundedLog<Entry>, id: number, noun: string): Entry {
+  const entry = log.get(id);
+  if (entry) return entry;
+  const cause = id <= log.dropped ? `The log is full, and has dropped ${noun} ${id}.` : `There is no ${noun} ${id}.`;
+  throw new TillerError('not_found', `${cause} List this tab's again with browser_inspect.`);
+}
+
+export function includesText(find: string | undefined, ...texts: (string | undefined)[]): boolean {
+  return find === undefined || texts.some((text) => text?.toLowerCase().includes(find.toLowerCase()));
+}
+
+/** An address, without the origin if that is the tab's own. */
+export function shortUrl(tab: Tab, url: string): string {
+  const origin = /^https?:\/\/[^/]+(?=\/)/.exec(tab.url)?.[0];
+  return shorten(origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url, MAX_URL_LENGTH);
+}
+
+export function positionOf(tab: Tab, { url, lineNumber, columnNumber }: Stack[number]): string {
+  return `${shortUrl(tab, url) || '<anonymous>'}:${lineNumber + 1}:${columnNumber + 1}`;
+}
+
+export function stackLines(tab: Tab, stack: Stack): string[] {
+  return stack.map((frame) => `  at ${[frame.functionName, positionOf(tab, frame)].filter(Boolean).join(' ')}`);
+}

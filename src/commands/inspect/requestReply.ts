@@ -1,0 +1,74 @@
+import type { Content } from '../../browser/inspect/bodies';
+import { requestHeadersOf, responseHeadersOf, type HeaderMap } from '../../browser/inspect/requestEntry';
+import type { RequestEntry } from '../../browser/networkLog';
+import { ignoreDialogOpen, tabWithDialog, type Turn } from '../../browser/turn';
+import type { Reply } from '../command';
+import { pagedReply } from '../replies/pageReply';
+import { bodyText, headerLines } from './httpText';
+import { entryOf, stackLines } from './listing';
+import { requestData, requestLine } from './networkReply';
+
+const INITIATOR_FRAMES = 5;
+
+/** One request whole: who sent it, and the headers and body of both sides. */
+export async function requestReply(turn: Turn, id: number, maxChars?: number): Promise<Reply> {
+  const { tab } = turn;
+  const entry = entryOf(tab.network.requests, id, 'request');
+  const { initiator, redirectedFrom, timing, protocol } = entry;
+  const lines = [
+    requestLine(tab, entry, entry.url),
+    redirectedFrom === undefined ? `Initiator: ${initiator.type}` : `Redirected from ${redirectedFrom}`,
+    ...stackLines(tab, initiator.stack.slice(0, INITIATOR_FRAMES)),
+    ...(await requestPart(turn, entry)),
+    ...(await responsePart(turn, entry)),
+  ];
+  const headers = { requestHeaders: requestHeadersOf(entry), responseHeaders: responseHeadersOf(entry) };
+  const request = { ...requestData(entry), ...headers, initiator, timing, protocol };
+  return pagedReply(tab, lines.join('\n'), { maxChars, isSamePlace: true, data: { request } });
+}
+
+async function requestPart(turn: Turn, entry: RequestEntry): Promise<string[]> {
+  const headers = requestHeadersOf(entry);
+  const isComplete = entry.sent !== undefined || entry.type === 'WebSocket';
+  const lines = ['', `# Request${isComplete ? '' : ' (headers as the page gave them)'}`, ...headerLines(headers)];
+  lines.push(...cookieLines('Cookies withheld', entry.sent?.withheldCookies));
+  if (!entry.hasBody) return lines;
+  return [...lines, '', await readBody(turn, headers, () => turn.tab.network.bodies.sent(entry))];
+}
+
+async function responsePart(turn: Turn, entry: RequestEntry): Promise<string[]> {
+  const status = entry.received?.status ?? entry.status;
+  if (status === undefined) return [];
+  const headers = responseHeadersOf(entry);
+  const lines = ['', `# Response ${status}`, ...headerLines(headers)];
+  lines.push(...cookieLines('Cookies refused', entry.received?.refusedCookies));
+  if (entry.messages) return [...lines, '', ...messageLines(entry.messages)];
+  const hasNoBody = entry.type === 'WebSocket' || entry.redirectedTo !== undefined || entry.status === undefined;
+  if (hasNoBody) return lines;
+  const read = (): Promise<Content | undefined> => turn.tab.network.bodies.received(entry);
+  const isArriving = entry.durationMs === undefined;
+  return [...lines, '', await readBody(turn, { ...entry.responseHeaders, ...headers }, read, isArriving)];
+}
+
+async function readBody(
+  turn: Turn,
+  headers: HeaderMap,
+  read: () => Promise<Content | undefined>,
+  isArriving = false,
+): Promise<string> {
+  const content = await turn.run(read).catch(ignoreDialogOpen);
+  const caveat = isArriving ? '\n(the page has not read the body to its end, so there may be more)' : '';
+  if (content !== undefined) return bodyText(content, headers) + caveat;
+  if (tabWithDialog(turn.tab)) return '(the body cannot be read while a dialog is open)';
+  if (isArriving) return '(the body has not all arrived)';
+  return '(the body was not kept: it was too large, made way for newer ones, or never reached the page)';
+}
+
+function cookieLines(label: string, cookies: string[] = []): string[] {
+  return cookies.length > 0 ? [`(${label}: ${cookies.join('; ')})`] : [];
+}
+
+function messageLines(messages: NonNullable<RequestEntry['messages']>): string[] {
+  const lines = messages.after(0).map(({ direction, text }) => `${direction}: ${text}`);
+  return messages.dropped > 0 ? [`(the oldest ${messages.dropped} messages were dropped)`, ...lines] : lines;
+}
