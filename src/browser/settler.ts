@@ -1,19 +1,18 @@
 import type { Unsubscribe } from '../protocol/emitter';
 import type { Activity } from '../protocol/pageApi';
+import { isArriving } from './isArriving';
 import type { RequestEntry } from './networkLog';
 import { ignoreDocumentGone, type PageDocument } from './pageDocument';
 import { ignoreDialogOpen, type Turn } from './turn';
 
 /** Requests whose replies may change what a snapshot shows. Images, fonts, beacons and sockets do not. */
 const AWAITED_TYPES = new Set(['Fetch', 'XHR', 'Document', 'Script', 'Stylesheet']);
-/** A reply whose body the page never reads does not end, so a quiet one counts as done. */
-const QUIET_BODY_MS = 120;
 /** A clock or a scripted animation changes the page on every frame for ever. */
 const MAX_MUTATING_FRAMES = 15;
 /** The markup of a page is worth more waiting than what it then loads. */
 const MARKUP_PATIENCE = 2.5;
 
-const CHANGED: Activity = { changed: true, mutating: true, animating: false };
+const CHANGED: Activity = { changed: true, quietMs: 0, mutating: true, animating: false };
 
 /** Follows what an action or a navigation sets off, and waits for it under a cap. It never waits for an idle network. */
 export class Settler {
@@ -76,7 +75,10 @@ export class Settler {
       if (this.#hasNavigated()) continue;
 
       const activity = await this.#nextActivity();
-      const isLoading = this.#hasNavigated() || this.#awaitsAnswer() || [...this.#requests].some(isArriving);
+      const isLoading =
+        this.#hasNavigated() ||
+        this.#awaitsAnswer() ||
+        [...this.#requests].some((request) => isArriving(request, activity.quietMs));
       const isChanging = activity.animating || (activity.mutating && ++mutatingFrames < MAX_MUTATING_FRAMES);
       const showsNoLife = !activity.changed && !this.#hasCausedSomething() && Date.now() < patientUntil;
       if (!isLoading && !isChanging && !showsNoLife) return;
@@ -120,12 +122,9 @@ export class Settler {
     this.#documents = this.#documents.filter((document) => !document.isGone);
     return {
       changed: all.some(({ changed }) => changed),
+      quietMs: Math.min(...all.map(({ quietMs }) => quietMs)),
       mutating: all.some(({ mutating }) => mutating),
       animating: all.some(({ animating }) => animating),
     };
   }
-}
-
-function isArriving({ durationMs, lastHeardAt }: RequestEntry): boolean {
-  return durationMs === undefined && (lastHeardAt === undefined || Date.now() - lastHeardAt < QUIET_BODY_MS);
 }

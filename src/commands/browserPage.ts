@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { refreshTitle } from '../browser/live/refreshTitle';
 import { navigate } from '../browser/navigate';
 import type { Session } from '../browser/session';
 import { TillerError } from '../protocol/errors';
@@ -49,7 +50,8 @@ async function open(call: Call, address: TabAddress, typed: string | undefined):
   return reply;
 }
 
-function list({ caller }: Call, session: Session, remarks: string[] = []): Reply {
+async function list({ caller }: Call, session: Session, remarks: string[] = []): Promise<Reply> {
+  await Promise.all(session.tabs.map(refreshTitle));
   const current = session.currentTab(caller);
   const lines = session.tabs.map((tab) => `${describeTab(tab)}${tab === current ? ' (selected)' : ''}`);
   const tabs = session.tabs.map((tab) => ({ id: tab.id, url: tab.url, title: tab.title, selected: tab === current }));

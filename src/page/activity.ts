@@ -12,9 +12,13 @@ const OBSERVED: MutationObserverInit = { subtree: true, childList: true, attribu
 
 let shadowRoots: WeakRef<ShadowRoot>[] = [];
 let changes = 0;
+let changedAt = 0;
 let earlierAnimations = new WeakSet<Animation>();
 let stopTimer: number | undefined;
-const observer = new MutationObserver(() => changes++);
+const observer = new MutationObserver(() => {
+  changes++;
+  changedAt = performance.now();
+});
 
 /** An observer does not see into shadow roots, so the last snapshot says which there are. */
 export function setShadowRoots(roots: ShadowRoot[]): void {
@@ -38,7 +42,7 @@ export function runsCallbacks(): boolean {
 }
 
 export async function nextActivity(): Promise<Activity> {
-  if (!runsCallbacks()) return { changed: true, mutating: false, animating: false };
+  if (!runsCallbacks()) return { changed: true, quietMs: 0, mutating: false, animating: false };
   const before = changes;
   await new Promise<void>((resolve) => {
     const limit = setTimeout(resolve, FRAME_LIMIT_MS);
@@ -48,7 +52,12 @@ export async function nextActivity(): Promise<Activity> {
       setTimeout(resolve);
     });
   });
-  return { changed: changes > 0, mutating: changes > before, animating: document.getAnimations().some(isRevealing) };
+  return {
+    changed: changes > 0,
+    quietMs: performance.now() - changedAt,
+    mutating: changes > before,
+    animating: document.getAnimations().some(isRevealing),
+  };
 }
 
 function isRevealing(animation: Animation): boolean {

@@ -1,5 +1,5 @@
 import type { Aim, AimPurpose, ElementId, Point } from '../protocol/pageApi';
-import { describeBlocker } from './blocker';
+import { refusalFor } from './blocker';
 import { childElementsOf, closestWhere, elementAt, isWithin, lineageOf, parentOf } from './flatTree';
 import { fromFrame } from './geometry';
 import { boundsOfArea } from './imageMaps';
@@ -76,6 +76,10 @@ export function reaches(hit: Element, target: Element): boolean {
 function bringIntoReach(search: Search, moved: Element): Aim {
   const found = search.find();
   if (found) return { ...found, scrolled: false };
+  // Under `content-visibility: auto`, an element has no real place until the browser itself has scrolled to it.
+  if (moved.checkVisibility() && !moved.checkVisibility({ contentVisibilityAuto: true })) {
+    moved.scrollIntoView({ block: 'center', behavior: 'instant' });
+  }
   const scrollers = scrollersOf(moved);
   const restore = rememberScroll(scrollers);
   let blocker: Element | undefined;
@@ -86,25 +90,9 @@ function bringIntoReach(search: Search, moved: Element): Aim {
     blocker ??= elementAt(search.anchor());
     if (blocker && !isWithin(moved, blocker) && coversViewport(blocker.getBoundingClientRect())) break;
   }
-  const refusal = refuse(search.target, blocker);
+  const refusal = refusalFor(search.target, blocker);
   restore();
   throw refusal;
-}
-
-function refuse(target: Element, blocker: Element | undefined): Refusal {
-  const subject = `The ${quote(identify(target))}`;
-  if (!blocker) return new Refusal('not_visible', `${subject} cannot be scrolled into view. Open what shows it first.`);
-  const isInert = closestWhere(target, (element) => element.hasAttribute('inert')) !== undefined;
-  if (isWithin(target, blocker) && !isInert && getComputedStyle(document.body).pointerEvents !== 'none') {
-    if (getComputedStyle(target).pointerEvents === 'none') {
-      return new Refusal(
-        'disabled',
-        `${subject} ignores the pointer (pointer-events: none). Do what enables it first.`,
-      );
-    }
-    return new Refusal('not_visible', `${subject} is cut off by what holds it. Open what shows it first.`);
-  }
-  return new Refusal('covered', `${subject} is covered by ${describeBlocker(blocker, target)}. Deal with that first.`);
 }
 
 /** A label takes clicks for its control, which pages often hide and draw anew. */

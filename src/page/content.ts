@@ -11,7 +11,11 @@ export interface Content {
   /** Reading stopped at the limit. */
   isCut: boolean;
   holdsControls: boolean;
+  /** Some of the text lies outside the controls that it holds. */
+  hasOwnText: boolean;
 }
+
+type Exception = (element: Element) => boolean;
 
 /** `seen` is what a person sees; `spoken` what a screen reader says; `any` includes what neither gets. */
 export type Audience = 'seen' | 'spoken' | 'any';
@@ -34,7 +38,7 @@ export function imageTextOf(element: Element): string {
 }
 
 /** Gathers an element's text, for a name. */
-export function readContent(root: Element, audience: Audience, limit: number, except?: Element): Content {
+export function readContent(root: Element, audience: Audience, limit: number, except?: Exception): Content {
   const reader = new ContentReader(audience, limit, except);
   const style = getComputedStyle(root);
   const sight = audience === 'seen' ? look(root, style, sightWithin(around(root))) : undefined;
@@ -50,14 +54,15 @@ function around(element: Element): Rect {
 class ContentReader {
   readonly #audience: Audience;
   readonly #limit: number;
-  readonly #except: Element | undefined;
+  readonly #except: Exception | undefined;
   #text = '';
   #length = 0;
   #depth = 0;
   #lead: string | undefined;
   #holdsControls = false;
+  #lengthInControls = 0;
 
-  constructor(audience: Audience, limit: number, except: Element | undefined) {
+  constructor(audience: Audience, limit: number, except: Exception | undefined) {
     this.#audience = audience;
     this.#limit = limit;
     this.#except = except;
@@ -65,7 +70,13 @@ class ContentReader {
 
   get result(): Content {
     const text = tidy(this.#text);
-    return { text, lead: this.#lead ?? text, isCut: this.#length > this.#limit, holdsControls: this.#holdsControls };
+    return {
+      text,
+      lead: this.#lead ?? text,
+      isCut: this.#length > this.#limit,
+      holdsControls: this.#holdsControls,
+      hasOwnText: this.#length > this.#lengthInControls,
+    };
   }
 
   readChildren(element: Element, style: CSSStyleDeclaration, sight: Sight | undefined): void {
@@ -86,7 +97,7 @@ class ContentReader {
   }
 
   #readElement(element: Element, parentSight: Sight | undefined): void {
-    if (element === this.#except) return;
+    if (this.#except?.(element)) return;
     const style = getComputedStyle(element);
     const { display } = style;
     if (this.#audience !== 'any' && display === 'none') return;
@@ -98,9 +109,11 @@ class ContentReader {
     const isInline = (display === 'inline' || display === 'contents') && element.localName !== 'br';
     if (!isInline) this.#endBlock(isControl || element.localName === 'br' ? 'block' : display);
     if (display === 'table-cell' && this.#length > 0) this.#text += '| ';
+    const ownLength = this.#length - this.#lengthInControls;
     const label = this.#audience === 'seen' ? '' : imageTextOf(element) || tidy(element.getAttribute('aria-label'));
     if (label && isBlank(element.localName === 'svg' ? '' : element.textContent)) this.#add(` ${label} `);
     else this.readChildren(element, style, parentSight && look(element, style, parentSight));
+    if (isControl) this.#lengthInControls = this.#length - ownLength;
     if (!isInline) this.#endBlock(display);
   }
 

@@ -5,7 +5,7 @@ import { closestWhere, focusedElement, isWithin, shadowRootOf } from './flatTree
 import { listensFor } from './listeners';
 import { Refusal } from './refusal';
 import { identify, idFor, presentElement, quote, verifiedElement } from './registry';
-import { isEditingHost, isFrame } from './roles';
+import { isEditingHost, isFrame, isScroller } from './roles';
 import { checkedOf, isSecret, valueOf } from './states';
 import { tidy } from './text';
 
@@ -39,6 +39,8 @@ export function facts(id: ElementId): ElementFacts {
     checked: checkedOf(element) ?? (toggle ? checkedOf(toggle) : undefined),
     isVisible: element.checkVisibility({ visibilityProperty: true }),
     takesDrops: listensFor(element, 'drop'),
+    scrolls: isScroller(element, getComputedStyle(element)),
+    position: element.ariaValueNow === null ? undefined : Number(element.ariaValueNow),
     isReadOnly: field.matches(READ_ONLY),
     isExpanded: element.getAttribute('aria-expanded') === 'true',
     isSecret: isSecret(field),
@@ -51,7 +53,6 @@ export function facts(id: ElementId): ElementFacts {
 export function focus(id: ElementId, select: 'all' | 'end' | 'keep'): void {
   const element = verifiedElement(id);
   const field = fieldIn(element);
-  if (select !== 'keep') refuseIfReadOnly(field);
   const hadFocus = focusedElement() === field;
   if (field instanceof HTMLElement || field instanceof SVGElement) field.focus({ preventScroll: true });
   const holder = focusedElement();
@@ -65,6 +66,8 @@ export function focus(id: ElementId, select: 'all' | 'end' | 'keep'): void {
       `The ${quote(identify(element))} did not take the focus: ${cause}.`,
     );
   }
+  // Checked only now: to keep autofill away, some fields are read-only until they have the focus.
+  if (select !== 'keep') refuseIfReadOnly(field);
   if (select === 'keep' || (select === 'end' && hadFocus)) return;
   if (isTextField(field)) field.select();
   else getSelection()?.selectAllChildren(field);

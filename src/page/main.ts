@@ -3,6 +3,7 @@ import { nextActivity, watchActivity } from './activity';
 import { aim, aimThroughFrame } from './aim';
 import { forgetClobbering, isClobbered } from './clobbering';
 import { setHandlers, setWindowHandlers } from './delegation';
+import { endDropWatch, watchDrop } from './dropWatch';
 import { chooseOption, facts, fileInput, focus, focused, setPickerValue, valuesFrom } from './fields';
 import { countClosedRoots, rememberClosedRootsAround } from './flatTree';
 import { boxes, boxesThroughFrame } from './geometry';
@@ -36,6 +37,8 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   chooseOption,
   fileInput,
   scroll,
+  watchDrop,
+  endDropWatch,
   watchActivity,
   nextActivity,
 };

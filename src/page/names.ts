@@ -1,9 +1,10 @@
-import { CHECK_ROLES, FIELD_ROLES, INFERRED_ROLES, WIDGET_ROLES } from '../protocol/roles';
+import { CHECK_ROLES, FIELD_ROLES, INFERRED_ROLES, isInteractive, WIDGET_ROLES } from '../protocol/roles';
 import { shorten } from '../protocol/shorten';
+import { isClobbered } from './clobbering';
 import { imageTextOf, readContent, type Content } from './content';
 import { parentOf } from './flatTree';
 import { labelsFor } from './labelIndex';
-import { widgetRoleOf } from './roles';
+import { roleOf, widgetRoleOf } from './roles';
 import { tidy } from './text';
 
 export interface Naming {
@@ -14,6 +15,8 @@ export interface Naming {
   isLeaf: boolean;
   /** The name is only the text nearby. */
   isBorrowed?: boolean;
+  /** It listens for the pointer, but all that it shows are other controls. */
+  isMereWrapper?: boolean;
 }
 
 /** Past these lengths, a control is listed as a heading over its content. */
@@ -32,12 +35,22 @@ export function nameOf(element: Element, role: string): Naming {
   }
   const isNativeField = element.matches('input, select, textarea, video, audio');
   if (isNativeField || FIELD_ROLES.has(role)) return nameOfField(element, role, label, isNativeField);
-  if (WIDGET_ROLES.has(role) || role === 'clickable' || role === 'draggable' || role === 'text') {
+  if (WIDGET_ROLES.has(role) || ['clickable', 'hoverable', 'draggable', 'text'].includes(role)) {
     return nameFromContent(element, role, label);
   }
   const own = label || captionOf(element) || tidy(element.getAttribute('title'));
-  const lead = role === 'droptarget' ? shorten(readContent(element, 'seen', MAX_BORROWED).lead, MAX_BORROWED) : '';
-  return { name: own || lead, isLeaf: false };
+  return { name: own || (role === 'droptarget' ? textOfDropTarget(element) : ''), isLeaf: false };
+}
+
+/** Its own first words, or the caption before it. Under the name of an item in it, it would be taken for that item. */
+function textOfDropTarget(element: Element): string {
+  const isItem = (inner: Element): boolean => isInteractive(roleOf(inner, getComputedStyle(inner)) ?? '');
+  const caption = element.previousElementSibling;
+  const mayBorrow = caption?.checkVisibility({ opacityProperty: true }) && !isClobbered(caption) && !isItem(caption);
+  const texts = [element, ...(mayBorrow ? [caption] : [])].map(
+    (holder) => readContent(holder, 'seen', MAX_BORROWED, isItem).lead,
+  );
+  return shorten(texts.find(Boolean) ?? '', MAX_BORROWED);
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
@@ -73,7 +86,9 @@ function textOfLabel(label: Element, named: Element): string {
   // A list's button is often labelled by itself too, to have its value read out. Here the value stands apart.
   if (label === named && FIELD_ROLES.has(widgetRoleOf(named) ?? '')) return '';
   const audience = label.checkVisibility({ visibilityProperty: true }) ? 'spoken' : 'any';
-  return tidy(label.getAttribute('aria-label')) || readContent(label, audience, MAX_LABEL, named).text;
+  return (
+    tidy(label.getAttribute('aria-label')) || readContent(label, audience, MAX_LABEL, (inner) => inner === named).text
+  );
 }
 
 function captionOf(element: Element): string {
@@ -98,7 +113,9 @@ function nameFromContent(element: Element, role: string, label: string): Naming 
   const limit = isInferred ? MAX_CLICKABLE_TEXT : MAX_WIDGET_TEXT;
   const content = firstWithText(element, limit, isInferred);
   if (content.isCut || content.holdsControls) {
-    return { ...withFallback(element, role, label || shorten(content.lead, MAX_BORROWED)), isLeaf: false };
+    const isMereWrapper = role === 'clickable' && !label && !content.isCut && !content.hasOwnText;
+    const name = label || shorten(content.lead, MAX_BORROWED);
+    return { ...withFallback(element, role, name), isLeaf: false, isMereWrapper };
   }
   const naming = withFallback(element, role, label || content.text || imageTextOf(element));
   if (!label || !content.text) return naming;
@@ -144,9 +161,11 @@ function textBeside(element: Element, role: string): string {
 }
 
 function textOfRow(element: Element): string {
+  // Under a neighbouring button's name, it would be taken for that button.
+  const isLeftOut = (other: Element): boolean => other === element || widgetRoleOf(other) === 'button';
   let row = parentOf(element);
   for (let depth = 0; row && row !== document.body && depth < MAX_ROW_DEPTH; depth++, row = parentOf(row)) {
-    const { text, lead } = readContent(row, 'seen', MAX_BORROWED, element);
+    const { text, lead } = readContent(row, 'seen', MAX_BORROWED, isLeftOut);
     // A row's first cell may be only its number.
     if (text) return /\p{L}{2}/u.test(lead) ? lead : text;
   }

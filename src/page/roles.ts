@@ -4,6 +4,7 @@ import { parentOf } from './flatTree';
 import { listensFor, listensForPointer } from './listeners';
 import { shareOfViewport } from './rect';
 import { clipsOverflow, scrollsByUser } from './sight';
+import { mayRevealOnHover } from './styleHints';
 
 const INPUT_ROLES: Record<string, string | undefined> = {
   button: 'button',
@@ -49,6 +50,7 @@ const NOT_REGIONS = new Set([
   'progressbar',
 ]);
 const DRAG_CURSORS = new Set(['grab', 'move', 'all-scroll', 'col-resize', 'row-resize', 'ew-resize', 'ns-resize']);
+const MAX_TRIGGER_HEIGHT_PX = 120;
 const MAX_TAB_STOP_TEXT = 120;
 const MIN_SCROLLER_PX = 40;
 /** A listener on something this large is watching for clicks in general. */
@@ -118,7 +120,8 @@ function inferredRoleOf(element: Element, style: CSSStyleDeclaration): string | 
   if (cursor === 'pointer') return 'clickable';
   if (listensFor(element, 'drop', 'dragover')) return 'droptarget';
   const listens = isDelegatedTo(element) || (listensForPointer(element) && !delegatesToOthers(element));
-  if (!listens) return isPlainTabStop(element, style) ? 'clickable' : undefined;
+  if (!listens && isPlainTabStop(element, style)) return 'clickable';
+  if (!listens) return isHoverTrigger(element) ? 'hoverable' : undefined;
   const isSurface = element.localName === 'canvas' || element.childElementCount === 0;
   return isSurface || shareOfViewport(element.getBoundingClientRect()) < MAX_CLICKABLE_SHARE ? 'clickable' : undefined;
 }
@@ -128,6 +131,15 @@ function isPlainTabStop(element: Element, style: CSSStyleDeclaration): boolean {
   if (!/^\d/.test(element.getAttribute('tabindex') ?? '') || ariaRoleOf(element)) return false;
   if (!/^(div|span|li|a|i|img|svg|td|tr)$/.test(element.localName) || /auto|scroll/.test(style.overflow)) return false;
   return element.textContent.length <= MAX_TAB_STOP_TEXT && !element.querySelector('a[href], button, input');
+}
+
+/** It shows something under the pointer, and holds no control that the agent could hover instead. */
+function isHoverTrigger(element: Element): boolean {
+  if (!mayRevealOnHover(element) && !listensFor(element, 'mouseenter', 'mouseover', 'pointerenter')) return false;
+  if (element.getBoundingClientRect().height > MAX_TRIGGER_HEIGHT_PX) return false;
+  const isShown = (inner: Element): boolean =>
+    inner.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  return ![...element.querySelectorAll('a[href], button, input, [role]')].some(isShown);
 }
 
 /** Cursors are inherited, and only the element that sets one means something by it. */
@@ -157,7 +169,7 @@ function isDataTable(table: HTMLTableElement): boolean {
   );
 }
 
-function isScroller(element: Element, style: CSSStyleDeclaration): boolean {
+export function isScroller(element: Element, style: CSSStyleDeclaration): boolean {
   if (!clipsOverflow(element, style) || !scrollsByUser(element, style.overflowY)) return false;
   return element.clientHeight >= MIN_SCROLLER_PX && element.scrollHeight > element.clientHeight + MIN_SCROLLER_PX;
 }

@@ -5,7 +5,7 @@ import { Camouflage } from './camouflage';
 import { imageTextOf, NO_CONTENT } from './content';
 import { describeControl } from './controls';
 import { childrenOf, shadowRootOf } from './flatTree';
-import { findGenerators, generatedText } from './generatedText';
+import { generatedText } from './generatedText';
 import { areasOf } from './imageMaps';
 import { LineWriter } from './lineWriter';
 import { ariaLabelOf, nameOf } from './names';
@@ -14,6 +14,7 @@ import { overlaps, type Rect } from './rect';
 import { ariaRoleOf, dialogRoleOf, roleOf, widgetRoleOf } from './roles';
 import { drawsText, isSeen, isTransparent, look, placeOfText, sightOfPage, type Sight } from './sight';
 import { gaugeTextOf, isBar, isCell, isInline, isList, isRow, lineStyleOf } from './structure';
+import { addStyleHints, mayGenerateText, refreshStyleHints } from './styleHints';
 import { isBlank, tidy } from './text';
 
 const MAX_IMAGE_TEXT = 120;
@@ -39,7 +40,6 @@ export class Walker {
   subjectLines: PageLine[] = [];
   readonly #writer = new LineWriter();
   readonly #camouflage = new Camouflage();
-  readonly #generators = new Set(findGenerators(document));
   readonly #subject: Element | undefined;
   /** Inside a label whose text is already its control's name. */
   #isInLabel = false;
@@ -53,6 +53,7 @@ export class Walker {
   }
 
   walk(): PageLine[] {
+    refreshStyleHints();
     // A document that is still arriving has no root yet, whatever the types say.
     const root = document.documentElement as Element | null;
     if (root) this.#visit(root, sightOfPage());
@@ -177,6 +178,7 @@ export class Walker {
   #writeControl(element: Element, role: string, { box, view }: Sight): boolean {
     if (this.controls.has(element)) return true;
     const naming = nameOf(element, role);
+    if (naming.isMereWrapper) return false;
     const control = describeControl(element, role, naming, element === this.#subject);
     this.controls.set(element, control);
     const inView = this.#noteIfInView(element, box, view);
@@ -196,7 +198,7 @@ export class Walker {
     const shadowRoot = shadowRootOf(element);
     if (shadowRoot) {
       this.shadowRoots.push(shadowRoot);
-      for (const generator of findGenerators(shadowRoot)) this.#generators.add(generator);
+      addStyleHints(shadowRoot);
     }
     const outer = { isInLabel: this.#isInLabel, listDepth: this.#listDepth, ordinal: this.#ordinal };
     if (element instanceof HTMLLabelElement) this.#isInLabel ||= this.#standsForControl(element, visit);
@@ -233,7 +235,7 @@ export class Walker {
   }
 
   #writeGenerated({ element, style, sight }: Visit, pseudo: '::before' | '::after'): void {
-    if (!this.#generators.has(element) || this.#isInLabel || !isSeen(style, sight)) return;
+    if (!mayGenerateText(element) || this.#isInLabel || !isSeen(style, sight)) return;
     const text = generatedText(element, pseudo);
     if (text) this.#writer.text(` ${text} `, overlaps(sight.box, sight.view));
   }

@@ -75,6 +75,10 @@ export interface ElementFacts extends Identity {
   isReadOnly: boolean;
   isExpanded: boolean;
   takesDrops: boolean;
+  /** It scrolls its own content up and down. */
+  scrolls: boolean;
+  /** Where a slider or spin button made of ARIA stands. */
+  position: number | undefined;
 }
 
 export interface TextMatch extends Identity {
@@ -89,6 +93,8 @@ export type PressOutcome = { result: 'landed' | 'moved' | 'unseen' } | { result:
 export interface Activity {
   /** The document changed since the watch began. */
   changed: boolean;
+  /** How long ago it last changed. */
+  quietMs: number;
   /** It changed during the last frame. */
   mutating: boolean;
   /** Something is still fading or sliding into place. */
@@ -133,6 +139,9 @@ export interface PageApi {
   /** The file input that the element is or stands for. */
   fileInput(id: ElementId): { id: ElementId; multiple: boolean } | null;
   scroll(id: ElementId | null, direction: ScrollDirection, pixels: number | null): ScrollOutcome;
+  watchDrop(): void;
+  /** Whether the document had a drop event since `watchDrop`. */
+  endDropWatch(): boolean;
   watchActivity(): void;
   /** Resolves after the next frame. */
   nextActivity(): Promise<Activity>;

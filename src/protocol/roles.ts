@@ -43,6 +43,7 @@ export const WIDGET_ROLES: ReadonlySet<string> = new Set([
 /** Roles that Tiller infers from listeners and styles. `text` is an element that was only named by its text. */
 export const INFERRED_ROLES: ReadonlySet<string> = new Set([
   'clickable',
+  'hoverable',
   'draggable',
   'droptarget',
   'scrollable',

@@ -95,6 +95,11 @@ test('what can be dragged or dropped on gets a ref', async () => {
   expect(pageText(snapshot)).toMatch(/^draggable "Card" \[e\]\ndraggable "Handle" \[e\]\ndroptarget "Bin" \[e\]/);
 });
 
+test('a drop target is named by its caption, never by an item in it', async () => {
+  const snapshot = await agent.open(`<h2>Done</h2><ul ondrop=""><li draggable=true>Fix the gate</ul>`);
+  expect(pageText(snapshot)).toBe('## Done\ndroptarget "Done" [e]\ndraggable "Fix the gate" [e]');
+});
+
 describe('a styled checkbox is one control, and can be checked', () => {
   const box = '<span style="display:inline-block;width:16px;height:16px;border:1px solid"></span>';
   const input = (style: string) =>

@@ -2,15 +2,18 @@ import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import { hasCode, TillerError } from '../../protocol/errors';
 import type { Point } from '../../protocol/pageApi';
+import type { PageDocument } from '../pageDocument';
 import { parseRef, targetOfRef, type Target } from '../target';
 import type { Turn } from '../turn';
-import { locate, locateByText, nextFrames, onScreen, patiently, pointOf, reach } from './locate';
+import { ignoreAftermath, locate, locateByText, nextFrames, onScreen, patiently, pointOf, reach } from './locate';
 import { LEFT_CLICK, pressEvent, pressOn, sendMouse, type MouseEvent } from './mouse';
 import type { StepContext, StepResult } from './step';
 
 const GRAB: MouseEvent[] = [{ type: 'mouseMoved' }, pressEvent('mousePressed', LEFT_CLICK)];
 /** Browsers and libraries take a press for a drag only once it has moved some pixels. */
 const START_DISTANCES = [4, 12];
+/** Some libraries start a drag only after the pointer has been held still, often for 250 ms. */
+const HOLD_MS = 280;
 const GLIDE_STEPS = 6;
 const REACTION_MS = 300;
 
@@ -30,16 +33,17 @@ export async function drag(context: StepContext): Promise<StepResult> {
     const aim =
       'document' in destination ? await reach(turn, destination, 'hover').catch(ignoreDraggedCover) : undefined;
     await gesture.glideTo(aim ?? firstAim);
-    await gesture.drop();
+    await gesture.drop('document' in destination ? destination.document : undefined);
   } finally {
     gesture.close();
   }
   return { patienceMs: REACTION_MS };
 }
 
-/** Drops files on a point, as if from the desktop. */
-export async function dropFiles(turn: Turn, point: Point, files: string[]): Promise<void> {
-  await sendDrop(turn, point, { items: [], files, dragOperationsMask: 1 });
+/** Drops files on a target, as if from the desktop. */
+export async function dropFiles(turn: Turn, target: Target, files: string[]): Promise<void> {
+  const point = await patiently(turn, () => reach(turn, target, 'click'));
+  await sendDrop(turn, point, { items: [], files, dragOperationsMask: 1 }, target.document);
 }
 
 async function destinationOf({ turn, step: { to } }: StepContext): Promise<Target | Point> {
@@ -55,12 +59,23 @@ function ignoreDraggedCover(error: unknown): undefined {
   return undefined;
 }
 
-async function sendDrop(turn: Turn, point: Point, data: Protocol.Input.DragData): Promise<void> {
+/** Fails if the document that should get the drop is known, and gets none. */
+async function sendDrop(
+  turn: Turn,
+  point: Point,
+  data: Protocol.Input.DragData,
+  receiver?: PageDocument,
+): Promise<void> {
   for (const type of ['dragEnter', 'dragOver'] as const) {
     await turn.send('Input.dispatchDragEvent', { type, data, ...point });
     await nextFrames(turn);
   }
+  if (receiver) await turn.call(receiver, 'watchDrop');
   await turn.act(() => turn.tab.cdp.send('Input.dispatchDragEvent', { type: 'drop', data, ...point }));
+  if (!receiver) return;
+  await nextFrames(turn).catch(ignoreAftermath);
+  if ((await turn.call(receiver, 'endDropWatch').catch(ignoreAftermath)) !== false) return;
+  throw new TillerError('action_failed', 'It was dragged there, but the destination did not take the drop.');
 }
 
 /** Moves the mouse with its button down. If the page makes that an HTML drag, it goes on with drag events. */
@@ -81,6 +96,7 @@ class DragGesture {
     if (!('document' in source)) await sendMouse(turn, source, GRAB);
     const start = 'document' in source ? await pressOn(turn, source, GRAB) : source;
     this.#held = start;
+    await turn.pause(HOLD_MS);
     const length = Math.hypot(towards.x - start.x, towards.y - start.y);
     for (const distance of START_DISTANCES) {
       await this.#moveTo(
@@ -98,10 +114,10 @@ class DragGesture {
     await this.#moveTo(end);
   }
 
-  async drop(): Promise<void> {
+  async drop(receiver: PageDocument | undefined): Promise<void> {
     const point = this.#held;
     if (!point) return;
-    if (this.#data) await sendDrop(this.#turn, point, this.#data);
+    if (this.#data) await sendDrop(this.#turn, point, this.#data, receiver);
     else await sendMouse(this.#turn, point, [{ type: 'mouseReleased', button: 'left', clickCount: 1 }]);
     this.#held = undefined;
   }

@@ -48,11 +48,11 @@ export function insertText(turn: Turn, text: string): Promise<void> {
   return turn.act(() => turn.tab.cdp.send('Input.insertText', { text }));
 }
 
-/** Starts a new line by the editing command alone, since many editors send the message on any Enter. */
-export function insertLineBreak(turn: Turn): Promise<void> {
+/** Runs an editing command without the key that usually stands for it. */
+export function runEditingCommand(turn: Turn, command: string): Promise<void> {
   const key = 'Unidentified';
   return sendKeys(turn, [
-    { type: 'rawKeyDown', key, commands: ['insertLineBreak'] },
+    { type: 'rawKeyDown', key, commands: [command] },
     { type: 'keyUp', key },
   ]);
 }

@@ -32,7 +32,7 @@ export async function upload(context: StepContext): Promise<StepResult> {
 
   const { takesDrops } = await turn.call(document, 'facts', target.id);
   if (takesDrops) {
-    await dropFiles(turn, await patiently(turn, () => reach(turn, target, 'click')), files);
+    await dropFiles(turn, target, files);
     return { patienceMs: REACTION_MS };
   }
 

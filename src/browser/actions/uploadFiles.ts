@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, stat, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { unescape } from 'node:querystring';
 import * as z from 'zod';
@@ -25,7 +25,7 @@ export async function filesToUpload({ turn, step, permissions }: StepContext): P
   const files: string[] = [];
   for (const source of sources) {
     if (!/^https?:\/\//i.test(source)) {
-      files.push(await permissions.admitFile(source));
+      files.push(await requireFile(await permissions.admitFile(source)));
       continue;
     }
     const url = await permissions.admitUrl(source);
@@ -33,6 +33,12 @@ export async function filesToUpload({ turn, step, permissions }: StepContext): P
     files.push(await stage(turn, unescape(url.pathname), bytes));
   }
   return files;
+}
+
+/** A folder could hold links that lead out of the roots. */
+async function requireFile(file: string): Promise<string> {
+  if ((await stat(file)).isFile()) return file;
+  throw new TillerError('invalid_input', `${JSON.stringify(file)} is not a file. Name each file on a line of its own.`);
 }
 
 /** Writes bytes to the session's own folder, under the last part of the name. */

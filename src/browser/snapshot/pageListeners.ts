@@ -9,7 +9,7 @@ type Listener = Protocol.DOMDebugger.EventListener;
 
 const RELEVANT_EVENTS = new Set([
   ...['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu'],
-  ...['dragstart', 'dragover', 'drop', 'keydown', 'keypress', 'wheel'],
+  ...['dragstart', 'dragover', 'drop', 'keydown', 'keypress', 'wheel', 'mouseenter', 'mouseover', 'pointerenter'],
 ]);
 const MAX_DELEGATES_PER_CALL = 100;
 

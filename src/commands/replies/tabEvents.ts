@@ -1,4 +1,5 @@
 import type { Download } from '../../browser/downloads';
+import { refreshTitle } from '../../browser/live/refreshTitle';
 import type { RequestEntry } from '../../browser/networkLog';
 import type { Notice, NoticeKind } from '../../browser/notices';
 import type { Tab } from '../../browser/tab';
@@ -26,6 +27,10 @@ export async function takeEvents(turn: Turn): Promise<string[]> {
   const batches = PLURALS.map(([kind, plural]) => ({ ...tab.notices.take(kind), plural }));
   const haveOutcomes = (): boolean => batches.every(({ notices }) => notices.every(hasOutcome));
   await turn.until(haveOutcomes, OUTCOME_MS, [tab.session.downloads.onEnd]).catch(ignoreDialogOpen);
+  const newTabs = batches.flatMap(({ notices }) =>
+    notices.flatMap((notice) => (notice.kind === 'tab' ? notice.tab : [])),
+  );
+  await Promise.all(newTabs.map(refreshTitle));
 
   const told = batches.flatMap(({ notices, more, plural }) => [
     ...new Set(notices.flatMap((notice) => describeNotice(tab, notice) ?? [])),
@@ -50,7 +55,7 @@ function hasOutcome(notice: Notice): boolean {
   if (notice.kind === 'download') return notice.download.state !== 'inProgress';
   if (notice.kind !== 'tab') return true;
   const { signal, load } = notice.tab;
-  return signal.aborted || (load.documentCount > 0 && load.hasReached('domcontentloaded'));
+  return signal.aborted || (load.url !== 'about:blank' && load.hasReached('domcontentloaded'));
 }
 
 function describeNotice(tab: Tab, notice: Notice): string | undefined {

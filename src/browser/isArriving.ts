@@ -1,0 +1,28 @@
+import type { RequestEntry } from './networkLog';
+
+/** A body that is streamed may follow its headers by a long way. */
+const STREAMED_PATIENCE_MS = 1000;
+/** A server that states a length has the whole body at hand. */
+const SIZED_PATIENCE_MS = 150;
+/** A body this small comes with its headers, so a page that reads it has it within a frame. */
+const SMALL_BODY_BYTES = 4096;
+const SMALL_PATIENCE_MS = 15;
+/** The page hears of a reply a little before Tiller does. */
+const LEAD_MS = 10;
+
+/**
+ * Whether a request may still bring the page something. One whose body the page never reads ends late or never,
+ * and nothing tells it from one whose body is slow. So a quiet one counts as done after a while.
+ */
+export function isArriving(
+  { durationMs, lastHeardAt, responseHeaders = {} }: RequestEntry,
+  pageQuietMs: number,
+): boolean {
+  if (durationMs !== undefined) return false;
+  if (lastHeardAt === undefined) return true;
+  const silentMs = Date.now() - lastHeardAt;
+  const length = Object.entries(responseHeaders).find(([name]) => name.toLowerCase() === 'content-length')?.[1];
+  if (length === undefined) return silentMs < STREAMED_PATIENCE_MS;
+  const hasPageReacted = pageQuietMs <= silentMs + LEAD_MS;
+  return silentMs < (hasPageReacted && Number(length) <= SMALL_BODY_BYTES ? SMALL_PATIENCE_MS : SIZED_PATIENCE_MS);
+}

@@ -1,0 +1,82 @@
+// Asking every element for its pseudo-elements would double the time of a snapshot, and no element tells what a hover
+// would show. So the style sheets say which elements to look at.
+
+export const HAS_WORDS = /attr\(|"[^"]*[\p{L}\p{N}]/u;
+const PSEUDO = /::?(before|after)\b/g;
+/** `nav li:hover > ul` gives `nav li`. */
+const HOVERED_ANCESTOR = /(?:^|,)\s*([^,()]+?):hover[\s>+~]+[^\s,]/g;
+
+interface Selectors {
+  generators: string[];
+  revealers: string[];
+}
+
+const selectorsOfSheet = new WeakMap<CSSStyleSheet, Selectors & { ruleCount: number }>();
+let generators = new WeakSet<Element>();
+let revealers = new WeakSet<Element>();
+
+export function refreshStyleHints(): void {
+  generators = new WeakSet();
+  revealers = new WeakSet();
+  addStyleHints(document);
+}
+
+export function addStyleHints(root: Document | ShadowRoot): void {
+  const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].map(selectorsIn);
+  const select = (kind: keyof Selectors): Iterable<Element> => {
+    const selectors = sheets.flatMap((sheet) => sheet[kind]);
+    return selectors.length > 0 ? root.querySelectorAll(`:is(${selectors.join(',')})`) : [];
+  };
+  for (const element of select('generators')) generators.add(element);
+  for (const element of select('revealers')) revealers.add(element);
+}
+
+/** A style sheet may put words before or after its content. */
+export function mayGenerateText(element: Element): boolean {
+  return generators.has(element);
+}
+
+/** A style sheet may show something else while the pointer is on it. */
+export function mayRevealOnHover(element: Element): boolean {
+  return revealers.has(element);
+}
+
+function selectorsIn(sheet: CSSStyleSheet): Selectors {
+  const rules = readableRules(sheet);
+  const known = selectorsOfSheet.get(sheet);
+  if (known?.ruleCount === rules.length) return known;
+  const found = { generators: [], revealers: [], ruleCount: rules.length };
+  gather(rules, found);
+  selectorsOfSheet.set(sheet, found);
+  return found;
+}
+
+function readableRules(sheet: CSSStyleSheet): CSSRuleList | [] {
+  try {
+    return sheet.cssRules;
+  } catch (error) {
+    // A sheet from another origin keeps its rules to itself.
+    if (error instanceof DOMException) return [];
+    throw error;
+  }
+}
+
+function gather(rules: Iterable<CSSRule>, found: Selectors): void {
+  for (const rule of rules) {
+    if (!(rule instanceof CSSStyleRule)) {
+      if (rule instanceof CSSGroupingRule) gather(rule.cssRules, found);
+      continue;
+    }
+    const selector = rule.selectorText;
+    if (/:(before|after)/.test(selector) && HAS_WORDS.test(rule.style.content)) {
+      found.generators.push(selector.replace(PSEUDO, ':is(*)'));
+    }
+    if (selector.includes(':hover') && reveals(rule.style)) {
+      found.revealers.push(...[...selector.matchAll(HOVERED_ANCESTOR)].map(([, ancestor = '']) => ancestor));
+    }
+  }
+}
+
+function reveals({ display, visibility, opacity }: CSSStyleDeclaration): boolean {
+  return (display !== '' && display !== 'none') || visibility === 'visible' || opacity === '1';
+}
