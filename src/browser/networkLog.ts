@@ -49,6 +49,11 @@ export class NetworkLog {
     return enabled;
   }
 
+  /** Ends a request, if it is still open, whose page is about to close. */
+  abandon({ requestId }: RequestEntry): void {
+    this.#end(requestId, { failure: 'net::ERR_ABORTED', cancelled: true });
+  }
+
   #watchRequests(cdp: CdpSession): void {
     cdp.on('Network.requestWillBeSent', (event) => this.#startRequest(cdp, event));
     cdp.on('Network.requestServedFromCache', ({ requestId }) => {

@@ -7,7 +7,9 @@ import { TillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import type { SourcedBrowser } from '../sources/source';
 import { Downloads } from './downloads';
+import { Grants } from './emulation/grants';
 import { RefCounter } from './refs';
+import { UsedOrigins } from './storage/usedOrigins';
 import { Tab } from './tab';
 
 export interface SessionParts {
@@ -40,6 +42,8 @@ export class Session {
   readonly createdAt = new Date();
   readonly refCounter = new RefCounter();
   readonly downloads = new Downloads();
+  readonly usedOrigins = new UsedOrigins();
+  readonly grants = new Grants();
   /** A tab opened, changed or closed. */
   readonly onChange = new Emitter();
   readonly onClosing = new Emitter<CloseCause>();

@@ -5,10 +5,12 @@ import { TillerError } from '../protocol/errors';
 import { ConsoleLog } from './consoleLog';
 import { Documents } from './documents';
 import { FrameLoads } from './frameLoads';
+import { Emulation, type TargetKind } from './emulation/emulation';
 import { LoadState } from './loadState';
 import { hasFailed, NetworkLog } from './networkLog';
 import { Notices } from './notices';
 import { PagedTexts } from './pagedTexts';
+import { OfferedTools } from './pageTools/offeredTools';
 import type { Session } from './session';
 
 export type Dialog = Pick<Protocol.Page.JavascriptDialogOpeningEvent, 'type' | 'message' | 'defaultPrompt'>;
@@ -42,6 +44,8 @@ export class Tab {
   readonly frameLoads: FrameLoads;
   readonly documents: Documents;
   readonly network: NetworkLog;
+  readonly emulation: Emulation;
+  readonly pageTools: OfferedTools;
   readonly console = new ConsoleLog();
   readonly notices = new Notices();
   readonly pagedTexts = new PagedTexts();
@@ -68,8 +72,10 @@ export class Tab {
     this.frameLoads = new FrameLoads(targetId);
     this.documents = new Documents(cdp, targetId, session.pageScript, session.refCounter);
     this.network = new NetworkLog(cdp, (url) => session.proxy.failureFor(url));
+    this.emulation = new Emulation(session, this.opener?.emulation.settings, () => this.onChange.emit());
+    this.pageTools = new OfferedTools(targetId);
     this.#watchTab();
-    this.ready = this.#start(cdp, [...this.#setUpTab(), ...this.#setUpFrame(cdp)]);
+    this.ready = this.#start(cdp, 'tab', [...this.#setUpTab(), ...this.#setUpFrame(cdp)]);
   }
 
   /** Aborts, with the error that calls should get, when the tab closes or crashes. */
@@ -110,6 +116,7 @@ export class Tab {
     };
     this.cdp.on('Page.javascriptDialogOpening', setDialog);
     this.cdp.on('Page.javascriptDialogClosed', () => setDialog(undefined));
+    this.session.usedOrigins.watch(this.cdp);
     this.cdp.on('Inspector.targetCrashed', () => {
       this.hasCrashed = true;
       this.end(new TillerError('tab_gone', `Tab ${this.id} crashed. Navigate again to get a new tab.`));
@@ -124,17 +131,14 @@ export class Tab {
     this.network.onEnd.on((request) => {
       // Chromium asks every site for an icon, which is not the page's doing.
       const isIconProbe = request.type === 'Other' && request.url.endsWith('/favicon.ico');
-      if (hasFailed(request) && !isIconProbe) this.notices.add({ kind: 'failedRequest', request });
+      if (hasFailed(request) && !isIconProbe && !request.isAgents) this.notices.add({ kind: 'failedRequest', request });
     });
   }
 
   #setUpTab(): Promise<unknown>[] {
-    const { viewport } = this.session;
-    const metrics = viewport && { ...viewport, deviceScaleFactor: 0, mobile: false };
     return [
       // A tab in the background would otherwise get no frames, and throttled timers.
       this.cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
-      ...(metrics ? [this.cdp.send('Emulation.setDeviceMetricsOverride', metrics)] : []),
     ];
   }
 
@@ -148,6 +152,7 @@ export class Tab {
       cdp.send('Page.enable', {}),
       cdp.send('Page.setLifecycleEventsEnabled', { enabled: true }),
       this.#watchChildren(cdp),
+      ...(this.session.options.pageTools ? [this.pageTools.watch(cdp)] : []),
       // A person at a headed window needs the system's own chooser.
       cdp.send('Page.setInterceptFileChooserDialog', { enabled: !this.session.hasWindow }),
     ];
@@ -164,15 +169,17 @@ export class Tab {
     if (!cdp) return;
     const isFrame = targetInfo.type === 'iframe';
     if (isFrame) this.documents.addRemoteFrame(targetInfo.targetId, cdp);
-    void this.#start(cdp, isFrame ? this.#setUpFrame(cdp) : [this.#watchChildren(cdp)]);
+    const kind = isFrame ? 'frame' : 'worker';
+    void this.#start(cdp, kind, isFrame ? this.#setUpFrame(cdp) : [this.#watchChildren(cdp)]);
   }
 
   /** A paused target answers some calls only once it runs, so all are sent before any is awaited. */
-  async #start(cdp: CdpSession, setUp: Promise<unknown>[]): Promise<void> {
+  async #start(cdp: CdpSession, kind: TargetKind, setUp: Promise<unknown>[]): Promise<void> {
     const calls = [
       ...setUp,
       this.network.watch(cdp),
       this.console.watch(cdp),
+      this.emulation.adopt(cdp, kind),
       cdp.send('Runtime.runIfWaitingForDebugger'),
     ];
     await Promise.all(calls.map((call) => call.catch(ignoreCdpError)));

@@ -3,19 +3,12 @@ import { Errands } from '../browser/errands';
 import { evaluate } from '../browser/evaluate/evaluate';
 import { targetOfRef } from '../browser/target';
 import { TillerError } from '../protocol/errors';
-import { shorten } from '../protocol/shorten';
 import { defineTabCommand } from './command';
 import { continuedReply, pagedReply, paging } from './replies/pageReply';
+import { NO_RESULT, scriptError } from './replies/scriptError';
 import { takeEvents } from './replies/tabEvents';
-import { untrusted } from './replies/untrusted';
 
 const MAX_CODE_LENGTH = 1_000_000;
-const MAX_ERROR_LENGTH = 2000;
-
-const NO_RESULT = {
-  navigated: 'The page navigated before the script gave a result. Take a snapshot.',
-  heldByDialog: 'A dialog holds the script, so there is no result. Answer it with a "dialog" step in browser_act.',
-};
 
 export const browserEvaluate = defineTabCommand({
   name: 'browser_evaluate',
@@ -38,10 +31,7 @@ export const browserEvaluate = defineTabCommand({
     const target = ref === undefined ? undefined : targetOfRef(tab, ref);
     const script = { code: expression, target, timeoutMs: Math.min(timeoutMs, options.callTimeoutMs) };
     const evaluation = await evaluate(turn, await Errands.load(host), script);
-    if (evaluation.outcome === 'threw') {
-      const message = untrusted(shorten(evaluation.message, MAX_ERROR_LENGTH));
-      throw new TillerError('script_error', `The script threw:\n${message}`);
-    }
+    if (evaluation.outcome === 'threw') throw scriptError('The script threw', evaluation.message);
     const events = await takeEvents(turn);
     if (evaluation.outcome !== 'returned') {
       return pagedReply(tab, '', { ...framing, events, remarks: [NO_RESULT[evaluation.outcome]] });

@@ -1,12 +1,16 @@
 import { browserAct } from './browserAct';
 import { browserCapture } from './browserCapture';
+import { browserEmulate } from './browserEmulate';
 import { browserEvaluate } from './browserEvaluate';
 import { browserExtract } from './browserExtract';
+import { browserFetch } from './browserFetch';
 import { browserInspect } from './browserInspect';
 import { browserNavigate } from './browserNavigate';
 import { browserPage } from './browserPage';
+import { browserPageTools } from './browserPageTools';
 import { browserSession } from './browserSession';
 import { browserSnapshot } from './browserSnapshot';
+import { browserStorage } from './browserStorage';
 import type { Command } from './command';
 import { PANEL_COMMANDS } from './panel/panelCommands';
 
@@ -21,6 +25,11 @@ export const COMMANDS: readonly Command[] = [
   // Looking inside
   browserInspect,
   browserEvaluate,
+  browserFetch,
+  browserPageTools,
+  // State
+  browserStorage,
+  browserEmulate,
   // Tabs and sessions
   browserPage,
   browserSession,

@@ -20,6 +20,7 @@ export const optionsSchema = z.object({
   headed: z.boolean().default(false).describe("Show the browser's own window."),
   profile: z.string().optional().describe('The named profile for default sessions. It keeps logins.'),
   chromiumArgs: z.array(z.string()).default([]).describe('Extra arguments for Chromium.'),
+  pageTools: z.boolean().default(false).describe('Let agents list and call the tools that pages offer by WebMCP.'),
   tools: z.enum(['all', 'core']).default('all').describe('Which tools MCP lists. The others stay callable.'),
   viewport: z
     .string()

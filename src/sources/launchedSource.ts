@@ -56,7 +56,8 @@ export class LaunchedSource implements Source {
   }
 
   async #launch(request: BrowserRequest, cleanUps: (() => Promise<void>)[]): Promise<Omit<SourcedBrowser, 'close'>> {
-    const { dataDir, executablePath, chromiumArgs: extraArgs } = this.#options;
+    const { dataDir, executablePath, pageTools } = this.#options;
+    const extraArgs = [...(pageTools ? ['--enable-features=WebMCP'] : []), ...this.#options.chromiumArgs];
     const { sessionId, headed, proxyServer } = request;
     const executable = await findBrowser(executablePath);
 

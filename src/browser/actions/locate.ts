@@ -4,6 +4,7 @@ import { ignoreDocumentGone } from '../pageDocument';
 import { findTargets, onlyBest, targetOfRef, type Target } from '../target';
 import type { Turn } from '../turn';
 import type { Step, StepContext } from './step';
+import { inVisualViewport, panTo } from './visualViewport';
 
 /** Long enough for a fade or a re-render, and short enough that a refusal comes within a second. */
 const RETRY_MS = 450;
@@ -57,8 +58,21 @@ export async function onScreen(turn: Turn, point: Point): Promise<Point> {
   );
 }
 
+/** Scrolls until a point of the target is on top and on screen. Returns it as input events take it. */
+export async function reach(turn: Turn, target: Target, purpose: AimPurpose): Promise<Point> {
+  const point = await uncover(turn, target, purpose);
+  if (!turn.tab.emulation.settings.device?.isMobile) return point;
+  const shown = await inVisualViewport(turn, point);
+  if (shown) return shown;
+  await panTo(turn, target, purpose);
+  await nextFrames(turn, 2);
+  const panned = await inVisualViewport(turn, await uncover(turn, target, purpose));
+  if (panned) return panned;
+  throw new TillerError('not_visible', "The target cannot be brought onto the device's screen. Try a wider viewport.");
+}
+
 /** Scrolls until a point of the target is on top in its own frame and in every frame around it. */
-export async function reach(turn: Turn, { document, id }: Target, purpose: AimPurpose): Promise<Point> {
+async function uncover(turn: Turn, { document, id }: Target, purpose: AimPurpose): Promise<Point> {
   let aim = await turn.call(document, 'aim', id, purpose);
   let hasScrolled = aim.scrolled;
   for (let owner = document.owner; owner; owner = owner.document.owner) {

@@ -6,6 +6,7 @@ import { describeException } from '../consoleLog';
 import type { Errands } from '../errands';
 import type { Target } from '../target';
 import { DialogOpen, type Turn } from '../turn';
+import { within } from '../within';
 import { toFunctionBody } from './toFunctionBody';
 
 const MAX_RESULT_CHARS = 10_000_000;
@@ -103,11 +104,4 @@ function timeoutError(timeoutMs: number, wasStopped: boolean): TillerError {
     ? `The script was still running after ${timeoutMs} ms, and was stopped. The tab can be used again.`
     : `The script was still waiting after ${timeoutMs} ms. What it awaits may yet happen.`;
   return new TillerError('timeout', `${cause} If it needs longer, pass timeoutMs.`);
-}
-
-/** Undefined if the time runs out first. */
-async function within<Result>(limitMs: number, work: Promise<Result>): Promise<Result | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const expiry = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), limitMs)));
-  return Promise.race([work, expiry]).finally(() => clearTimeout(timer));
 }

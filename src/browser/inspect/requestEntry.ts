@@ -41,6 +41,8 @@ export interface RequestEntry {
   bodyBytes: number;
   /** All that crossed the network, headers too. */
   transferredBytes?: number;
+  /** Sent by `browser_fetch`, not by the page. */
+  isAgents?: boolean;
   /** The ids of the hops before and after this one. */
   redirectedFrom?: number | undefined;
   redirectedTo?: number;
@@ -72,4 +74,10 @@ export function headerValue(headers: HeaderMap | undefined, lowerCaseName: strin
 
 export function sizeOfHeaders(headers: HeaderMap): number {
   return Object.entries(headers).reduce((size, [name, value]) => size + name.length + value.length, 0);
+}
+
+/** A later header takes the place of an earlier one, in whatever case each is written. */
+export function mergeHeaders(...maps: HeaderMap[]): HeaderMap {
+  const entries = maps.flatMap((map) => Object.entries(map));
+  return Object.fromEntries(new Map(entries.map((entry) => [entry[0].toLowerCase(), entry])).values());
 }

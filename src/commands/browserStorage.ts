@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import { Errands } from '../browser/errands';
+import { WebStorage } from '../browser/storage/webStorage';
+import { TillerError } from '../protocol/errors';
+import { defineTabCommand } from './command';
+import { refuseUnused } from './refuseUnused';
+import { continuedReply, paging } from './replies/pageReply';
+import { cookieAttributes, getEntries, KINDS, removeEntries, setEntry } from './storage/entries';
+import { exportState, importState } from './storage/transferState';
+
+const MAX_VALUE_LENGTH = 10_000_000;
+
+const INPUTS_OF_ACTION = {
+  get: ['kind', 'name', 'url'],
+  set: ['kind', 'name', 'value', 'url', 'cookie'],
+  delete: ['kind', 'name', 'url'],
+  clear: ['kind', 'url'],
+  export: ['path'],
+  import: ['path', 'value'],
+};
+
+const HANDLERS = { get: getEntries, set: setEntry, delete: removeEntries, clear: removeEntries };
+
+export const browserStorage = defineTabCommand({
+  name: 'browser_storage',
+  title: 'Cookies and storage',
+  description:
+    "Cookies and web storage of the page's site, or url (*: all). export, import: Playwright storageState file.",
+  effect: 'consequential',
+  input: {
+    action: z.enum(['get', 'set', 'delete', 'clear', 'export', 'import']),
+    kind: z.enum(KINDS).optional(),
+    name: z.string().max(MAX_VALUE_LENGTH).optional(),
+    value: z.string().max(MAX_VALUE_LENGTH).optional(),
+    cookie: cookieAttributes.optional(),
+    url: z.string().trim().optional(),
+    path: z.string().optional(),
+    ...paging,
+  },
+  async run(call, input) {
+    const { turn } = call;
+    const { action, maxChars, cursor } = input;
+    if (cursor !== undefined) return continuedReply(turn.tab, cursor, { maxChars });
+    refuseUnused(input, action, INPUTS_OF_ACTION[action], Object.values(INPUTS_OF_ACTION).flat());
+    if (action === 'delete' && input.name === undefined) {
+      throw new TillerError('invalid_input', 'delete needs a name. To remove everything, use clear.');
+    }
+    const storage = new WebStorage(turn, await Errands.load(call.host));
+    if (action === 'export') return exportState(call, storage, input);
+    if (action === 'import') return importState(call, storage, input);
+    return HANDLERS[action](turn, storage, input);
+  },
+});

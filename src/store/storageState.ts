@@ -1,0 +1,99 @@
+import { mkdir, readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { hasCode, messageOf, TillerError } from '../protocol/errors';
+import { ignoreMissing } from './sessionClaims';
+
+// Playwright's storageState format. It is theirs, so it has no version of Tiller's.
+
+const MAX_FILE_MIB = 50;
+const MAX_COOKIES = 10_000;
+const MAX_ORIGINS = 1000;
+/** The last second of the year 9999. */
+const MAX_EXPIRES = 253_402_300_799;
+const ISSUES_SHOWN = 3;
+
+export const expiresSchema = z
+  .number()
+  .refine((seconds) => seconds <= MAX_EXPIRES, 'expected seconds since 1970, not milliseconds')
+  .refine((seconds) => seconds === -1 || seconds >= 0, 'expected seconds since 1970, or -1 for a session cookie');
+
+const cookieSchema = z.object({
+  name: z.string(),
+  value: z.string(),
+  domain: z.string().trim().min(1),
+  path: z.string().trim().startsWith('/').default('/'),
+  expires: expiresSchema.default(-1),
+  httpOnly: z.boolean().default(false),
+  secure: z.boolean().default(false),
+  sameSite: z.enum(['Strict', 'Lax', 'None']).default('Lax'),
+  partitionKey: z.string().optional(),
+  _crHasCrossSiteAncestor: z.boolean().optional(),
+});
+
+const originSchema = z.object({
+  origin: z.url({ protocol: /^https?$/ }).transform((url) => new URL(url).origin),
+  localStorage: z.array(z.object({ name: z.string(), value: z.string() })),
+  indexedDB: z.array(z.unknown()).optional(),
+});
+
+const stateSchema = z.object({
+  cookies: z.array(cookieSchema).max(MAX_COOKIES),
+  origins: z.array(originSchema).max(MAX_ORIGINS).default([]),
+});
+
+export type StateCookie = z.output<typeof cookieSchema>;
+export type StorageState = z.output<typeof stateSchema>;
+
+/** An error never repeats the text, which holds logins. `source` names it. */
+export function parseStorageState(text: string, source: string): StorageState {
+  const parsed = stateSchema.safeParse(parseJson(text, source));
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues
+    .slice(0, ISSUES_SHOWN)
+    .map(({ path, message }) => [z.core.toDotPath(path), message].filter(Boolean).join(': '));
+  const remedy = 'It should be { "cookies": [], "origins": [] }, as export or Playwright writes it.';
+  throw new TillerError('invalid_input', `${source} is not a storage state. ${problems.join('; ')}. ${remedy}`);
+}
+
+export async function readStorageState(path: string): Promise<StorageState> {
+  const stats = await stat(path);
+  if (!stats.isFile()) throw new TillerError('invalid_input', `${path} is not a plain file. Check the path.`);
+  if (stats.size > MAX_FILE_MIB * 1024 * 1024) {
+    throw new TillerError('too_large', `${path} is larger than the limit of ${MAX_FILE_MIB} MiB. Check the path.`);
+  }
+  const text = await readFile(path)
+    .then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes))
+    .catch((error: unknown) => {
+      const isMisencoded = hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA');
+      const cause = isMisencoded ? 'it is not UTF-8 text. Save it as UTF-8' : messageOf(error);
+      throw new TillerError('invalid_input', `Cannot read ${path}: ${cause}.`, { cause: error });
+    });
+  return parseStorageState(text, path);
+}
+
+/** Only its owner can read the file. It replaces an earlier state, but nothing else. */
+export async function writeStorageState(path: string, state: StorageState): Promise<void> {
+  try {
+    if ((await stat(path).catch(ignoreMissing))?.size) await readStorageState(path);
+    await mkdir(dirname(path), { recursive: true });
+    await writeFileAtomic(path, `${JSON.stringify(state, null, 2)}\n`, { mode: 0o600 });
+  } catch (error) {
+    if (error instanceof TillerError) {
+      throw new TillerError('invalid_input', `${path} exists and is not a storage state. Choose another path.`);
+    }
+    throw new TillerError('storage_failed', `Could not write ${path}: ${messageOf(error)}. Choose another path.`);
+  }
+}
+
+function parseJson(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const where = position === undefined ? '' : ` at line ${text.slice(0, Number(position)).split('\n').length}`;
+    const cause = text.trim() === '' ? 'is empty' : `is not valid JSON${where}`;
+    throw new TillerError('invalid_input', `${source} ${cause}. Mend it, or export it again.`);
+  }
+}
