@@ -1,6 +1,6 @@
 import type { Aim, AimPurpose, ElementId, Point } from '../protocol/pageApi';
 import { refusalFor } from './blocker';
-import { childElementsOf, closestWhere, elementAt, isWithin, lineageOf, parentOf } from './flatTree';
+import { childElementsOf, childrenOf, closestWhere, elementAt, isWithin, lineageOf, parentOf } from './flatTree';
 import { fromFrame } from './geometry';
 import { boundsOfArea } from './imageMaps';
 import { labelsOf } from './names';
@@ -16,6 +16,7 @@ import { isDisabledForInput } from './states';
 const SCROLL_SHARES = [0.5, 0.72, 0.28, 0.86, 0.14, 0.96, 0.04];
 const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94];
 const MAX_RECTS = 8;
+const MAX_PIECES = 20;
 const MAX_DRAWING_AREA = 80 * 50;
 /** How far up a field and its own decorations, such as a drawn placeholder, have a common parent. */
 const DECORATION_DEPTH = 4;
@@ -138,13 +139,20 @@ function* pointsOf(surface: Element): Generator<Point> {
       window = narrowed;
     }
   }
-  for (const rect of rectsOf(surface)) {
-    const shown = intersect(rect, window);
-    if (!hasArea(shown)) continue;
+  const shownOf = (rects: Rect[]): Rect[] => rects.map((rect) => intersect(rect, window)).filter(hasArea);
+  for (const shown of shownOf(rectsOf(surface))) {
     for (const down of SPOTS) {
       for (const across of SPOTS) yield pointIn(shown, across, down);
     }
   }
+  // What is left of it between inner controls may be too small for those spots.
+  yield* shownOf(childrenOf(surface).slice(0, MAX_PIECES).flatMap(piecesOf)).map((piece) => pointIn(piece));
+}
+
+function piecesOf(node: Node): Rect[] {
+  const range = new Range();
+  range.selectNode(node);
+  return [...range.getClientRects()].slice(0, MAX_RECTS);
 }
 
 /** A point on the surface itself is best. One on a control inside it would use that control, and is a last resort. */

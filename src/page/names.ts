@@ -45,12 +45,11 @@ export function nameOf(element: Element, role: string): Naming {
 /** Its own first words, or the caption before it. Under the name of an item in it, it would be taken for that item. */
 function textOfDropTarget(element: Element): string {
   const isItem = (inner: Element): boolean => isInteractive(roleOf(inner, getComputedStyle(inner)) ?? '');
+  const leadOf = (holder: Element): string =>
+    shorten(readContent(holder, 'seen', MAX_BORROWED, isItem).lead, MAX_BORROWED);
   const caption = element.previousElementSibling;
-  const mayBorrow = caption?.checkVisibility({ opacityProperty: true }) && !isClobbered(caption) && !isItem(caption);
-  const texts = [element, ...(mayBorrow ? [caption] : [])].map(
-    (holder) => readContent(holder, 'seen', MAX_BORROWED, isItem).lead,
-  );
-  return shorten(texts.find(Boolean) ?? '', MAX_BORROWED);
+  const isCaption = caption && !isClobbered(caption) && caption.checkVisibility({ opacityProperty: true });
+  return leadOf(element) || (isCaption && !isItem(caption) ? leadOf(caption) : '');
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {
