@@ -20,8 +20,9 @@ export const expiresSchema = z
   .refine((seconds) => seconds === -1 || seconds >= 0, 'expected seconds since 1970, or -1 for a session cookie');
 
 const cookieSchema = z.object({
-  name: z.string(),
-  value: z.string(),
+  // Spaces around these are no part of a cookie.
+  name: z.string().trim(),
+  value: z.string().trim(),
   domain: z.string().trim().min(1),
   path: z.string().trim().startsWith('/').default('/'),
   expires: expiresSchema.default(-1),

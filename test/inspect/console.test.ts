@@ -85,6 +85,13 @@ test('gives one message whole, with its objects in depth while the page has them
   expect(await inspect({ id })).toContain('state {user: {…}}');
 });
 
+test('answers while a dialog holds the page', async () => {
+  await agent.open('<script>console.log("before alert", {}); alert("Stop")</script>');
+  const id = Number(/(\d+) info: before alert/.exec(await inspect({ find: 'before alert' }))?.[1]);
+  expect(await inspect({ id })).toContain('before alert {}');
+  await agent.act({ action: 'dialog', value: 'accept' });
+});
+
 test('refuses input that would have no effect', async () => {
   await expect(inspect({ status: '404' })).rejects.toThrow('status does not go with kind console');
   await expect(inspect({ after: 1e6 })).rejects.toThrow(/^invalid_input: after is past/);

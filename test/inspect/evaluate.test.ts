@@ -126,6 +126,15 @@ test('runs on a ref, in the frame and world of its element', async () => {
   await expect(evaluate('1', { ref: inner })).rejects.toThrow(/^stale_ref/);
 });
 
+test('runs on a ref in a frame of the same origin, and sees its values from outside', async () => {
+  await agent.open(
+    '<iframe srcdoc="<button>Inner</button><script>window.data = [new Map([[1, 2]])]</script>"></iframe>',
+  );
+  await agent.act({ action: 'wait', value: 'Inner' });
+  expect(await valueOf('data', { ref: refOf(await agent.snapshot(), 'Inner') })).toBe('[Map {1 => 2}]');
+  expect(await valueOf('frames[0].data')).toBe('[Map {1 => 2}]');
+});
+
 test('works under a strict CSP, and among replaced built-ins', async () => {
   await agent.open('<p>Strict</p>', { 'content-security-policy': "default-src 'none'" });
   expect(await valueOf('document.body.innerText')).toBe('"Strict"');

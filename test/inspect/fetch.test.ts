@@ -37,7 +37,7 @@ test('sends HttpOnly and SameSite cookies, whatever the CSP, fetch and service w
     response
       .writeHead(200, { 'content-type': 'text/javascript' })
       .end(
-        'onactivate = () => clients.claim(); onfetch = (event) => event.request.url.includes("echo") && event.respondWith(new Response("fake"))',
+        'onactivate = () => clients.claim(); onfetch = (event) => void (event.request.url.includes("echo") && event.respondWith(new Response("fake")))',
       ),
   );
   const url = agent.site.route('/own/', (_request, response) =>

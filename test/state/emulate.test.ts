@@ -107,6 +107,32 @@ test('goes offline everywhere, and comes back', async () => {
   for (const ask of Object.values(family)) expect(await ask(probe)).toEqual([true, 'reached']);
 });
 
+test("reaches a service worker's own requests", async () => {
+  agent.site.route('/key', ({ headers }, response) => response.end(headers['x-key'] ?? 'none'));
+  agent.site.route('/app/sw.js', (_request, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/javascript' })
+      .end(
+        `onfetch = (event) => void (event.request.url.endsWith('/relay') && event.respondWith(fetch('/key').catch(() => new Response('offline'))))`,
+      ),
+  );
+  const url = agent.site.route('/app/', (_request, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/html' })
+      .end(`<script>navigator.serviceWorker.register('sw.js')</script>`),
+  );
+  await go(url);
+  await valueOf('(await navigator.serviceWorker.ready).scope');
+  await go(url);
+  const relayed = () => valueOf(`(await fetch('relay')).text()`);
+  await emulate({ headers: ['X-Key: 1'] });
+  expect(await relayed()).toBe('1');
+  await emulate({ offline: true });
+  expect(await relayed()).toBe('offline');
+  await emulate({ reset: true });
+  expect(await relayed()).toBe('none');
+});
+
 test('gives a position, and grants permissions to one origin', async () => {
   await emulate({ geolocation: '48.86, 2.35' });
   const { page, frame } = await openFamily();

@@ -117,7 +117,7 @@ test('imports and exports without a connection to the sites', async () => {
 
 test('says what an import left out', async () => {
   const cookies = [
-    cookie({}),
+    cookie({ name: ' a ', value: '1 ' }),
     cookie({ name: 'old', expires: 1000 }),
     cookie({ name: 'bad', value: 'a;b' }),
     cookie({ name: 'open', sameSite: 'None' }),

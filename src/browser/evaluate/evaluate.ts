@@ -53,8 +53,9 @@ export async function evaluate(turn: Turn, errands: Errands, script: Script): Pr
     if (turn.signal.aborted) void stopIfBusy(cdp);
     // eslint-disable-next-line @typescript-eslint/no-unnecessary-condition -- `run` sets it.
     if (error instanceof DialogOpen && hasStarted) return { outcome: 'heldByDialog' };
-    if (error instanceof CdpError) return { outcome: 'navigated' };
-    throw error;
+    if (!(error instanceof CdpError)) throw error;
+    if (!error.message.includes('Promise was collected')) return { outcome: 'navigated' };
+    throw new TillerError('timeout', 'The script awaits a promise that nothing can settle. Check what resolves it.');
   } finally {
     void cdp.send('Runtime.releaseObjectGroup', { objectGroup: OBJECT_GROUP }).catch(ignoreCdpError);
   }
