@@ -1,3 +1,4 @@
+import { cp } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { writeLicenses } from './scripts/writeLicenses.mjs';
 
@@ -40,6 +41,7 @@ const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...inPage, entryPoints: { errands: 'src/page/errands/main.ts' } }),
   build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller', footer: { js: 'tiller;' } }),
+  build({ ...node, entryPoints: { pdf: 'src/pdf/main.ts' }, format: 'esm', outExtension: { '.js': '.mjs' } }),
   // Given a window, turndown tries out its DOMParser, which a page with Trusted Types would report as a violation.
   build({
     ...inPage,
@@ -51,4 +53,5 @@ const results = await Promise.all([
   build({ ...node, entryPoints: { runtimeBundle: 'src/editor/runtimeBundle.ts' } }),
   build(ui),
 ]);
+await cp('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true });
 await writeLicenses(results, 'dist/THIRD_PARTY_LICENSES.txt');

@@ -18,6 +18,7 @@ const STAGE_OF_EVENT: Record<string, LoadStage | undefined> = {
 /** Where a tab's main frame is, and how far it has loaded. */
 export class LoadState {
   url = 'about:blank';
+  mimeType = 'text/html';
   /** The document is Chromium's own error page for `url`. */
   isErrorPage = false;
   /** A navigation that the server has not answered yet. Until it does, Chromium holds back calls to the page. */
@@ -41,6 +42,7 @@ export class LoadState {
     cdp.on('Page.frameNavigated', ({ frame }) => {
       update(frame.id, () => {
         this.url = frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? '');
+        this.mimeType = frame.mimeType;
         this.isErrorPage = frame.unreachableUrl !== undefined;
         this.pending = undefined;
         this.documentCount++;

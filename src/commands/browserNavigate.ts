@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import { showsPdf } from '../browser/extract/files';
 import { LOAD_STAGES } from '../browser/loadState';
 import { navigate, type HistoryAction } from '../browser/navigate';
 import type { Tab } from '../browser/tab';
 import { TillerError } from '../protocol/errors';
 import { admitUrl } from './admit';
 import { defineCommand, tabAddress, type Call } from './command';
+import { openedPdfReply } from './extract/readerReply';
 import { snapshotReply } from './replies/snapshotReply';
 
 export const browserNavigate = defineCommand({
@@ -28,7 +30,11 @@ export const browserNavigate = defineCommand({
       const isShort = waitUntil !== undefined && !turn.tab.dialog && !turn.tab.load.hasReached(waitUntil);
       const remarks = isShort ? [`The page did not reach ${waitUntil} in time.`] : [];
       const isLoading = !turn.tab.dialog && !turn.tab.load.hasReached('domcontentloaded');
-      return snapshotReply(turn, { remarks, data: { status: statusOfPage(turn.tab), isLoading } });
+      const framing = { remarks, data: { status: statusOfPage(turn.tab), isLoading } };
+      if (turn.tab.notices.has('download'))
+        remarks.push('To read a downloaded PDF or text, pass its path as url to browser_extract.');
+      else if (showsPdf(turn.tab)) return openedPdfReply({ ...call, turn }, framing);
+      return snapshotReply(turn, framing);
     });
   },
 });

@@ -40,7 +40,7 @@ export const browserSnapshot = defineTabCommand({
     if (find !== undefined || ref !== undefined) {
       throw new TillerError('invalid_input', `find and ref do not go with mode ${mode}. Use full or interactive.`);
     }
-    return mode === 'reader' ? readerReply(call, maxChars) : changesReply(turn, { maxChars });
+    return mode === 'reader' ? readerReply(call, { maxChars }) : changesReply(turn, { maxChars });
   },
 });
 

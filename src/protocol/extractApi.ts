@@ -1,4 +1,4 @@
-import type { Control, ElementId } from './pageApi';
+import type { Box, Control, ElementId } from './pageApi';
 
 /** Which elements are given refs. */
 export type Marking = 'links' | 'tables' | 'nothing';
@@ -84,9 +84,27 @@ export interface StructuredData {
   problems: string[];
 }
 
+/** `altered`: the browser shows its own view of the file, or may have decoded it wrongly. */
+export type ShownFile = { kind: 'page' | 'altered' } | { kind: 'text'; text: string };
+
+export interface ShownBox extends Box {
+  isCovered: boolean;
+}
+
+export interface Picture {
+  mimeType: string;
+  base64: string;
+}
+
+export interface Mark {
+  ref: string;
+  /** In CSS pixels from the page's top left corner. */
+  box: Box;
+}
+
 /** What the extraction bundle offers in a document's isolated world. Arguments and results are plain JSON. */
 export interface ExtractApi {
-  /** Notes what a person could see of the document or of one element. The next five work on that. */
+  /** Notes what a person could see of the document or of one element. The next six work on that. */
   see(root: ElementId | null, marking: Marking): Needs;
   /** For the parent document's `Supplies`. */
   pack(supplies: Supplies): string;
@@ -98,4 +116,8 @@ export interface ExtractApi {
   forms(root: ElementId | null): { forms: Form[]; frames: ElementId[] };
   metadata(): Metadata;
   data(root: ElementId | null): StructuredData;
+  shownFile(): ShownFile;
+  shownBoxes(ids: ElementId[]): (ShownBox | null)[];
+  /** Takes a picture of `area` in any format, and gives it back marked, as base64 of the picture's `mimeType`. */
+  drawMarks(picture: Picture, area: Box, marks: Mark[], quality: number): Promise<string>;
 }

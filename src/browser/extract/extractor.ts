@@ -8,6 +8,8 @@ import type { PageReply } from '../../protocol/pageApi';
 import { describeException } from '../consoleLog';
 import { DocumentGone, type PageDocument } from '../pageDocument';
 
+type Result<Method extends keyof ExtractApi> = Awaited<ReturnType<ExtractApi[Method]>>;
+
 /** The object id of the bundle's exports, in each document that has needed it. */
 const loaded = new WeakMap<PageDocument, Promise<string | undefined>>();
 
@@ -23,18 +25,29 @@ export class Extractor {
     document: PageDocument,
     method: Method,
     ...args: Parameters<ExtractApi[Method]>
-  ): Promise<ReturnType<ExtractApi[Method]>> {
-    const loading = loaded.get(document) ?? this.#load(document);
-    loaded.set(document, loading);
+  ): Promise<Result<Method>> {
     const result = await callFunction(document, {
-      objectId: await loading,
+      objectId: await this.#exportsIn(document),
       functionDeclaration: 'function (method, args) { return this.dispatch(method, args); }',
       arguments: [{ value: method }, { value: args }],
     });
     // The bundle is built from the same types.
     const reply = JSON.parse(String(result.value)) as PageReply;
     if ('refusal' in reply) throw new TillerError(reply.refusal.code, reply.refusal.message);
-    return reply.value as ReturnType<ExtractApi[Method]>;
+    return reply.value as Result<Method>;
+  }
+
+  /** The object id of the bytes of a `blob:` document, if they are still there. */
+  async ownBlob(document: PageDocument): Promise<string | undefined> {
+    const objectId = await this.#exportsIn(document);
+    return (await callFunction(document, { objectId, functionDeclaration: 'function () { return this.ownBlob(); }' }))
+      .objectId;
+  }
+
+  #exportsIn(document: PageDocument): Promise<string | undefined> {
+    const loading = loaded.get(document) ?? this.#load(document);
+    loaded.set(document, loading);
+    return loading;
   }
 
   async #load(document: PageDocument): Promise<string | undefined> {
@@ -51,7 +64,7 @@ async function callFunction(
 ): Promise<Protocol.Runtime.RemoteObject> {
   if (document.isGone) throw new DocumentGone();
   const { result, exceptionDetails } = await document.cdp
-    .send('Runtime.callFunctionOn', call)
+    .send('Runtime.callFunctionOn', { ...call, awaitPromise: true })
     .catch((error: unknown) => {
       throw error instanceof CdpError ? new DocumentGone(error) : error;
     });

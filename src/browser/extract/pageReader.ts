@@ -15,7 +15,7 @@ import type { ElementId } from '../../protocol/pageApi';
 import { DocumentGone, type PageDocument } from '../pageDocument';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
-import { Extractor } from './extractor';
+import type { Extractor } from './extractor';
 
 /** A frame in another process can be stuck while the page is not. */
 const REMOTE_FRAME_LIMIT_MS = 3000;
@@ -35,9 +35,9 @@ export class PageReader {
   readonly #extractor: Extractor;
   readonly #root: Target | undefined;
 
-  constructor(turn: Turn, assetsDir: string, root?: Target) {
+  constructor(turn: Turn, extractor: Extractor, root?: Target) {
     this.#turn = turn;
-    this.#extractor = new Extractor(assetsDir);
+    this.#extractor = extractor;
     this.#root = root;
   }
 

@@ -1,6 +1,6 @@
 import type { FormWithRefs, PageReader } from '../../browser/extract/pageReader';
 import { renderControl } from '../../browser/snapshot/renderLine';
-import type { Markdown, Metadata, Table } from '../../protocol/extractApi';
+import type { Link, Markdown, Metadata, Table } from '../../protocol/extractApi';
 
 export const FORMATS = ['markdown', 'text', 'html', 'links', 'metadata', 'forms', 'tables', 'data'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -27,10 +27,8 @@ export async function extractAs(format: Format, reader: PageReader, scope: 'main
       return { text: await reader.text() };
     case 'html':
       return { text: await reader.html() };
-    case 'links': {
-      const links = await reader.links();
-      return { text: links.map(({ text, url }) => (text ? `${text}: ${url}` : url)).join('\n'), data: { links } };
-    }
+    case 'links':
+      return linksExtraction(await reader.links());
     case 'metadata':
       return metadataExtraction(await reader.metadata());
     case 'forms': {
@@ -55,6 +53,10 @@ export function markdownExtraction({ markdown, scope, leftOut }: Markdown, remed
   const what = scope === 'article' ? 'around the article' : 'of menus, header and footer';
   const remarks = leftOut >= MIN_REPORTED_OMISSION ? [`Left out ${leftOut} characters ${what}. ${remedy}`] : [];
   return { text: markdown, data: { scope, leftOut }, remarks };
+}
+
+export function linksExtraction(links: Link[]): Extraction {
+  return { text: links.map(({ text, url }) => (text ? `${text}: ${url}` : url)).join('\n'), data: { links } };
 }
 
 export function metadataExtraction(metadata: Partial<Metadata> & { pages?: number }): Extraction {

@@ -1,3 +1,4 @@
+import { showsPdf } from '../../browser/extract/files';
 import { explainErrorPage } from '../../browser/navigate';
 import { readPage, type PageView } from '../../browser/snapshot/readPage';
 import type { Target } from '../../browser/target';
@@ -32,5 +33,6 @@ export async function lookAtTab(turn: Turn, root?: Target): Promise<Look> {
   } else if (!tab.load.hasReached('domcontentloaded')) {
     remarks.push('The page is still loading.');
   }
+  if (showsPdf(tab)) remarks.push('The tab shows a PDF. Read it with browser_extract.');
   return { view, remarks, events };
 }

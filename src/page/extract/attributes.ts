@@ -20,10 +20,9 @@ export function absoluteUrl(address: string | null | undefined): string | undefi
 export function attributesOf(element: Element): SeenElement['attributes'] {
   const isSecret = lent.isSecret(element);
   const attributes: SeenElement['attributes'] = {};
-  // A form's fields hide its properties of the same name.
-  for (const name of Element.prototype.getAttributeNames.call(element)) {
+  for (const { name, value } of element.attributes) {
     if (NOISE.test(name) || (isSecret && !SAFE_ON_SECRETS.test(name))) continue;
-    const value = Element.prototype.getAttribute.call(element, name) ?? '';
+
     attributes[name] = ADDRESSES.has(name) ? absoluteUrl(value) : withoutUnseen(value);
   }
   if (element instanceof HTMLImageElement) attributes.src = sourceOf(element);

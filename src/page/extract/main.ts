@@ -1,5 +1,6 @@
 import type { ExtractApi, Supplies } from '../../protocol/extractApi';
 import type { ElementId, PageReply } from '../../protocol/pageApi';
+import { drawMarks } from './drawMarks';
 import { formsIn } from './forms';
 import { tablesIn } from './grid';
 import { htmlOf } from './html';
@@ -10,9 +11,13 @@ import { readMetadata } from './metadata';
 import { plainTextOf } from './plainText';
 import { Seeing } from './see';
 import type { SeenElement } from './seenTree';
+import { shownBoxes } from './shownBoxes';
+import { shownFile } from './shownFile';
 import { readStructuredData } from './structuredData';
 
 // The extraction bundle. It joins the page script in a document's isolated world when it is first needed.
+
+const MAX_FRAMES_UNSIZED = 3;
 
 let seeing: Seeing | undefined;
 
@@ -25,6 +30,13 @@ function takeTree(supplies: Supplies): SeenElement {
 
 function rootOf(id: ElementId | null): Element | undefined {
   return id === null ? undefined : lent.verifiedElement(id);
+}
+
+/** A frame in another process learns its size a moment after it has loaded. */
+async function whenSized(): Promise<void> {
+  for (let frames = 0; frames < MAX_FRAMES_UNSIZED && innerWidth === 0 && innerHeight === 0; frames++) {
+    await lent.nextActivity();
+  }
 }
 
 const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
@@ -41,15 +53,22 @@ const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
   forms: (root) => formsIn(rootOf(root)),
   metadata: readMetadata,
   data: (root) => readStructuredData(rootOf(root)),
+  shownFile,
+  shownBoxes,
+  drawMarks,
 };
 
-export function dispatch(method: keyof ExtractApi, args: unknown[]): string {
+export async function dispatch(method: keyof ExtractApi, args: unknown[]): Promise<string> {
   let reply: PageReply;
+  await whenSized();
+  lent.forgetClobbering();
   try {
-    reply = { value: Reflect.apply(api[method], undefined, args) };
+    reply = { value: await Reflect.apply(api[method], undefined, args) };
   } catch (error) {
     if (!(error instanceof lent.Refusal)) throw error;
     reply = { refusal: { code: error.code, message: error.message } };
   }
   return JSON.stringify(reply);
 }
+
+export { ownBlob } from './shownFile';

@@ -86,10 +86,24 @@ function commonAncestor(first: Node | undefined, last: Node | undefined): Elemen
 }
 
 function shareOfContent(article: Set<Passage>, passages: Passage[]): number {
-  const weigh = (some: Passage[]): number =>
-    some.reduce((sum, { length, linkLength }) => sum + length - linkLength * (1 - LINK_WEIGHT), 0);
+  const weightOf = saysItIsArticle() ? proseIn : contentIn;
+  const weigh = (some: Passage[]): number => some.reduce((sum, passage) => sum + weightOf(passage), 0);
   const hasMain = passages.some(({ place, length }) => place === 'main' && length > 0);
   const missed = passages.filter((passage) => passage.place === (hasMain ? 'main' : 'body') && !article.has(passage));
   const kept = weigh([...article]);
   return kept / (kept + weigh(missed));
+}
+
+function contentIn({ length, linkLength }: Passage): number {
+  return length - linkLength * (1 - LINK_WEIGHT);
+}
+
+/** Around a declared article, links and scraps of text are no content of their own. */
+function proseIn(passage: Passage): number {
+  return isSubstantial(passage) ? passage.length - passage.linkLength : 0;
+}
+
+function saysItIsArticle(): boolean {
+  const marks = 'meta[property="og:type"][content="article" i], [itemtype$=Article], [itemtype$=BlogPosting]';
+  return document.querySelector(marks) !== null;
 }

@@ -20,6 +20,7 @@ turndown.escape = (text) =>
     .replace(/(?<=[\p{L}\p{N}])\\_(?=[\p{L}\p{N}])/gu, '_')
     .replace(/<(?=[a-z/!?])/gi, '\\<');
 
+const PARAGRAPH_EDGE = /^(BR|HR|BODY|DIV|P|PRE|TABLE|UL|OL|H\d|BLOCKQUOTE|FIGURE|MAIN|SECTION|ARTICLE)$/;
 const ordinals = new WeakMap<Node, number>();
 
 const RULES: Record<string, TurndownService.Rule> = {
@@ -30,9 +31,9 @@ const RULES: Record<string, TurndownService.Rule> = {
   raised: { filter: 'sup', replacement: (content) => (/^[-−+]?\d+$/.test(content) ? `^${content}` : content) },
   heading: {
     filter: ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'],
-    replacement: (content, { localName }) =>
-      tidy(content) ? `\n\n${'#'.repeat(Number(localName[1]))} ${tidy(content)}\n\n` : '',
+    replacement: headed,
   },
+  lineBreak: { filter: 'br', replacement: (_content, node) => (endsParagraph(node) ? '\n\n' : '  \n') },
   item: { filter: 'li', replacement: listed },
   cell: { filter: ['th', 'td'], replacement: (content) => ` ${inOneCell(content)} |` },
   row: { filter: 'tr', replacement: tableRow },
@@ -49,6 +50,12 @@ export function markdownOf(tree: SeenElement, scope: 'main' | 'all'): Markdown {
   const inert = simpleDomOf(tree);
   const extent = scope === 'main' ? keepMainContent(inert) : { scope, leftOut: 0 };
   return { ...extent, markdown: turndown.turndown(inert.body) };
+}
+
+/** Two breaks in a row, or one beside a block, end a paragraph. Else they would give a line of spaces. */
+function endsParagraph({ previousSibling, nextSibling, parentNode }: HTMLElement): boolean {
+  const isEdge = (node: Node | null): boolean => PARAGRAPH_EDGE.test((node ?? parentNode)?.nodeName ?? '');
+  return isEdge(previousSibling) || isEdge(nextSibling);
 }
 
 function destination(url: string): string {
@@ -68,6 +75,12 @@ function linked(content: string, href: string | null): string {
     );
   const written = lines.map((line, index) => (index === chosen ? link(line) : line)).join('\n');
   return content.startsWith('\n') || lines.length > 1 ? `\n\n${written}\n\n` : written;
+}
+
+function headed(content: string, { localName }: HTMLElement): string {
+  // A number at its start needs no escape, since a heading is never a list.
+  const text = tidy(content).replace(/^(\d+)\\\./, '$1.');
+  return text ? `\n\n${'#'.repeat(Number(localName[1]))} ${text}\n\n` : '';
 }
 
 function pictured(image: HTMLElement): string {

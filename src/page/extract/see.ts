@@ -7,6 +7,8 @@ import { lent } from './lent';
 import { isCell, isElement, isTable, type SeenElement, type SeenNode } from './seenTree';
 
 const MAX_ELEMENTS = 250_000;
+/** Markup nests 512 deep at most. A script can go on, and overflow the stack of whatever follows it. */
+const MAX_DEPTH = 600;
 const MAX_BAR_HEIGHT_PX = 60;
 const NEVER_CONTENT = /^(script|style|noscript|template|head|title|desc|defs|symbol|metadata|datalist|annotation)$/;
 /** These show something of their own, and never their child nodes. */
@@ -17,6 +19,7 @@ interface Surroundings {
   /** The parent is a low flex row, whose children read as one line although each is a block. */
   isInBar: boolean;
   isInCode: boolean;
+  depth: number;
 }
 
 /** What a person could see of a document or of one element, by the snapshot's rules. The page is only read. */
@@ -24,6 +27,8 @@ export class Seeing {
   readonly #marking: Marking;
   readonly #frames = new Map<ElementId, SeenElement>();
   readonly #marked = new Map<ElementId, SeenElement>();
+  readonly #camouflage = new lent.Camouflage();
+  readonly #generators = new Set(lent.findGenerators(document));
   readonly #tree: SeenElement;
   #count = 0;
 
@@ -32,7 +37,7 @@ export class Seeing {
     // A document that is still arriving has no root yet.
     const start = root ?? document.firstElementChild;
     const sight = start && sightAround(start);
-    const seen = sight ? this.#element(start, { sight, isInBar: false, isInCode: false }) : undefined;
+    const seen = sight ? this.#element(start, { sight, isInBar: false, isInCode: false, depth: 0 }) : undefined;
     this.#tree = seen ?? { tag: 'div', attributes: {}, flow: 'block', children: [] };
   }
 
@@ -51,7 +56,7 @@ export class Seeing {
   }
 
   #element(element: Element, around: Surroundings): SeenElement | undefined {
-    const tag = element instanceof HTMLFormElement ? 'form' : element.localName;
+    const tag = element.localName;
     if (NEVER_CONTENT.test(tag)) return undefined;
     const style = getComputedStyle(element);
     if (style.display === 'none') return undefined;
@@ -75,7 +80,12 @@ export class Seeing {
       return seen;
     }
     const isInCode = around.isInCode || tag === 'pre';
-    seen.children = this.#children(element, style, { sight, isInBar: isBar(style, sight), isInCode });
+    seen.children = this.#children(element, style, {
+      sight,
+      isInBar: isBar(style, sight),
+      isInCode,
+      depth: around.depth + 1,
+    });
     if (!isShown && !seen.children.some(hasSubstance)) {
       // The space between two words may be an element of its own.
       return seen.children.length > 0 && seen.flow === 'inline' ? withoutWords(seen) : ifUnseen;
@@ -87,6 +97,9 @@ export class Seeing {
 
   #children(element: Element, style: CSSStyleDeclaration, around: Surroundings): SeenNode[] {
     if (style.contentVisibility === 'hidden') return [];
+    if (around.depth === MAX_DEPTH) return element instanceof HTMLElement ? [withoutUnseen(element.innerText)] : [];
+    const shadowRoot = lent.shadowRootOf(element);
+    for (const generator of shadowRoot ? lent.findGenerators(shadowRoot) : []) this.#generators.add(generator);
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
     const children: SeenNode[] = [];
     for (const child of lent.childrenOf(element)) {
@@ -94,16 +107,30 @@ export class Seeing {
       if (child instanceof Element) {
         const seen = this.#element(child, around);
         if (seen) children.push(seen);
-      } else if (child instanceof Text && isTextShown(child, element, style, around.sight)) {
+      } else if (child instanceof Text && this.#isTextShown(child, element, style, around.sight)) {
         children.push(withoutUnseen(child.data));
       }
     }
-    return children;
+    if (!this.#generators.has(element) || around.isInCode || !lent.isSeen(style, around.sight)) return children;
+    const generated = (pseudo: '::before' | '::after'): string[] => {
+      const text = withoutUnseen(lent.generatedText(element, pseudo));
+      return text ? [` ${text} `] : [];
+    };
+    return [...generated('::before'), ...children, ...generated('::after')];
+  }
+
+  #isTextShown(text: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight): boolean {
+    if (isBlank(text.data)) return true;
+    const place = lent.drawsText(parent, style) ? lent.placeOfText(text, style, sight) : undefined;
+    return place !== undefined && !this.#camouflage.hides(parent, style, place);
   }
 
   #fillReplaced(element: Element, seen: SeenElement): void {
     const shows = shownValueOf(element);
     if (shows !== undefined) seen.shows = withoutUnseen(shows);
+    seen.children = lent
+      .areasOf(element)
+      .map((area) => ({ tag: 'area', attributes: attributesOf(area), flow: 'inline', children: [] }));
     if (seen.tag.endsWith('frame')) this.#frames.set(idOf(element, getComputedStyle(element)), seen);
   }
 
@@ -137,10 +164,6 @@ function flowOf({ display }: CSSStyleDeclaration, { isInBar }: Surroundings): Se
 
 function isBar({ display, flexDirection }: CSSStyleDeclaration, { box }: Sight): boolean {
   return display.endsWith('flex') && flexDirection.startsWith('row') && box.bottom - box.top <= MAX_BAR_HEIGHT_PX;
-}
-
-function isTextShown(text: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight): boolean {
-  return isBlank(text.data) || (lent.drawsText(parent, style) && lent.placeOfText(text, style, sight) !== undefined);
 }
 
 /** A lazy image that states no size has none until it is scrolled to. */
