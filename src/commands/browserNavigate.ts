@@ -31,9 +31,9 @@ export const browserNavigate = defineCommand({
       const remarks = isShort ? [`The page did not reach ${waitUntil} in time.`] : [];
       const isLoading = !turn.tab.dialog && !turn.tab.load.hasReached('domcontentloaded');
       const framing = { remarks, data: { status: statusOfPage(turn.tab), isLoading } };
-      if (turn.tab.notices.has('download'))
+      if (turn.tab.notices.has('download')) {
         remarks.push('To read a downloaded PDF or text, pass its path as url to browser_extract.');
-      else if (showsPdf(turn.tab)) return openedPdfReply({ ...call, turn }, framing);
+      } else if (showsPdf(turn.tab)) return openedPdfReply({ ...call, turn }, framing);
       return snapshotReply(turn, framing);
     });
   },
