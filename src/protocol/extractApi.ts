@@ -91,15 +91,23 @@ export interface ShownBox extends Box {
   isCovered: boolean;
 }
 
-export interface Picture {
-  mimeType: string;
-  base64: string;
-}
-
 export interface Mark {
   ref: string;
   /** In CSS pixels from the page's top left corner. */
   box: Box;
+}
+
+/** Boxes are in the same coordinates as marks. */
+export interface Redrawing {
+  /** What the given picture shows. */
+  from: Box;
+  /** What the new one is to show. */
+  to: Box;
+  /** Its pixels for each CSS pixel. */
+  density: number;
+  marks: Mark[];
+  mimeType: string;
+  quality: number;
 }
 
 /** What the extraction bundle offers in a document's isolated world. Arguments and results are plain JSON. */
@@ -117,7 +125,8 @@ export interface ExtractApi {
   metadata(): Metadata;
   data(root: ElementId | null): StructuredData;
   shownFile(): ShownFile;
+  windowSize(): { width: number; height: number; pixelRatio: number };
   shownBoxes(ids: ElementId[]): (ShownBox | null)[];
-  /** Takes a picture of `area` in any format, and gives it back marked, as base64 of the picture's `mimeType`. */
-  drawMarks(picture: Picture, area: Box, marks: Mark[], quality: number): Promise<string>;
+  /** Both pictures are base64. */
+  redraw(picture: string, redrawing: Redrawing): Promise<string>;
 }

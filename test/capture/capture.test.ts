@@ -159,7 +159,7 @@ describe('a file', () => {
   });
 });
 
-test('on a dense screen a reply has CSS pixels, and a file has all', async () => {
+test('under the emulation of a raw CDP client, a reply still has CSS pixels', async () => {
   const { body } = await agent.runtime.rest('POST', '/v1/sessions', {});
   const rest = async (name: string, input: object) =>
     (await agent.runtime.rest('POST', `/v1/tools/${name}`, { session: body.id, ...input })).body;

@@ -10,12 +10,18 @@ export type Subject = 'viewport' | 'fullPage' | Target;
 
 /** Boxes are in CSS pixels from the page's top left corner. */
 export interface Layout {
+  /** With its scrollbars, as a screenshot shows it. */
   viewport: Box;
+  /** The part of the viewport that shows the page. */
+  inView: Box;
   /** Where the page's own coordinates start. It differs from `viewport` while the page is pinched. */
   scroll: { x: number; y: number };
   page: Box;
   /** The browser's zoom. */
   zoom: number;
+  pixelRatio: number;
+  /** Neither pinched, nor shrunk to fit a phone. */
+  isUnscaled: boolean;
 }
 
 export interface Area extends Layout {
@@ -24,17 +30,30 @@ export interface Area extends Layout {
   remarks: string[];
 }
 
-export async function layoutOf(turn: Turn): Promise<Layout> {
-  const metrics = await turn.send('Page.getLayoutMetrics');
-  const { pageX: x, pageY: y, clientWidth: width, clientHeight: height, zoom = 1 } = metrics.cssVisualViewport;
-  const scroll = { x: metrics.cssLayoutViewport.pageX, y: metrics.cssLayoutViewport.pageY };
-  return { viewport: { x, y, width, height }, scroll, page: metrics.cssContentSize, zoom };
+export async function layoutOf(turn: Turn, extractor: Extractor): Promise<Layout> {
+  const [{ cssVisualViewport: visual, cssLayoutViewport: layout, cssContentSize: page }, window] = await Promise.all([
+    turn.send('Page.getLayoutMetrics'),
+    turn.run(() => extractor.call(turn.tab.documents.main, 'windowSize')),
+  ]);
+  const inView = { x: visual.pageX, y: visual.pageY, width: visual.clientWidth, height: visual.clientHeight };
+  const width = inView.width + (window.width - layout.clientWidth);
+  const height = inView.height + (window.height - layout.clientHeight);
+  const scroll = { x: layout.pageX, y: layout.pageY };
+  return {
+    viewport: { ...inView, width, height },
+    inView,
+    scroll,
+    page,
+    zoom: visual.zoom ?? 1,
+    pixelRatio: window.pixelRatio,
+    isUnscaled: visual.scale === 1,
+  };
 }
 
 /** The part of the page to picture, no longer than `maxSide` either way. An element is scrolled to first. */
 export async function areaOf(turn: Turn, extractor: Extractor, subject: Subject, maxSide: number): Promise<Area> {
   if (typeof subject === 'object') return withinLimit(await areaOfElement(turn, extractor, subject), maxSide);
-  const layout = await layoutOf(turn);
+  const layout = await layoutOf(turn, extractor);
   if (subject === 'viewport') return { ...layout, box: layout.viewport, remarks: [] };
   return withinLimit({ ...layout, box: layout.page, remarks: [] }, maxSide);
 }
@@ -51,7 +70,7 @@ async function areaOfElement(turn: Turn, extractor: Extractor, { document, id }:
   const [[shown], [whole], layout] = await Promise.all([
     shownBoxesOf(turn, extractor, document, [id]),
     boxesOf(turn, document, [id]),
-    layoutOf(turn),
+    layoutOf(turn, extractor),
   ]);
   const box = shown && common({ ...shown, x: shown.x + layout.scroll.x, y: shown.y + layout.scroll.y }, layout.page);
   if (!box) throw new TillerError('not_visible', 'The element is hidden or has no size. Reveal it, then try again.');

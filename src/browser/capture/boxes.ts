@@ -13,6 +13,11 @@ export function common(a: Box, b: Box): Box | undefined {
   return width >= 1 && height >= 1 ? { x, y, width, height } : undefined;
 }
 
+export function encloses(outer: Box, inner: Box): boolean {
+  const shared = common(outer, inner);
+  return shared !== undefined && inner.width - shared.width < 1 && inner.height - shared.height < 1;
+}
+
 /** Where elements are in the tab's viewport, less what their scrollers and frames cut off. */
 export async function shownBoxesOf(
   turn: Turn,

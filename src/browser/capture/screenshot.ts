@@ -1,10 +1,11 @@
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
-import type { Picture } from '../../protocol/extractApi';
 import type { Box } from '../../protocol/pageApi';
 import type { Extractor } from '../extract/extractor';
+import { ignoreDocumentGone } from '../pageDocument';
 import type { Turn } from '../turn';
-import { areaOf, type Area, type Subject } from './area';
+import { areaOf, layoutOf, type Area, type Subject } from './area';
+import { encloses } from './boxes';
 import { findMarks, type NamedMark } from './marks';
 import { inTime, lastFrame } from './stall';
 
@@ -26,11 +27,21 @@ export interface ScreenshotRequest {
   isForFile: boolean;
 }
 
-export interface Screenshot extends Picture {
+export interface Screenshot {
+  mimeType: string;
+  base64: string;
   /** The part of the page, in CSS pixels. Undefined for the last frame of a page that has stalled. */
   box?: Box;
   marks: NamedMark[];
   remarks: string[];
+}
+
+interface Plan {
+  area: Area;
+  format: ScreenshotRequest['format'];
+  marks: NamedMark[];
+  /** The picture's pixels for each CSS pixel. */
+  density: number;
 }
 
 export async function takeScreenshot(
@@ -39,63 +50,57 @@ export async function takeScreenshot(
   request: ScreenshotRequest,
 ): Promise<Screenshot> {
   const { subject, format, hasMarks, isForFile } = request;
-  const mimeType = `image/${format}`;
-  const pixelRatio = await inTime(pixelRatioOf(turn), ANSWER_LIMIT_MS);
-  if (pixelRatio === undefined) return stalledScreenshot(turn, request);
+  const layout = await inTime(layoutOf(turn, extractor).catch(ignoreDocumentGone), ANSWER_LIMIT_MS);
+  if (!layout) return stalledScreenshot(turn, request);
 
-  const area = await areaOf(
-    turn,
-    extractor,
-    subject,
-    isForFile ? Math.floor(MAX_SAVED_SIDE / pixelRatio) : MAX_INLINE_SIDE,
-  );
+  const maxSide = isForFile ? Math.floor(MAX_SAVED_SIDE / layout.pixelRatio) : MAX_INLINE_SIDE;
+  const area = await areaOf(turn, extractor, subject, maxSide);
   const { box, remarks } = area;
   const marks = hasMarks ? await findMarks(turn, extractor, box, area.scroll) : [];
-  let share = 1;
-  for (let shrinks = 0; ; shrinks++) {
-    const plain = await draw(turn, area, marks.length > 0 ? 'png' : format, isForFile ? 1 : share / pixelRatio);
-    if (plain === undefined) return stalledScreenshot(turn, request);
-    const mark = (): Promise<string> =>
-      extractor.call(turn.tab.documents.main, 'drawMarks', { mimeType, base64: plain }, box, marks, QUALITY);
-    const base64 = marks.length > 0 ? await turn.run(mark) : plain;
+  let density = isForFile ? layout.pixelRatio : 1;
+  for (let shrinks = 0; shrinks <= MAX_SHRINKS; shrinks++) {
+    const base64 = await draw(turn, extractor, { area, format, marks, density });
+    if (base64 === undefined) return stalledScreenshot(turn, request);
     if (isForFile || base64.length <= MAX_INLINE_BASE64) {
-      if (share < 1) remarks.push(`It is scaled to ${Math.round(share * 100)}% to fit in a reply.`);
-      return { mimeType, base64, box, marks, remarks };
+      if (shrinks > 0) remarks.push(`It is scaled to ${Math.round(density * 100)}% to fit in a reply.`);
+      return { mimeType: `image/${format}`, base64, box, marks, remarks };
     }
-    if (shrinks === MAX_SHRINKS) {
-      throw new TillerError('too_large', 'The picture is too large for a reply. Pass a path.');
-    }
-    share *= 0.85 * Math.sqrt(MAX_INLINE_BASE64 / base64.length);
+    density *= 0.85 * Math.sqrt(MAX_INLINE_BASE64 / base64.length);
   }
+  throw new TillerError('too_large', 'The picture is too large for a reply. Pass a path.');
 }
 
-/** It is also the first question to the page, so shows whether that still answers. */
-async function pixelRatioOf(turn: Turn): Promise<number> {
-  const { result } = await turn.run(async () => {
-    const { objectId } = await turn.tab.documents.main.world();
-    return turn.tab.cdp.send('Runtime.callFunctionOn', { objectId, functionDeclaration: '() => devicePixelRatio' });
-  });
-  return Number(result.value);
-}
-
-/** Undefined if the browser does not draw in time. */
-async function draw(turn: Turn, area: Area, format: 'jpeg' | 'png', scale: number): Promise<string | undefined> {
-  const { box, viewport, zoom } = area;
-  const isBeyond =
-    box.x < viewport.x - 1 ||
-    box.y < viewport.y - 1 ||
-    box.x + box.width > viewport.x + viewport.width + 1 ||
-    box.y + box.height > viewport.y + viewport.height + 1;
+/**
+ * Undefined if the browser does not draw in time. To clip a screenshot Chromium resizes the view for a moment, which
+ * the page and a person watching can notice. So what is in view is taken whole, and cropped afterwards.
+ */
+async function draw(
+  turn: Turn,
+  extractor: Extractor,
+  { area, format, marks, density }: Plan,
+): Promise<string | undefined> {
+  const { box, viewport, inView, zoom, pixelRatio } = area;
+  const isInView = box === viewport || encloses(inView, box);
+  const isReady = marks.length === 0 && (!isInView || (box === viewport && density === pixelRatio && area.isUnscaled));
+  const scale = density / pixelRatio;
   const clip = { x: box.x * zoom, y: box.y * zoom, width: box.width * zoom, height: box.height * zoom, scale };
   const shot = turn.send('Page.captureScreenshot', {
-    format,
-    quality: format === 'jpeg' ? QUALITY : undefined,
-    clip,
-    // This resizes the page for a moment, so is used only where it must be.
-    captureBeyondViewport: isBeyond,
+    ...(isReady && format === 'jpeg' ? { format, quality: QUALITY } : { format: 'png', optimizeForSpeed: !isReady }),
+    ...(!isInView && { clip, captureBeyondViewport: true }),
   });
-  const limitMs = DRAW_LIMIT_MS + ((box.width * box.height) / 1e6) * DRAW_MS_PER_MEGAPIXEL;
-  return (await inTime(shot.catch(ignoreCdpError), limitMs))?.data || undefined;
+  const limitMs = DRAW_LIMIT_MS + ((box.width * box.height * density ** 2) / 1e6) * DRAW_MS_PER_MEGAPIXEL;
+  const picture = (await inTime(shot.catch(ignoreCdpError), limitMs))?.data;
+  if (!picture) return undefined;
+  if (isReady) return picture;
+  const redrawing = {
+    from: isInView ? viewport : box,
+    to: box,
+    density,
+    marks,
+    mimeType: `image/${format}`,
+    quality: QUALITY,
+  };
+  return turn.run(() => extractor.call(turn.tab.documents.main, 'redraw', picture, redrawing));
 }
 
 async function stalledScreenshot(turn: Turn, { format, subject, hasMarks }: ScreenshotRequest): Promise<Screenshot> {

@@ -1,6 +1,6 @@
 import type { ExtractApi, Supplies } from '../../protocol/extractApi';
 import type { ElementId, PageReply } from '../../protocol/pageApi';
-import { drawMarks } from './drawMarks';
+
 import { formsIn } from './forms';
 import { tablesIn } from './grid';
 import { htmlOf } from './html';
@@ -9,6 +9,7 @@ import { linksIn } from './links';
 import { markdownOf } from './markdown';
 import { readMetadata } from './metadata';
 import { plainTextOf } from './plainText';
+import { redraw } from './redraw';
 import { Seeing } from './see';
 import type { SeenElement } from './seenTree';
 import { shownBoxes } from './shownBoxes';
@@ -54,8 +55,9 @@ const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
   metadata: readMetadata,
   data: (root) => readStructuredData(rootOf(root)),
   shownFile,
+  windowSize: () => ({ width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio }),
   shownBoxes,
-  drawMarks,
+  redraw,
 };
 
 export async function dispatch(method: keyof ExtractApi, args: unknown[]): Promise<string> {

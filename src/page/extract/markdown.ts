@@ -34,6 +34,11 @@ const RULES: Record<string, TurndownService.Rule> = {
     replacement: headed,
   },
   lineBreak: { filter: 'br', replacement: (_content, node) => (endsParagraph(node) ? '\n\n' : '  \n') },
+  list: {
+    filter: ['ul', 'ol'],
+    replacement: (content, list) =>
+      list.parentNode?.nodeName === 'LI' ? `\n${content.trim()}\n` : `\n\n${content}\n\n`,
+  },
   item: { filter: 'li', replacement: listed },
   cell: { filter: ['th', 'td'], replacement: (content) => ` ${inOneCell(content)} |` },
   row: { filter: 'tr', replacement: tableRow },

@@ -1,22 +1,33 @@
-import type { Mark, Picture } from '../../protocol/extractApi';
+import type { Mark, Redrawing } from '../../protocol/extractApi';
 import type { Box } from '../../protocol/pageApi';
 
 const COLOURS = ['#d50000', '#0d47a1', '#1b5e20', '#6a1b9a', '#bf360c', '#00606b'];
 const LABEL_HEIGHT = 15;
 const LABEL_PADDING = 3;
 
-/** Draws on a copy of a screenshot, in a canvas that is in no document, so the page has nothing to notice. */
-export async function drawMarks(picture: Picture, area: Box, marks: Mark[], quality: number): Promise<string> {
-  const bytes = Uint8Array.from(atob(picture.base64), (character) => character.charCodeAt(0));
+/** Crops, scales and marks a screenshot, in a canvas that is in no document, so the page has nothing to notice. */
+export async function redraw(
+  picture: string,
+  { from, to, density, marks, mimeType, quality }: Redrawing,
+): Promise<string> {
+  const bytes = Uint8Array.from(atob(picture), (character) => character.charCodeAt(0));
   const bitmap = await createImageBitmap(new Blob([bytes]));
-  const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+  const pixels = (length: number): number => Math.max(1, Math.round(length * density));
+  const canvas = new OffscreenCanvas(pixels(to.width), pixels(to.height));
   const context = canvas.getContext('2d');
   if (!context) throw new Error('The browser gave no canvas to draw on.');
-  context.drawImage(bitmap, 0, 0);
-  context.scale(bitmap.width / area.width, bitmap.width / area.width);
-  context.translate(-area.x, -area.y);
+  // An offset of whole pixels keeps the picture sharp.
+  context.translate(Math.round((from.x - to.x) * density), Math.round((from.y - to.y) * density));
+  context.imageSmoothingQuality = 'high';
+  context.drawImage(bitmap, 0, 0, pixels(from.width), pixels(from.height));
   bitmap.close();
+  context.scale(density, density);
+  context.translate(-from.x, -from.y);
+  drawMarks(context, marks, to);
+  return base64Of(await canvas.convertToBlob({ type: mimeType, quality: quality / 100 }));
+}
 
+function drawMarks(context: OffscreenCanvasRenderingContext2D, marks: Mark[], area: Box): void {
   const colourOf = (index: number): string => COLOURS[index % COLOURS.length] ?? 'red';
   context.lineWidth = 2;
   for (const [index, { box }] of marks.entries()) {
@@ -34,7 +45,6 @@ export async function drawMarks(picture: Picture, area: Box, marks: Mark[], qual
     context.fillStyle = 'white';
     context.fillText(ref, label.x + LABEL_PADDING, label.y + label.height / 2 + 1);
   }
-  return base64Of(await canvas.convertToBlob({ type: picture.mimeType, quality: quality / 100 }));
 }
 
 /** Above the box's left corner, or else at the first place around it that is in the picture and still free. */
