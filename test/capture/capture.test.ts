@@ -173,14 +173,34 @@ test('under the emulation of a raw CDP client, a reply still has CSS pixels', as
   expect([inline.size, inline.at(118, 78), inline.at(122, 82)]).toEqual([[400, 600], RED, WHITE]);
 });
 
+test.each([
+  ['a page made for phones', '<meta name="viewport" content="width=device-width">', 390],
+  ['a page that the phone shrinks', '', 980],
+])('on a dense screen, %s has CSS pixels in a reply and all in a file', async (_kind, head, width) => {
+  await agent.call('browser_emulate', { device: 'iPhone 13' });
+  try {
+    const snapshot = await agent.open(head + BARE + TARGET + block(3000, BLUE));
+    for (const shot of [await capture(), await capture({ fullPage: true })]) {
+      expect([shot.size[0], shot.at(112, 40), shot.at(128, 40)]).toEqual([width, RED, WHITE]);
+    }
+    expect((await capture({ ref: refOf(snapshot, 'Target') })).size).toEqual([120, 80]);
+    await agent.call('browser_capture', { path: `phone${width}.png` });
+    expect(pictureOf(await readFile(join(agent.runtime.root, `phone${width}.png`))).size[0]).toBe(1170);
+  } finally {
+    await agent.call('browser_emulate', { reset: true });
+  }
+});
+
 describe('never hangs', () => {
   test('on a tab in the background', async () => {
     await agent.open(BARE + block(720, RED));
     const opened = await agent.call('browser_page', { action: 'open', url: agent.site.page(BARE + block(720, BLUE)) });
-    expect(await capture({ tab: 't1' })).toMatchObject({
-      corners: [RED, RED],
-      text: expect.not.stringContaining('last drawn'),
-    });
+    // It stops drawing only once it has been idle, so it is asked several times.
+    for (const input of [{}, {}, { marks: true }, {}, { fullPage: true }, {}]) {
+      const { corners, text } = await capture({ tab: 't1', ...input });
+      expect(corners).toEqual([RED, RED]);
+      expect(text).not.toContain('last drawn');
+    }
     await agent.call('browser_page', { action: 'close', tab: /\bt\d+/.exec(opened)?.[0] });
   });
 

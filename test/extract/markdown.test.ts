@@ -96,6 +96,15 @@ describe('the main content', () => {
     expect(text).not.toContain('All the news');
   });
 
+  test.each([
+    ['an article element', `<article>${prose('Tide', 4)}</article>`],
+    ['Open Graph', `<meta property="og:type" content="article"><div>${prose('Tide', 4)}</div>`],
+  ])('among unmarked menus is the article that %s declares', async (_kind, html) => {
+    const text = await from(`${html}<div>${many(90, (n) => `<div><a href="/${n}">Another story ${n}</a></div>`)}</div>`);
+    expect(text).toContain('Tide 4');
+    expect(text).not.toContain('Another story');
+  });
+
   test('of a page that is only a menu is that menu', async () => {
     expect(await from(MENU)).toContain('All the news');
   });
@@ -152,6 +161,13 @@ describe('what a person sees', () => {
     const html = `<p>Before</p><iframe src="${middle}"></iframe><iframe hidden srcdoc="Unseen"></iframe><p>After</p>`;
     await agent.call('browser_navigate', { url: site.page(html), waitUntil: 'load' });
     expect(await extract()).toBe(`Before\n\n[Middle](${site.otherOrigin}/m)\n\nInnermost\n\nAfter`);
+  });
+
+  test('nothing of a frame that failed to load', async () => {
+    const refused = agent.site.page('Unseen', { 'x-frame-options': 'deny' });
+    const url = agent.site.page(`<p>Own</p><iframe width=600 height=400 src="${refused}"></iframe>`);
+    await agent.call('browser_navigate', { url, waitUntil: 'load' });
+    expect(await extract({ format: 'html' })).not.toMatch(/refused|error/i);
   });
 
   test('one part by its ref, until that has gone', async () => {

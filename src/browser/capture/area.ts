@@ -20,8 +20,8 @@ export interface Layout {
   /** The browser's zoom. */
   zoom: number;
   pixelRatio: number;
-  /** Neither pinched, nor shrunk to fit a phone. */
-  isUnscaled: boolean;
+  /** 1 unless the page is pinched, or shrunk to fit a phone. */
+  pageScale: number;
 }
 
 export interface Area extends Layout {
@@ -46,7 +46,7 @@ export async function layoutOf(turn: Turn, extractor: Extractor): Promise<Layout
     page,
     zoom: visual.zoom ?? 1,
     pixelRatio: window.pixelRatio,
-    isUnscaled: visual.scale === 1,
+    pageScale: visual.scale,
   };
 }
 

@@ -1,4 +1,4 @@
-import { ignoreCdpError } from '../../cdp/cdpSession';
+import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
 import type { Box } from '../../protocol/pageApi';
 import type { Extractor } from '../extract/extractor';
@@ -7,7 +7,7 @@ import type { Turn } from '../turn';
 import { areaOf, layoutOf, type Area, type Subject } from './area';
 import { encloses } from './boxes';
 import { findMarks, type NamedMark } from './marks';
-import { inTime, lastFrame } from './stall';
+import { inTime, lastFrame, whileDrawing, withSpareSession } from './stall';
 
 const QUALITY = 80;
 /** Models refuse a picture with a side over 8,000 pixels, or of over 5 MB as base64. */
@@ -15,7 +15,7 @@ const MAX_INLINE_SIDE = 7680;
 const MAX_INLINE_BASE64 = 5_000_000;
 const MAX_SAVED_SIDE = 16_384;
 const MAX_SHRINKS = 3;
-const ANSWER_LIMIT_MS = 3000;
+const ANSWER_LIMIT_MS = 5000;
 const DRAW_LIMIT_MS = 5000;
 const DRAW_MS_PER_MEGAPIXEL = 1000;
 
@@ -57,7 +57,7 @@ export async function takeScreenshot(
   const area = await areaOf(turn, extractor, subject, maxSide);
   const { box, remarks } = area;
   const marks = hasMarks ? await findMarks(turn, extractor, box, area.scroll) : [];
-  let density = isForFile ? layout.pixelRatio : 1;
+  let density = isForFile ? layout.pixelRatio * layout.pageScale : 1;
   for (let shrinks = 0; shrinks <= MAX_SHRINKS; shrinks++) {
     const base64 = await draw(turn, extractor, { area, format, marks, density });
     if (base64 === undefined) return stalledScreenshot(turn, request);
@@ -81,15 +81,20 @@ async function draw(
 ): Promise<string | undefined> {
   const { box, viewport, inView, zoom, pixelRatio } = area;
   const isInView = box === viewport || encloses(inView, box);
-  const isReady = marks.length === 0 && (!isInView || (box === viewport && density === pixelRatio && area.isUnscaled));
+  const isReady = marks.length === 0 && (!isInView || (box === viewport && density === pixelRatio * area.pageScale));
   const scale = density / pixelRatio;
   const clip = { x: box.x * zoom, y: box.y * zoom, width: box.width * zoom, height: box.height * zoom, scale };
-  const shot = turn.send('Page.captureScreenshot', {
+  const options = {
     ...(isReady && format === 'jpeg' ? { format, quality: QUALITY } : { format: 'png', optimizeForSpeed: !isReady }),
     ...(!isInView && { clip, captureBeyondViewport: true }),
-  });
+  } as const;
   const limitMs = DRAW_LIMIT_MS + ((box.width * box.height * density ** 2) / 1e6) * DRAW_MS_PER_MEGAPIXEL;
-  const picture = (await inTime(shot.catch(ignoreCdpError), limitMs))?.data;
+  const shoot = async (cdp: CdpSession): Promise<string | undefined> => {
+    const shot = turn.run(() => cdp.send('Page.captureScreenshot', options)).catch(ignoreCdpError);
+    return (await whileDrawing(turn, shot, limitMs))?.data;
+  };
+  // The tab's session draws at the size and density that it emulates, even after a raw client has set others.
+  const picture = await (isInView && density <= area.pageScale ? withSpareSession(turn, shoot) : shoot(turn.tab.cdp));
   if (!picture) return undefined;
   if (isReady) return picture;
   const redrawing = {
@@ -104,7 +109,7 @@ async function draw(
 }
 
 async function stalledScreenshot(turn: Turn, { format, subject, hasMarks }: ScreenshotRequest): Promise<Screenshot> {
-  const base64 = await turn.run(() => lastFrame(turn, format, QUALITY));
+  const base64 = await lastFrame(turn, format, QUALITY);
   if (base64 === undefined) {
     const cause = 'The page draws nothing: its script may be stuck, or its window minimised.';
     throw new TillerError('timeout', `${cause} Try browser_snapshot, or close the tab.`);

@@ -1,8 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { ignoreCdpError } from '../../cdp/cdpSession';
+import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
+import { TillerError } from '../../protocol/errors';
 import type { Turn } from '../turn';
 
-const LAST_FRAME_LIMIT_MS = 2000;
+const LAST_FRAME_LIMIT_MS = 3000;
+const PROMPT_ANSWER_MS = 300;
 
 /** Undefined if the work has not ended in time. */
 export async function inTime<Result>(work: Promise<Result>, limitMs: number): Promise<Result | undefined> {
@@ -14,20 +16,37 @@ export async function inTime<Result>(work: Promise<Result>, limitMs: number): Pr
   }
 }
 
-/**
- * The viewport as it was last drawn. A screenshot waits for the page to draw again, but a screencast starts with the
- * frame that the browser holds. It gets a CDP session of its own, so that the live view's screencast goes on.
- */
-export async function lastFrame(turn: Turn, format: 'jpeg' | 'png', quality: number): Promise<string | undefined> {
-  const { session, targetId } = turn.tab;
-  const { sessionId } = await session.root.send('Target.attachToTarget', { targetId, flatten: true });
+/** Lends a CDP session to the tab that has no emulation, and whose screencast is not the live view's. */
+export async function withSpareSession<Result>(turn: Turn, use: (cdp: CdpSession) => Promise<Result>): Promise<Result> {
+  const { session, targetId, id } = turn.tab;
+  const attached = await session.root.send('Target.attachToTarget', { targetId, flatten: true }).catch(ignoreCdpError);
+  const cdp = attached && session.browser.connection.session(attached.sessionId);
+  if (!cdp) throw new TillerError('tab_gone', `Tab ${id} has closed. List the tabs with browser_page.`);
   try {
-    const cdp = session.browser.connection.session(sessionId);
-    if (!cdp) return undefined;
+    return await turn.run(() => use(cdp));
+  } finally {
+    void session.root.send('Target.detachFromTarget', { sessionId: cdp.id }).catch(ignoreCdpError);
+  }
+}
+
+/** Waits for a screenshot. A tab behind another stops drawing, so if none comes at once, a screencast wakes it. */
+export async function whileDrawing<Result>(
+  turn: Turn,
+  shot: Promise<Result>,
+  limitMs: number,
+): Promise<Result | undefined> {
+  const wake = (cdp: CdpSession): Promise<Result | undefined> => {
+    void cdp.send('Page.startScreencast', { format: 'jpeg', maxWidth: 64, maxHeight: 64 }).catch(ignoreCdpError);
+    return inTime(shot, limitMs);
+  };
+  return (await inTime(shot, PROMPT_ANSWER_MS)) ?? withSpareSession(turn, wake);
+}
+
+/** The viewport as it was last drawn. A screenshot waits for a new frame, but a screencast starts with the last one. */
+export function lastFrame(turn: Turn, format: 'jpeg' | 'png', quality: number): Promise<string | undefined> {
+  return withSpareSession(turn, (cdp) => {
     const frame = new Promise<string>((resolve) => cdp.on('Page.screencastFrame', ({ data }) => resolve(data)));
     void cdp.send('Page.startScreencast', { format, quality }).catch(ignoreCdpError);
-    return await inTime(frame, LAST_FRAME_LIMIT_MS);
-  } finally {
-    void session.root.send('Target.detachFromTarget', { sessionId }).catch(ignoreCdpError);
-  }
+    return inTime(frame, LAST_FRAME_LIMIT_MS);
+  });
 }

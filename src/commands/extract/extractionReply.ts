@@ -29,13 +29,14 @@ export async function extractionReply(call: TabCall, request: ExtractionRequest,
     ? fileExtraction(call, file, request.format)
     : pageExtraction(call, request, extractor, fromPage));
   const { text, data, remarks = [] } = extraction;
+  const isElsewhere = file !== undefined && file.url !== turn.tab.url;
   return pagedReply(turn.tab, text, {
     ...request,
     remarks: [...(request.remarks ?? []), ...remarks, ...(text ? [] : ['Nothing of this kind was found.'])],
     events: await takeEvents(turn),
     // The tab's own address would be taken for the file's.
-    isSamePlace: file !== undefined && file.url !== turn.tab.url,
-    data: { ...request.data, ...data, ...(file && { url: file.url }) },
+    isSamePlace: isElsewhere,
+    data: { ...request.data, ...data, ...(isElsewhere && { url: file.url, title: '' }) },
   });
 }
 

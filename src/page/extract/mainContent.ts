@@ -86,9 +86,10 @@ function commonAncestor(first: Node | undefined, last: Node | undefined): Elemen
 }
 
 function shareOfContent(article: Set<Passage>, passages: Passage[]): number {
-  const weightOf = saysItIsArticle() ? proseIn : contentIn;
-  const weigh = (some: Passage[]): number => some.reduce((sum, passage) => sum + weightOf(passage), 0);
   const hasMain = passages.some(({ place, length }) => place === 'main' && length > 0);
+  // Without a marked main part, menus cannot be told from a listing, unless the page says that it is an article.
+  const weightOf = !hasMain && isDeclared(article) ? proseIn : contentIn;
+  const weigh = (some: Passage[]): number => some.reduce((sum, passage) => sum + weightOf(passage), 0);
   const missed = passages.filter((passage) => passage.place === (hasMain ? 'main' : 'body') && !article.has(passage));
   const kept = weigh([...article]);
   return kept / (kept + weigh(missed));
@@ -98,12 +99,15 @@ function contentIn({ length, linkLength }: Passage): number {
   return length - linkLength * (1 - LINK_WEIGHT);
 }
 
-/** Around a declared article, links and scraps of text are no content of their own. */
+/** Links and scraps of text count for nothing. */
 function proseIn(passage: Passage): number {
   return isSubstantial(passage) ? passage.length - passage.linkLength : 0;
 }
 
-function saysItIsArticle(): boolean {
+function isDeclared(article: Set<Passage>): boolean {
   const marks = 'meta[property="og:type"][content="article" i], [itemtype$=Article], [itemtype$=BlogPosting]';
-  return document.querySelector(marks) !== null;
+  const inArticleElement = [...article].filter(({ nodes }) => nodes[0]?.parentElement?.closest('article'));
+  const isOnlyArticle =
+    document.querySelectorAll('article').length === 1 && lengthOf(inArticleElement) > lengthOf(article) / 2;
+  return isOnlyArticle || document.querySelector(marks) !== null;
 }

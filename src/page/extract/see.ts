@@ -37,7 +37,8 @@ export class Seeing {
     // A document that is still arriving has no root yet.
     const start = root ?? document.firstElementChild;
     const sight = start && sightAround(start);
-    const seen = sight ? this.#element(start, { sight, isInBar: false, isInCode: false, depth: 0 }) : undefined;
+    // What the browser says about a frame that failed to load is not the page's content.
+    const seen = sight && !document.URL.startsWith('chrome-error:') ? this.#element(start, { sight, isInBar: false, isInCode: false, depth: 0 }) : undefined;
     this.#tree = seen ?? { tag: 'div', attributes: {}, flow: 'block', children: [] };
   }
 
