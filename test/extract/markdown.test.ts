@@ -100,7 +100,9 @@ describe('the main content', () => {
     ['an article element', `<article>${prose('Tide', 4)}</article>`],
     ['Open Graph', `<meta property="og:type" content="article"><div>${prose('Tide', 4)}</div>`],
   ])('among unmarked menus is the article that %s declares', async (_kind, html) => {
-    const text = await from(`${html}<div>${many(90, (n) => `<div><a href="/${n}">Another story ${n}</a></div>`)}</div>`);
+    const text = await from(
+      `${html}<div>${many(90, (n) => `<div><a href="/${n}">Another story ${n}</a></div>`)}</div>`,
+    );
     expect(text).toContain('Tide 4');
     expect(text).not.toContain('Another story');
   });

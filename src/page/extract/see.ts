@@ -38,7 +38,10 @@ export class Seeing {
     const start = root ?? document.firstElementChild;
     const sight = start && sightAround(start);
     // What the browser says about a frame that failed to load is not the page's content.
-    const seen = sight && !document.URL.startsWith('chrome-error:') ? this.#element(start, { sight, isInBar: false, isInCode: false, depth: 0 }) : undefined;
+    const seen =
+      sight && !document.URL.startsWith('chrome-error:')
+        ? this.#element(start, { sight, isInBar: false, isInCode: false, depth: 0 })
+        : undefined;
     this.#tree = seen ?? { tag: 'div', attributes: {}, flow: 'block', children: [] };
   }
 
