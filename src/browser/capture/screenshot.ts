@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
 import type { Box } from '../../protocol/pageApi';
@@ -84,10 +85,10 @@ async function draw(
   const isReady = marks.length === 0 && (!isInView || (box === viewport && density === pixelRatio * area.pageScale));
   const scale = density / pixelRatio;
   const clip = { x: box.x * zoom, y: box.y * zoom, width: box.width * zoom, height: box.height * zoom, scale };
-  const options = {
+  const options: Protocol.Page.CaptureScreenshotRequest = {
     ...(isReady && format === 'jpeg' ? { format, quality: QUALITY } : { format: 'png', optimizeForSpeed: !isReady }),
     ...(!isInView && { clip, captureBeyondViewport: true }),
-  } as const;
+  };
   const limitMs = DRAW_LIMIT_MS + ((box.width * box.height * density ** 2) / 1e6) * DRAW_MS_PER_MEGAPIXEL;
   const shoot = async (cdp: CdpSession): Promise<string | undefined> => {
     const shot = turn.run(() => cdp.send('Page.captureScreenshot', options)).catch(ignoreCdpError);

@@ -28,12 +28,12 @@ export class Seeing {
   readonly #frames = new Map<ElementId, SeenElement>();
   readonly #marked = new Map<ElementId, SeenElement>();
   readonly #camouflage = new lent.Camouflage();
-  readonly #generators = new Set(lent.findGenerators(document));
   readonly #tree: SeenElement;
   #count = 0;
 
   constructor(root: Element | undefined, marking: Marking) {
     this.#marking = marking;
+    lent.refreshStyleHints();
     // A document that is still arriving has no root yet.
     const start = root ?? document.firstElementChild;
     const sight = start && sightAround(start);
@@ -103,7 +103,7 @@ export class Seeing {
     if (style.contentVisibility === 'hidden') return [];
     if (around.depth === MAX_DEPTH) return element instanceof HTMLElement ? [withoutUnseen(element.innerText)] : [];
     const shadowRoot = lent.shadowRootOf(element);
-    for (const generator of shadowRoot ? lent.findGenerators(shadowRoot) : []) this.#generators.add(generator);
+    if (shadowRoot) lent.addStyleHints(shadowRoot);
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
     const children: SeenNode[] = [];
     for (const child of lent.childrenOf(element)) {
@@ -115,7 +115,7 @@ export class Seeing {
         children.push(withoutUnseen(child.data));
       }
     }
-    if (!this.#generators.has(element) || around.isInCode || !lent.isSeen(style, around.sight)) return children;
+    if (!lent.mayGenerateText(element) || around.isInCode || !lent.isSeen(style, around.sight)) return children;
     const generated = (pseudo: '::before' | '::after'): string[] => {
       const text = withoutUnseen(lent.generatedText(element, pseudo));
       return text ? [` ${text} `] : [];
