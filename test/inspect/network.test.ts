@@ -65,10 +65,12 @@ test('keeps both bodies past a cross-site navigation, from pages, frames and wor
   const frame = agent.site.crossSite(agent.site.page(`<script>${post('frame')}${read}</script>`));
   await agent.open(`<iframe src="${frame}"></iframe><script>new Worker('/poster.js'); ${post('page')}${read};
     ${post('unread')}; ${post('blob', "new Blob(['sent by blob'])")}${read}</script>`);
-  await expect
-    .poll(async () => (await network({ find: '/from-' })).match(/ 200 .* ms/g)?.length)
-    .toBeGreaterThanOrEqual(4);
-  await run('await new Promise(requestAnimationFrame)');
+  await expect.poll(() => network({ find: '/from-unread' })).toContain(' 200 ');
+  for (const name of ['page', 'blob', 'frame', 'worker']) {
+    await expect.poll(() => network({ find: `/from-${name}` })).toMatch(/ 200 .* ms/);
+  }
+  // The frame answers in order, so this comes after the copy of its body.
+  await detail('/from-frame');
   await leaveSite();
   for (const name of ['page', 'unread', 'blob', 'frame', 'worker']) {
     expect(await detail(`/from-${name}`)).toMatch(new RegExp(`\nsent by ${name}\n[^]*\nreply to ${name}\n`));
