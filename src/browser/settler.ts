@@ -12,6 +12,9 @@ const MAX_MUTATING_FRAMES = 15;
 /** The markup of a page is worth more waiting than what it then loads. */
 const MARKUP_PATIENCE = 2.5;
 
+/** An app that starts on a timer shows nothing until then. */
+const BLANK_PAGE_MS = 1000;
+
 const CHANGED: Activity = { changed: true, quietMs: 0, mutating: true, animating: false };
 
 /** Follows what an action or a navigation sets off, and waits for it under a cap. It never waits for an idle network. */
@@ -81,8 +84,15 @@ export class Settler {
         [...this.#requests].some((request) => isArriving(request, activity.quietMs));
       const isChanging = activity.animating || (activity.mutating && ++mutatingFrames < MAX_MUTATING_FRAMES);
       const showsNoLife = !activity.changed && !this.#hasCausedSomething() && Date.now() < patientUntil;
-      if (!isLoading && !isChanging && !showsNoLife) return;
+      if (!isLoading && !isChanging && !showsNoLife && !(await this.#isStillBlank())) return;
     } while (Date.now() < deadline || (this.#hasNavigated() && Date.now() < lastDeadline));
+  }
+
+  async #isStillBlank(): Promise<boolean> {
+    const { load, documents } = this.#turn.tab;
+    const isNewPage = load.committedAt >= this.#startedAt && Date.now() - load.committedAt < BLANK_PAGE_MS;
+    if (!isNewPage || load.url === 'about:blank' || load.isErrorPage) return false;
+    return (await this.#turn.call(documents.main, 'showsNothing').catch(ignoreDocumentGone)) ?? true;
   }
 
   #awaitsAnswer(): boolean {

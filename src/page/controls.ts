@@ -22,7 +22,7 @@ export function describeControl(element: Element, role: string, naming: Naming, 
   if (shows) control.shows = shows;
   else if (placeholder && placeholder !== name) control.shows = placeholder;
 
-  const hint = isBorrowed && (role === 'button' || role === 'clickable') ? purposeHintOf(element) : undefined;
+  const hint = isBorrowed && ['button', 'clickable', 'checkbox'].includes(role) ? purposeHintOf(element) : undefined;
   if (hint) states.unshift(`(${hint})`);
   if (states.length > 0) control.states = states;
 

@@ -9,7 +9,7 @@ import { countClosedRoots, rememberClosedRootsAround } from './flatTree';
 import { boxes, boxesThroughFrame } from './geometry';
 import { listensForPointer, setEventTypes } from './listeners';
 import { endGuard, guardPress } from './pressGuard';
-import { findByText, readWhenSized } from './read';
+import { findByText, readWhenSized, showsNothing } from './read';
 import { Refusal } from './refusal';
 import { elementOf, verifiedElement } from './registry';
 import { widgetRoleOf } from './roles';
@@ -39,6 +39,7 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   scroll,
   watchDrop,
   endDropWatch,
+  showsNothing,
   watchActivity,
   nextActivity,
 };

@@ -1,8 +1,8 @@
-import { CHECK_ROLES, FIELD_ROLES, INFERRED_ROLES, isInteractive, WIDGET_ROLES } from '../protocol/roles';
+import { FIELD_ROLES, INFERRED_ROLES, isInteractive, WIDGET_ROLES } from '../protocol/roles';
 import { shorten } from '../protocol/shorten';
+import { borrowedName, MAX_BORROWED } from './borrowedName';
 import { isClobbered } from './clobbering';
 import { imageTextOf, readContent, type Content } from './content';
-import { parentOf } from './flatTree';
 import { labelsFor } from './labelIndex';
 import { roleOf, widgetRoleOf } from './roles';
 import { tidy } from './text';
@@ -24,8 +24,6 @@ const MAX_WIDGET_TEXT = 600;
 const MAX_CLICKABLE_TEXT = 120;
 const MAX_LABEL = 300;
 const MAX_CAPTION = 120;
-const MAX_BORROWED = 40;
-const MAX_ROW_DEPTH = 6;
 const DEFAULT_BUTTON_TEXT: Record<string, string | undefined> = { submit: 'Submit', reset: 'Reset' };
 
 export function nameOf(element: Element, role: string): Naming {
@@ -134,7 +132,7 @@ function withFallback(element: Element, role: string, name: string): Naming {
   const own = name || tidy(element.getAttribute('title')) || (FIELD_ROLES.has(role) ? '' : generatedWords(element));
   if (own) return { name: own, isLeaf: true };
   return {
-    name: shorten(textBeside(element, role) || textOfRow(element), MAX_BORROWED),
+    name: borrowedName(element, role),
     isLeaf: true,
     isBorrowed: true,
   };
@@ -143,30 +141,4 @@ function withFallback(element: Element, role: string, name: string): Naming {
 function generatedWords(element: Element): string {
   const contents = ['::before', '::after'].map((pseudo) => getComputedStyle(element, pseudo).content);
   return tidy(contents.map((content) => /^"(.*\p{L}.*)"$/u.exec(content)?.[1] ?? '').join(' '));
-}
-
-/** A field's caption usually stands before it, and a checkbox's after it. */
-function textBeside(element: Element, role: string): string {
-  if (!FIELD_ROLES.has(role) && !CHECK_ROLES.has(role)) return '';
-  const step = (node: Node): Node | null => (CHECK_ROLES.has(role) ? node.nextSibling : node.previousSibling);
-  for (let node = step(element); node; node = step(node)) {
-    if (node instanceof Element && widgetRoleOf(node)) return '';
-    const isShown = node instanceof Element && node.checkVisibility({ opacityProperty: true });
-    const text = isShown && node instanceof Element ? readContent(node, 'seen', MAX_BORROWED).text : '';
-    const found = node instanceof Text ? tidy(node.data) : text;
-    if (found) return found;
-  }
-  return '';
-}
-
-function textOfRow(element: Element): string {
-  // Under a neighbouring button's name, it would be taken for that button.
-  const isLeftOut = (other: Element): boolean => other === element || widgetRoleOf(other) === 'button';
-  let row = parentOf(element);
-  for (let depth = 0; row && row !== document.body && depth < MAX_ROW_DEPTH; depth++, row = parentOf(row)) {
-    const { text, lead } = readContent(row, 'seen', MAX_BORROWED, isLeftOut);
-    // A row's first cell may be only its number.
-    if (text) return /\p{L}{2}/u.test(lead) ? lead : text;
-  }
-  return '';
 }

@@ -30,6 +30,11 @@ function read(root: ElementId | null): PageContent {
   return { url: location.href, title: tidy(document.title), lines, released: takeReleased() };
 }
 
+export function showsNothing(): boolean {
+  const hasText = document.querySelector('body')?.innerText.trim();
+  return !hasText && new Walker().walk().length === 0;
+}
+
 /** The visible controls and texts that go by this text, best first. */
 export function findByText(text: string): TextMatch[] {
   refreshDelegation();

@@ -7,7 +7,7 @@ import { tidy, withoutUnseen } from './text';
 
 const MAX_LIST_VALUE = 200;
 const ACTION_WORDS =
-  /(?:^|[\s_#-])(close|delete|destroy|remove|trash|edit|add|plus|minus|menu|more|search|next|prev|previous|back|play|pause|copy|share|download|settings|star|like|expand|collapse|clear|save|send|up|down|left|right)(?=$|[\s_-])/i;
+  /(?:^|[\s_#-])((?:toggle|select|check)[_-]?all|close|delete|destroy|remove|trash|edit|add|plus|minus|menu|more|search|next|prev|previous|back|play|pause|copy|share|download|settings|star|like|expand|collapse|clear|save|send|up|down|left|right)(?=$|[\s_-])/i;
 
 /** A "show password" button turns the field into plain text, which must not give it away. */
 const oncePasswords = new WeakSet<Element>();

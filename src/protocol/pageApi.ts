@@ -142,6 +142,7 @@ export interface PageApi {
   watchDrop(): void;
   /** Whether the document had a drop event since `watchDrop`. */
   endDropWatch(): boolean;
+  showsNothing(): boolean;
   watchActivity(): void;
   /** Resolves after the next frame. */
   nextActivity(): Promise<Activity>;

@@ -44,7 +44,9 @@ describe('navigation', () => {
   });
 
   test("shows an error status beside the server's page", async () => {
-    expect(pageText(await go({ url: `${agent.site.origin}/nothing` }))).toBe('! Request failed: GET /nothing: HTTP 404\nNot found');
+    expect(pageText(await go({ url: `${agent.site.origin}/nothing` }))).toBe(
+      '! Request failed: GET /nothing: HTTP 404\nNot found',
+    );
   });
 
   test('names the cause when the server hangs up, and the tab works afterwards', async () => {
@@ -56,13 +58,25 @@ describe('navigation', () => {
 
   test('gives up on a server that never answers, and keeps the page', async () => {
     await agent.open('<h1>Still here</h1>');
-    await expect(go({ url: agent.site.route('/never', () => undefined) })).rejects.toThrow(/^timeout: .*navigationTimeoutMs/);
+    await expect(go({ url: agent.site.route('/never', () => undefined) })).rejects.toThrow(
+      /^timeout: .*navigationTimeoutMs/,
+    );
     expect(await agent.snapshot()).toContain('# Still here');
   });
 
   test('shows what a page draws from its first requests', async () => {
     const data = agent.site.route('/data', (_request, response) => void setTimeout(() => response.end('Fetched'), 100));
-    expect(await agent.open(`<body><script>fetch('${data}').then((r) => r.text()).then((t) => document.body.append(t))</script>`)).toContain('Fetched');
+    expect(
+      await agent.open(
+        `<body><script>fetch('${data}').then((r) => r.text()).then((t) => document.body.append(t))</script>`,
+      ),
+    ).toContain('Fetched');
+  });
+
+  test('waits for an app that starts on a timer', async () => {
+    expect(await agent.open(`<body><script>setTimeout(() => document.body.append('Started'), 150)</script>`)).toContain(
+      'Started',
+    );
   });
 
   test('waits for the load event if asked', async () => {
@@ -79,8 +93,17 @@ describe('a page that never finishes loading is usable', () => {
     ['with an image that hangs', () => agent.site.page(`${BUTTON}<img src="${silent()}">`)],
     ['with a script that hangs', () => agent.site.page(`${BUTTON}<script src="${silent()}"></script>`)],
     ['with a style sheet that hangs', () => agent.site.page(`<link rel=stylesheet href="${silent()}">${BUTTON}`)],
-    ['with markup that never ends', () => agent.site.route('/endless', (_request, response) => response.writeHead(200, { 'content-type': 'text/html' }).write(BUTTON))],
-    ['with a clock on every frame', () => agent.site.page(`${BUTTON}<p id=c></p><script>setInterval(() => c.textContent = Date.now())</script>`)],
+    [
+      'with markup that never ends',
+      () =>
+        agent.site.route('/endless', (_request, response) =>
+          response.writeHead(200, { 'content-type': 'text/html' }).write(BUTTON),
+        ),
+    ],
+    [
+      'with a clock on every frame',
+      () => agent.site.page(`${BUTTON}<p id=c></p><script>setInterval(() => c.textContent = Date.now())</script>`),
+    ],
   ])('%s', async (_kind, url) => {
     const ref = refOf(await go({ url: url() }), 'Go');
     expect(await agent.act({ action: 'click', ref })).toContain('+ Pressed');
@@ -105,9 +128,20 @@ describe('tabs', () => {
   test.each([
     ['a link', (url: string) => `<a href="${url}" target=_blank>Open</a>`],
     ['a script', (url: string) => `<button onclick="window.open('${url}', '', 'width=300')">Open</button>`],
-    ['a script on a timer', (url: string) => `<button onclick="setTimeout(() => window.open('${url}'), 100)">Open</button>`],
-    ['a blank window that is sent on', (url: string) => `<button onclick="const w = window.open(); setTimeout(() => w.location = '${url}', 150)">Open</button>`],
-    ['a script that writes it', () => `<button onclick="const d = window.open().document; d.write('<title>Receipt</title><h1>Paid</h1>'); d.close()">Open</button>`],
+    [
+      'a script on a timer',
+      (url: string) => `<button onclick="setTimeout(() => window.open('${url}'), 100)">Open</button>`,
+    ],
+    [
+      'a blank window that is sent on',
+      (url: string) =>
+        `<button onclick="const w = window.open(); setTimeout(() => w.location = '${url}', 150)">Open</button>`,
+    ],
+    [
+      'a script that writes it',
+      () =>
+        `<button onclick="const d = window.open().document; d.write('<title>Receipt</title><h1>Paid</h1>'); d.close()">Open</button>`,
+    ],
   ])('a popup from %s is reported, and does not become the default', async (_kind, markup) => {
     await agent.open(markup(agent.site.page('<title>Receipt</title><h1>Paid</h1>')));
     const reply = await agent.act({ action: 'click', text: 'Open' });
@@ -119,7 +153,9 @@ describe('tabs', () => {
   });
 
   test('a popup that closes itself ends its action well, and its opener is the default again', async () => {
-    const popup = agent.site.page(`<button onclick="opener.document.body.append('Signed in');window.close()">Allow</button>`);
+    const popup = agent.site.page(
+      `<button onclick="opener.document.body.append('Signed in');window.close()">Allow</button>`,
+    );
     await agent.open(`<button onclick="window.open('${popup}')">Sign in</button>`);
     const tab = /New tab (t\d+)/.exec(await agent.act({ action: 'click', text: 'Sign in' }))?.[1];
     await tabs('select', { tab });

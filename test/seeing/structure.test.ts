@@ -76,6 +76,11 @@ describe('names and states', () => {
       '<div><input type=checkbox><span>Buy milk</span></div>',
       'checkbox "Buy milk" [e]\nBuy milk',
     ],
+    [
+      'a nameless box over rows with their own',
+      '<section><input type=checkbox id=toggle-all><ul><li><input type=checkbox>Milk</ul></section>',
+      'checkbox [e] (toggle-all)\ncheckbox "Milk" [e]\nMilk',
+    ],
     ['a named region', '<nav aria-label=Main><a href=/a>Home</a></nav>', 'navigation "Main" [e]\n[Home](e)'],
     [
       'a fieldset',

@@ -1,0 +1,46 @@
+import { CHECK_ROLES, FIELD_ROLES } from '../protocol/roles';
+import { shorten } from '../protocol/shorten';
+import { isClobbered } from './clobbering';
+import { readContent } from './content';
+import { parentOf } from './flatTree';
+import { widgetRoleOf } from './roles';
+import { tidy } from './text';
+
+export const MAX_BORROWED = 40;
+const MAX_ROW_DEPTH = 6;
+
+/** The text that a person would know a nameless control by. */
+export function borrowedName(element: Element, role: string): string {
+  return shorten(textBeside(element, role) || textOfRow(element, role), MAX_BORROWED);
+}
+
+/** A field's caption usually stands before it, and a checkbox's after it. */
+function textBeside(element: Element, role: string): string {
+  if (!FIELD_ROLES.has(role) && !CHECK_ROLES.has(role)) return '';
+  const step = (node: Node): Node | null => (CHECK_ROLES.has(role) ? node.nextSibling : node.previousSibling);
+  for (let node = step(element); node && !isClobbered(node); node = step(node)) {
+    if (node instanceof Text && tidy(node.data)) return tidy(node.data);
+    if (!(node instanceof Element)) continue;
+    if (widgetRoleOf(node) || node.querySelector('input, select, textarea')) return '';
+    const text = node.checkVisibility({ opacityProperty: true }) ? readContent(node, 'seen', MAX_BORROWED).text : '';
+    if (text) return text;
+  }
+  return '';
+}
+
+function textOfRow(element: Element, role: string): string {
+  const isField = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
+  // Under the name of a neighbouring button, or of a row with a box of its own, it would be taken for that one.
+  const isLeftOut = (other: Element): boolean => {
+    if (other === element) return true;
+    if (!isField) return widgetRoleOf(other) === 'button';
+    return other.matches('li, tr, [role=row]') && !other.contains(element) && other.querySelector('input') !== null;
+  };
+  let row = parentOf(element);
+  for (let depth = 0; row && row !== document.body && depth < MAX_ROW_DEPTH; depth++, row = parentOf(row)) {
+    const { text, lead } = readContent(row, 'seen', MAX_BORROWED, isLeftOut);
+    // A row's first cell may be only its number.
+    if (text) return /\p{L}{2}/u.test(lead) ? lead : text;
+  }
+  return '';
+}
