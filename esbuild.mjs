@@ -1,4 +1,5 @@
 import { cp } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { writeLicenses } from './scripts/writeLicenses.mjs';
 
@@ -18,12 +19,26 @@ const node = {
 
 const inPage = { ...shared, format: 'iife', target: 'chrome120' };
 
-// The extension requires the runtime's bundle once it has activated.
-const thin = {
-  ...node,
-  external: [...node.external, './runtimeBundle'],
-  supported: { 'dynamic-import': false },
+/** The extension loads in stages. Its stages share one copy of the errors, so that `instanceof` holds between them. */
+const EDITOR_FILES = {
+  extension: 'src/extension.ts',
+  listenerBundle: 'src/editor/listenerBundle.ts',
+  runtimeBundle: 'src/editor/runtimeBundle.ts',
+  errors: 'src/protocol/errors.ts',
 };
+
+const keepApart = {
+  name: 'keep-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*(Bundle|errors)$/ }, ({ path, resolveDir }) => {
+      const file = resolve(resolveDir, `${path}.ts`);
+      const name = Object.keys(EDITOR_FILES).find((key) => resolve(EDITOR_FILES[key]) === file);
+      return name && { path: `./${name}.js`, external: true };
+    });
+  },
+};
+
+const editor = { ...node, entryPoints: EDITOR_FILES, plugins: [keepApart], supported: { 'dynamic-import': false } };
 
 const ui = {
   ...inPage,
@@ -49,8 +64,7 @@ const results = await Promise.all([
     globalName: 'extract',
     define: { window: 'undefined' },
   }),
-  build({ ...thin, entryPoints: { extension: 'src/extension.ts' } }),
-  build({ ...node, entryPoints: { runtimeBundle: 'src/editor/runtimeBundle.ts' } }),
+  build(editor),
   build(ui),
 ]);
 await cp('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true });

@@ -22,10 +22,11 @@ export interface SessionParts {
   pageScript: string;
 }
 
-export type CloseCause = 'asked' | 'idle' | 'browserExited';
+export type CloseCause = 'asked' | 'person' | 'idle' | 'browserExited';
 
 const CLOSE_REASONS: Record<CloseCause, string> = {
   asked: 'was closed',
+  person: 'was closed by the person watching',
   idle: 'was closed because it was idle (idleTimeoutMs)',
   browserExited: 'ended because its browser exited',
 };

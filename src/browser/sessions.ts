@@ -5,7 +5,7 @@ import type { EgressGate } from '../egress/egressGate';
 import { EgressProxy } from '../egress/egressProxy';
 import type { Caller } from '../protocol/caller';
 import { Emitter } from '../protocol/emitter';
-import { messageOf, TillerError } from '../protocol/errors';
+import { isLaunchFailure, messageOf, TillerError, toTillerError } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import type { Source } from '../sources/source';
@@ -20,6 +20,8 @@ export interface SessionRequest {
 export class Sessions {
   /** A session opened or closed, or one of its tabs changed. */
   readonly onChange = new Emitter();
+  /** A browser did not start, or ended by itself. The person may have to mend something. */
+  readonly onBrowserFailure = new Emitter<TillerError>();
   readonly #options: Options;
   readonly #host: Host;
   readonly #source: Source;
@@ -88,7 +90,14 @@ export class Sessions {
     }
     const starting = this.#start(caller, request);
     this.#starting.set(starting, caller);
-    return starting.finally(() => this.#starting.delete(starting));
+    try {
+      return await starting;
+    } catch (error) {
+      if (isLaunchFailure(error)) this.onBrowserFailure.emit(toTillerError(error));
+      throw error;
+    } finally {
+      this.#starting.delete(starting);
+    }
   }
 
   /** Closes the sessions that a caller made. A face calls this when the caller's connection ends. */
@@ -156,6 +165,11 @@ export class Sessions {
       if (selected !== session) continue;
       this.#defaults.delete(callerId);
       if (cause !== 'asked') this.#losses.set(callerId, `${session.describeEnd(cause)} Its tabs and refs are gone.`);
+    }
+    // A browser with a window also ends when the person closes that.
+    if (cause === 'browserExited' && !session.hasWindow) {
+      const remedy = 'The next call starts a new one. If it happens again, run the doctor and check the free memory.';
+      this.onBrowserFailure.emit(new TillerError('session_gone', `${session.describeEnd(cause)} ${remedy}`));
     }
     const closing = session
       .close()

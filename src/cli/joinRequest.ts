@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { WINDOW_VARIABLE } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import type { JoinRequest } from '../runtime/joinRuntime';
 import { givenOptions } from './optionFlags';
@@ -10,5 +11,5 @@ const JOINING_FLAGS: ReadonlySet<string> = new Set<keyof Options>(['dataDir', 't
 export function joinRequest(command: Command, { dataDir, tools }: Options): JoinRequest | undefined {
   const { configFile, explicit } = givenOptions(command);
   const mayJoin = configFile === undefined && Object.keys(explicit).every((key) => JOINING_FLAGS.has(key));
-  return mayJoin ? { dataDir, tools, folder: process.cwd() } : undefined;
+  return mayJoin ? { dataDir, tools, folder: process.cwd(), windowId: process.env[WINDOW_VARIABLE] } : undefined;
 }

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
   CallToolResultSchema,
@@ -14,11 +13,10 @@ import { errorResult } from '../faces/mcp/errorResult';
 import { streamTransport } from '../faces/mcp/streamTransport';
 import { TillerError, toTillerError } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
-import { joinRuntime, leaveRuntime, type JoinedRuntime, type JoinRequest } from '../runtime/joinRuntime';
+import { awaitRuntime, leaveRuntime, type JoinedRuntime, type JoinRequest } from '../runtime/joinRuntime';
 
 /** Long enough for an editor window to reload. */
 const REJOIN_MS = 5000;
-const REJOIN_INTERVAL_MS = 200;
 const REPEATED_INITIALIZE_ID = 'tiller:initialize';
 const RESTART_NOTE = "Tiller's runtime restarted, so your earlier sessions, tabs and refs are gone.";
 
@@ -127,12 +125,8 @@ export class McpRelay {
   }
 
   async #awaitSuccessor(): Promise<JoinedRuntime> {
-    const deadline = Date.now() + REJOIN_MS;
-    while (Date.now() < deadline) {
-      const runtime = await joinRuntime(this.#rejoinRequest, this.#log);
-      if (runtime) return runtime;
-      await delay(REJOIN_INTERVAL_MS);
-    }
+    const runtime = await awaitRuntime(this.#rejoinRequest, this.#log, REJOIN_MS);
+    if (runtime) return runtime;
     throw new TillerError(
       'session_gone',
       `The editor window or tiller serve that ran your browser has closed. Open ${this.#rejoinRequest.root ?? ''} ` +

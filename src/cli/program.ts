@@ -19,6 +19,11 @@ function createProgram(): Command {
 
   addOptionFlags(program.command('mcp'))
     .description("Serve MCP over standard input and output, through this folder's runtime if one is running.")
+    .option('--workspace <path>', 'Work in this folder, for a client that starts its servers elsewhere.')
+    .option(
+      '--wait-for-window',
+      'Wait up to 15 seconds for a runtime to join, for a client that starts with the editor.',
+    )
     .action(async (_flags: unknown, command: Command) => (await import('./mcpCommand')).mcp(command));
 
   addOptionFlags(program.command('read').option('--json', 'Print one JSON object.'))

@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Host, LogFields, Logger } from '../protocol/host';
 import { scrubSecrets } from '../runtime/logger';
@@ -18,6 +19,8 @@ export function createEditorHost(
   return {
     log: channelLogger(channel),
     assetsDir: context.asAbsolutePath('dist'),
+    // The editor gives each window on a workspace its own storage folder, and the same one after a reload.
+    windowId: context.storageUri && basename(dirname(context.storageUri.fsPath)),
     roots: trustedFolders,
     grantedHosts: () => grants.hosts,
     askToAllowHost: (hostAndPort) => grants.ask(hostAndPort),

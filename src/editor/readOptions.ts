@@ -1,22 +1,26 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { loadOptions } from '../runtime/config/loadOptions';
+import { loadOptions, type OptionLayers } from '../runtime/config/loadOptions';
 import { OPTION_CATALOG } from '../runtime/config/optionCatalog';
 import { trustedFolders } from './editorHost';
 
 /** Only settings that were really set are passed on, so that a default never hides the user's config file. */
-export function readOptions(): ReturnType<typeof loadOptions> {
+export function optionLayers(): OptionLayers {
   const settings = vscode.workspace.getConfiguration('tiller');
   const valuesAt = (level: 'globalValue' | 'workspaceValue'): Record<string, unknown> => {
     const entries = OPTION_CATALOG.map(({ key }) => [key, settings.inspect(key)?.[level]] as const);
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   };
-  return loadOptions({
+  return {
     env: process.env,
     explicit: valuesAt('globalValue'),
     workspaceSettings: vscode.workspace.isTrusted ? valuesAt('workspaceValue') : {},
     workspaceDirs: trustedFolders(),
     // A user's relative path must never lead into whichever repository is open.
     cwd: homedir(),
-  });
+  };
+}
+
+export function readOptions(): ReturnType<typeof loadOptions> {
+  return loadOptions(optionLayers());
 }

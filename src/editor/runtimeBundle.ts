@@ -1,7 +1,5 @@
-// The entry of dist/runtimeBundle.js: all that activation does not wait for. Reach it only through `import()`.
-// It has its own copy of every class, so `instanceof TillerError` is false for what crosses over.
+// The entry of dist/runtimeBundle.js, which loads when an agent or the person first needs it. Reach it only through
+// `import()`. Each bundle has its own copy of every module but the errors, so none can share state through a module.
 export { toNavigableUrl } from '../policy/urls';
-export { holdRuntime } from '../runtime/lazyRuntime';
+export { runtimeOn } from '../runtime/runtime';
 export { connectPanel } from './connectPanel';
-export { readOptions } from './readOptions';
-export { writeLauncher } from './writeLauncher';

@@ -9,7 +9,7 @@ export function offerTerminalCommand(context: vscode.ExtensionContext, runtime: 
   const variables = context.environmentVariableCollection;
   const folder = join(context.globalStorageUri.fsPath, 'bin');
   const offer = async (dataDir: string): Promise<void> => {
-    const { writeLauncher } = await import('./runtimeBundle');
+    const { writeLauncher } = await import('./listenerBundle');
     await writeLauncher(folder, context.asAbsolutePath(join('dist', 'cli.js')));
     variables.description = 'Adds the `tiller` command, which joins this window.';
     variables.replace('TILLER_DATA_DIR', dataDir);

@@ -1,10 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import type { Session } from '../browser/session';
 import { Emitter } from '../protocol/emitter';
 import { messageOf } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import type { LazyRuntime } from '../runtime/lazyRuntime';
+import type { Runtime } from '../runtime/runtime';
 
 export type RuntimeState =
   | { phase: 'starting' }
@@ -15,6 +17,8 @@ export type RuntimeState =
 /** This window's runtime, through failures, changes of settings and restarts. */
 export class WindowRuntime {
   readonly onStateChange = new Emitter<RuntimeState>();
+  /** Something has needed the runtime, which now runs. Fires again after each restart. */
+  readonly onStart = new Emitter<Runtime>();
   /** A session or a tab opened, changed or closed. */
   readonly onSessionsChange = new Emitter();
   readonly #host: Host;
@@ -31,6 +35,11 @@ export class WindowRuntime {
     return this.#state;
   }
 
+  /** The open sessions. Asking starts nothing. */
+  get sessions(): Session[] {
+    return this.#state.phase === 'ready' ? (this.#state.held.current?.sessions.all ?? []) : [];
+  }
+
   /** Takes the port, and follows the workspace from then on. The runtime itself starts on first need. */
   begin(): void {
     const review = (): void => void this.#inOrder(() => this.#review());
@@ -41,7 +50,7 @@ export class WindowRuntime {
       vscode.workspace.onDidChangeWorkspaceFolders(review),
       vscode.workspace.onDidGrantWorkspaceTrust(review),
     );
-    // Reading the options loads the runtime's bundle, which activation need not wait for.
+    // Reading the options loads the listener's bundle, which activation need not wait for.
     this.#lastStep = new Promise((resolve) => setImmediate(resolve));
     void this.restart();
   }
@@ -91,10 +100,14 @@ export class WindowRuntime {
     try {
       if (before.phase === 'ready') await before.held.close();
       if (this.#isClosed) return;
-      const { holdRuntime } = await import('./runtimeBundle');
+      const { holdWindowsPort } = await import('./listenerBundle');
       const options = await this.#readOptions();
-      const held = await holdRuntime(options, this.#host);
-      held.onStart.on(({ sessions }) => sessions.onChange.on(() => this.onSessionsChange.emit()));
+      const held = await holdWindowsPort(options, this.#host);
+      held.onStart.on((runtime) => {
+        log.info('Runtime started');
+        runtime.sessions.onChange.on(() => this.onSessionsChange.emit());
+        this.onStart.emit(runtime);
+      });
       log.info('Listening', { origin: held.origin });
       this.#enter({ phase: 'ready', held, options, isStale: false });
     } catch (error) {
@@ -109,13 +122,12 @@ export class WindowRuntime {
     if (state.phase !== 'ready') return this.#replace();
     await state.held.rootsChanged();
     const isStale = await this.#differs(state.options);
-    const isInUse = (state.held.current?.sessions.all.length ?? 0) > 0;
-    if (isStale && !isInUse) await this.#replace();
+    if (isStale && this.sessions.length === 0) await this.#replace();
     else if (isStale !== state.isStale) this.#enter({ ...state, isStale });
   }
 
   async #readOptions(): Promise<Options> {
-    const { readOptions } = await import('./runtimeBundle');
+    const { readOptions } = await import('./listenerBundle');
     const { options, warnings } = readOptions();
     for (const warning of warnings) this.#host.log.warn(warning);
     return options;

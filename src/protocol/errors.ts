@@ -58,3 +58,8 @@ export function toTillerError(error: unknown): TillerError {
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' && codes.includes(error.code);
 }
+
+/** No browser can start until the person installs one or changes an option. */
+export function isLaunchFailure(error: unknown): boolean {
+  return hasCode(error, 'browser_not_found', 'launch_failed', 'invalid_config');
+}

@@ -1,3 +1,6 @@
+/** Holds the `windowId` of the editor window that a terminal belongs to. */
+export const WINDOW_VARIABLE = 'TILLER_WINDOW';
+
 export type LogFields = Record<string, string | number | boolean | undefined>;
 
 /** Structured logging. Fields never hold tokens, typed values or page text. */
@@ -13,6 +16,8 @@ export interface Host {
   readonly log: Logger;
   /** The folder that holds the built bundles. */
   readonly assetsDir: string;
+  /** Names an editor window to its own terminals, over reloads too. */
+  readonly windowId?: string | undefined;
   /** The folders that files may be uploaded from and saved to. Read at each use, because they can change. */
   roots(): readonly string[];
   /** Hosts that the person has allowed beside the `allowedHosts` option, in the same form. Read at each use. */

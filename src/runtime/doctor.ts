@@ -112,12 +112,15 @@ async function checkBrowser(options: Options, dataFolder: Finding): Promise<{ br
   }
 }
 
-/** Tries what Tiller needs, for real. A fault is reported as a check, never thrown. */
-export async function runDoctor(layers: OptionLayers): Promise<Check[]> {
+/**
+ * Tries what Tiller needs, for real. A fault is reported as a check, never thrown. `ownPort` stands in for
+ * the port's check where the caller is itself the one that holds the port.
+ */
+export async function runDoctor(layers: OptionLayers, ownPort?: Finding): Promise<Check[]> {
   const { finding: configuration, options } = checkConfiguration(layers);
   const notRun = skipped('It needs a valid configuration.');
   const dataFolder = options ? await checkDataFolder(options) : notRun;
-  const port = options ? await checkPort(options) : notRun;
+  const port = options ? (ownPort ?? (await checkPort(options))) : notRun;
   const { browser, sandbox } = options ? await checkBrowser(options, dataFolder) : { browser: notRun, sandbox: notRun };
   return [
     { name: 'Configuration', ...configuration },

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { realpath } from 'node:fs/promises';
 import { request, type IncomingMessage, type RequestOptions } from 'node:http';
 import { connect, type Socket } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import { withoutBrackets } from '../faces/http/admitRequest';
 import { proofFor } from '../faces/http/healthFace';
@@ -17,6 +18,7 @@ import { randomToken } from '../store/storedTokens';
 
 /** An editor's extension host can be busy for seconds as a window opens. */
 const ANSWER_TIMEOUT_MS = 10_000;
+const LOOK_INTERVAL_MS = 200;
 
 const refusalSchema = z.object({ error: z.object({ message: z.string() }) });
 
@@ -32,9 +34,11 @@ export interface JoinRequest extends Pick<Options, 'dataDir' | 'tools'> {
   folder: string;
   /** Take only a runtime with this root. */
   root?: string;
+  /** The editor window whose terminal this is. */
+  windowId?: string | undefined;
 }
 
-/** Joins the live runtime with the deepest root that holds the folder; of equals, the one that wrote its record last. */
+/** Of the live runtimes with a root that holds the folder, joins the terminal's own, else the deepest, else the latest. */
 export async function joinRuntime(wanted: JoinRequest, log: Logger): Promise<JoinedRuntime | undefined> {
   for (const { record, root } of await findCandidates(wanted, log)) {
     try {
@@ -48,6 +52,20 @@ export async function joinRuntime(wanted: JoinRequest, log: Logger): Promise<Joi
   return undefined;
 }
 
+/** Looks again and again, for a window that is still loading. */
+export async function awaitRuntime(
+  wanted: JoinRequest,
+  log: Logger,
+  limitMs: number,
+): Promise<JoinedRuntime | undefined> {
+  const deadline = Date.now() + limitMs;
+  for (;;) {
+    const runtime = await joinRuntime(wanted, log);
+    if (runtime || Date.now() >= deadline) return runtime;
+    await delay(LOOK_INTERVAL_MS);
+  }
+}
+
 async function findCandidates(wanted: JoinRequest, log: Logger): Promise<{ record: FoundRecord; root: string }[]> {
   const onNewer = (file: string): void => log.warn(`${file} is a newer Tiller's record. Update Tiller to join it.`);
   const [records, folder] = await Promise.all([readRecords(wanted.dataDir, onNewer), realpath(wanted.folder)]);
@@ -57,9 +75,15 @@ async function findCandidates(wanted: JoinRequest, log: Logger): Promise<{ recor
       record.roots.map(async (root) => ({ record, root: await realpath(root).catch(() => root) })),
     ),
   );
+  const ownness = ({ windowId }: FoundRecord): number => Number(windowId !== undefined && windowId === wanted.windowId);
   return candidates
     .filter(({ root }) => isInside(root, folder) && root === (wanted.root ?? root))
-    .sort((a, b) => b.root.length - a.root.length || b.record.writtenAt - a.record.writtenAt);
+    .sort(
+      (a, b) =>
+        ownness(b.record) - ownness(a.record) ||
+        b.root.length - a.root.length ||
+        b.record.writtenAt - a.record.writtenAt,
+    );
 }
 
 /** Undefined if the record is stale. The token goes over the very connection on which the runtime proved itself. */

@@ -3,7 +3,7 @@ import { TillerError } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { openListener, type Presence } from './listener';
-import type { Runtime } from './runtime';
+import type { Runtime, runtimeOn } from './runtime';
 
 export interface LazyRuntime extends Presence {
   /** The runtime, once something has needed it. */
@@ -16,14 +16,18 @@ export interface LazyRuntime extends Presence {
 
 /**
  * Holds the port and writes the record, so that `tiller mcp` in a terminal finds this window, while the runtime itself
- * stays unloaded. It imports only Node's own modules and a few small files.
+ * stays unloaded until `loadCode` is called.
  *
  * Call it at activation. `origin` and the tokens are final from then on, so an MCP server definition can use them at
  * once. The first request for anything but /health starts the runtime; call `start` when the host itself needs it.
  * Call `rootsChanged` when the folders or their trust change. `close` ends the runtime too, if it was started. To apply
  * new options, close this one and hold another: a joined `tiller mcp` finds the new one on its next call.
  */
-export async function holdRuntime(options: Options, host: Host): Promise<LazyRuntime> {
+export async function holdRuntime(
+  options: Options,
+  host: Host,
+  loadCode: () => Promise<{ runtimeOn: typeof runtimeOn }>,
+): Promise<LazyRuntime> {
   const listener = await openListener(options, host);
   const onStart = new Emitter<Runtime>();
   let current: Runtime | undefined;
@@ -31,10 +35,10 @@ export async function holdRuntime(options: Options, host: Host): Promise<LazyRun
   let isClosed = false;
 
   const load = async (): Promise<Runtime> => {
-    const { runtimeOn } = await import('./runtime');
+    const code = await loadCode();
     if (isClosed) throw new TillerError('session_gone', 'Tiller is shutting down.');
     if (current) return current;
-    current = runtimeOn(listener, options, host);
+    current = code.runtimeOn(listener, options, host);
     onStart.emit(current);
     return current;
   };

@@ -45,7 +45,8 @@ export async function openListener(options: Options, host: Host, { isJoinable = 
   const warn = (error: unknown): void => host.log.warn(`The runtime's record is out of date. ${messageOf(error)}`);
   const rootsChanged = (): Promise<void> => {
     const roots = isJoinable ? host.roots() : [];
-    return record.write({ origin, pid: process.pid, roots, agentToken: tokens.agent, key }).catch(warn);
+    const { windowId } = host;
+    return record.write({ origin, pid: process.pid, roots, windowId, agentToken: tokens.agent, key }).catch(warn);
   };
   const shutDown = async (): Promise<void> => {
     const stopped = new Promise((resolve) => server.close(resolve));

@@ -13,6 +13,7 @@ const recordSchema = z.object({
   origin: z.url({ protocol: /^http$/ }),
   pid: z.int().positive(),
   roots: z.array(z.string()),
+  windowId: z.string().optional(),
   agentToken: z.string(),
   key: z.string(),
 });

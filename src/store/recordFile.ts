@@ -12,6 +12,7 @@ export interface RuntimeRecord {
   pid: number;
   /** Empty for a runtime that is not to be joined. */
   roots: readonly string[];
+  windowId?: string | undefined;
   agentToken: string;
   /** Known to this runtime alone, which proves itself with it. */
   key: string;

@@ -129,7 +129,7 @@ test('a joined command says that its runtime has gone, and finds the next one', 
 
 test('a held runtime starts once, on the first request that needs it', async () => {
   const { options, host, connect, records } = await setUp();
-  const held = await holdRuntime(options, host);
+  const held = await holdRuntime(options, host, () => import('../../src/runtime/runtime'));
   onTestFinished(held.close);
   let starts = 0;
   held.onStart.on(() => starts++);

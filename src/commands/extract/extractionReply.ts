@@ -22,12 +22,7 @@ type FromPage = (reader: PageReader) => Promise<Extraction>;
 /** Extracts from a file or from the tab's page, and says what the agent has to know beside the result. */
 export async function extractionReply(call: TabCall, request: ExtractionRequest, fromPage: FromPage): Promise<Reply> {
   const { turn } = call;
-  const extractor = new Extractor(call.host.assetsDir);
-  if (request.url === undefined && turn.tab.load.isErrorPage) throw explainErrorPage(turn);
-  const file = await fileFor(call, request, extractor);
-  const extraction = await (file
-    ? fileExtraction(call, file, request.format)
-    : pageExtraction(call, request, extractor, fromPage));
+  const { extraction, file } = await extract(call, request, fromPage);
   const { text, data, remarks = [] } = extraction;
   const isElsewhere = file !== undefined && file.url !== turn.tab.url;
   return pagedReply(turn.tab, text, {
@@ -38,6 +33,22 @@ export async function extractionReply(call: TabCall, request: ExtractionRequest,
     isSamePlace: isElsewhere,
     data: { ...request.data, ...data, ...(isElsewhere && { url: file.url, title: '' }) },
   });
+}
+
+/** The result alone. What the agent has yet to be told stays untouched. */
+export async function extract(
+  call: TabCall,
+  request: ExtractionRequest,
+  fromPage: FromPage,
+): Promise<{ extraction: Extraction; file: LoadedFile | undefined }> {
+  const { turn } = call;
+  const extractor = new Extractor(call.host.assetsDir);
+  if (request.url === undefined && turn.tab.load.isErrorPage) throw explainErrorPage(turn);
+  const file = await fileFor(call, request, extractor);
+  const extraction = await (file
+    ? fileExtraction(call, file, request.format)
+    : pageExtraction(call, request, extractor, fromPage));
+  return { extraction, file };
 }
 
 async function fileFor(

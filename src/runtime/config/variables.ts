@@ -1,4 +1,5 @@
 import { closest } from 'fastest-levenshtein';
+import { WINDOW_VARIABLE } from '../../protocol/host';
 import type { Layer } from './layer';
 import { findOption, OPTION_CATALOG, VARIABLE_PREFIX } from './optionCatalog';
 
@@ -8,7 +9,7 @@ export const CONFIG_VARIABLE = 'TILLER_CONFIG';
 export function readVariables(env: NodeJS.ProcessEnv, cwd: string, warn: (message: string) => void): Layer {
   const values: Record<string, unknown> = {};
   for (const [name, text] of Object.entries(env)) {
-    if (!name.startsWith(VARIABLE_PREFIX) || name === CONFIG_VARIABLE) continue;
+    if (!name.startsWith(VARIABLE_PREFIX) || name === CONFIG_VARIABLE || name === WINDOW_VARIABLE) continue;
     const option = OPTION_CATALOG.find(({ variable }) => variable === name);
     if (option) {
       values[option.key] = text;
