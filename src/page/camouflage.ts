@@ -13,9 +13,9 @@ export class Camouflage {
   readonly #backdrops = new Map<Element, { holder: Element; colour: string }>();
   readonly #painters = new Map<Element, { element: Element; box: Rect }[]>();
 
-  hides(element: Element, style: CSSStyleDeclaration, place: Rect): boolean {
-    const { holder, colour } = this.#backdropOf(element);
-    if (colour !== style.webkitTextFillColor || element instanceof SVGElement) return false;
+  hides(element: Element, style: CSSStyleDeclaration, place: Rect, ink = style.webkitTextFillColor): boolean {
+    const { holder, colour } = this.#backdropOf(element, style);
+    if (colour !== ink || element instanceof SVGElement) return false;
     if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return false;
     const around = [...lineageOf(element)];
     const upToHolder = around.slice(0, around.indexOf(holder) + 1);
@@ -24,10 +24,10 @@ export class Camouflage {
     return !this.#paintersIn(holder).some((other) => overlaps(other.box, place) && !around.includes(other.element));
   }
 
-  #backdropOf(element: Element): { holder: Element; colour: string } {
+  #backdropOf(element: Element, style?: CSSStyleDeclaration): { holder: Element; colour: string } {
     const known = this.#backdrops.get(element);
     if (known) return known;
-    const { backgroundColor } = getComputedStyle(element);
+    const { backgroundColor } = style ?? getComputedStyle(element);
     const parent = backgroundColor === CLEAR ? parentOf(element) : undefined;
     const colour = backgroundColor === CLEAR && !parent ? canvasColour() : backgroundColor;
     const backdrop = parent ? this.#backdropOf(parent) : { holder: element, colour };

@@ -20,6 +20,10 @@ export class LineWriter {
     return this.style?.kind === 'code';
   }
 
+  get isAtLineStart(): boolean {
+    return this.#text === '' && this.#parts.length === 0;
+  }
+
   text(text: string, inView: boolean): void {
     const added = this.isInCode ? withoutUnseen(text) : collapse(text);
     this.#text += added.startsWith(' ') && this.#isAtSpace() && !this.isInCode ? added.slice(1) : added;

@@ -57,7 +57,8 @@ const MIN_SCROLLER_PX = 40;
 const MAX_CLICKABLE_SHARE = 0.5;
 
 export function ariaRoleOf(element: Element): string | undefined {
-  return element.getAttribute('role')?.trim().toLowerCase().split(/\s+/, 1)[0] || undefined;
+  const declared = element.getAttribute('role');
+  return declared === null ? undefined : declared.trim().toLowerCase().split(/\s+/, 1)[0] || undefined;
 }
 
 export function isFrame(element: Element): boolean {
@@ -67,7 +68,7 @@ export function isFrame(element: Element): boolean {
 }
 
 export function isEditingHost(element: Element): element is HTMLElement {
-  if (!element.hasAttribute('contenteditable') && element !== document.body) return false;
+  if (!element.hasAttribute('contenteditable') && element.localName !== 'body') return false;
   return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 }
 
@@ -101,7 +102,7 @@ export function roleOf(element: Element, style: CSSStyleDeclaration): string | u
   if (isFrame(element)) return 'frame';
   const declared = widgetRoleOf(element) ?? dialogRoleOf(element);
   if (declared) return declared;
-  if (element === document.body || element === document.documentElement) return undefined;
+  if (element.localName === 'body' || element.localName === 'html') return undefined;
   return (
     inferredRoleOf(element, style) ?? regionRoleOf(element) ?? (isScroller(element, style) ? 'scrollable' : undefined)
   );
@@ -170,6 +171,6 @@ function isDataTable(table: HTMLTableElement): boolean {
 }
 
 export function isScroller(element: Element, style: CSSStyleDeclaration): boolean {
-  if (!clipsOverflow(element, style) || !scrollsByUser(element, style.overflowY)) return false;
+  if (!scrollsByUser(element, style.overflowY) || !clipsOverflow(element, style)) return false;
   return element.clientHeight >= MIN_SCROLLER_PX && element.scrollHeight > element.clientHeight + MIN_SCROLLER_PX;
 }

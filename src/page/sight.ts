@@ -4,7 +4,12 @@ import { encloses, hasArea, intersect, NOWHERE, overlaps, viewportRect, type Rec
 
 /** Where an element's content can be seen, in the viewport's coordinates. */
 export interface Sight {
+  /** Measured on first use, since most elements only wrap others and measuring is the dearest step. */
   readonly box: Rect;
+  /** These are asked for again and again, and each reading of a style has its price. */
+  readonly display: string;
+  readonly position: string;
+  readonly hidesContent: boolean;
   /** Where the element itself can be brought into view by scrolling. */
   readonly ownReach: Rect;
   /** The same for its content, which its overflow may cut off or extend. */
@@ -17,6 +22,8 @@ export interface Sight {
 
 const MIN_FONT_PX = 2;
 const MAX_UNSEEN_OPACITY = 0.01;
+/** Neither overflow nor containment applies to these. */
+const WITHOUT_CONTAINMENT = new Set(['inline', 'table-row', 'table-row-group', 'table-header-group']);
 const textRange = new Range();
 
 export function sightOfPage(): Sight {
@@ -34,46 +41,79 @@ export function sightOfPage(): Sight {
 }
 
 export function sightWithin(reach: Rect, view: Rect = reach): Sight {
-  return { box: reach, ownReach: reach, reach, absoluteReach: reach, view };
+  const place = { box: reach, ownReach: reach, reach, absoluteReach: reach, view };
+  return { ...place, display: 'block', position: 'static', hidesContent: false };
 }
 
 export function isTransparent(style: CSSStyleDeclaration): boolean {
   return Number(style.opacity) <= MAX_UNSEEN_OPACITY || style.filter.includes('opacity(0)');
 }
 
-export function look(element: Element, style: CSSStyleDeclaration, parent: Sight): Sight {
-  if (style.display === 'contents') return { ...parent, ownReach: parent.reach };
-  const { position } = style;
-  const box = element.getBoundingClientRect();
-  const isFixed = position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent);
-  const isPlaced = position === 'absolute' || position === 'fixed';
-  let ownReach = isPlaced ? parent.absoluteReach : parent.reach;
-  let view = isPlaced && parent.absoluteReach !== parent.reach ? viewportRect() : parent.view;
-  if (isFixed) ownReach = view = viewportRect();
-  const isCutAway =
-    isClippedAway(style, box, isPlaced) || (!hasArea(box) && /paint|strict|content/.test(style.contain));
-  if (isCutAway) ownReach = NOWHERE;
+export function look(element: Element, style: CSSStyleDeclaration, parent: Sight, display = style.display): Sight {
+  if (display !== 'contents') return new ElementSight(element, style, parent, display);
+  const { box, reach, absoluteReach, view } = parent;
+  return { ...sightWithin(reach, view), box, absoluteReach, display };
+}
 
-  let reach = ownReach;
-  if (clipsOverflow(element, style)) {
-    reach = reachInside(element, style, box, ownReach);
-    view = intersect(view, box);
+class ElementSight implements Sight {
+  readonly display: string;
+  readonly position: string;
+  readonly hidesContent: boolean;
+  readonly ownReach: Rect;
+  readonly reach: Rect;
+  readonly absoluteReach: Rect;
+  readonly view: Rect;
+  readonly #element: Element;
+  #box: Rect | undefined;
+
+  constructor(element: Element, style: CSSStyleDeclaration, parent: Sight, display: string) {
+    this.#element = element;
+    const { position } = style;
+    const isPlaced = position === 'absolute' || position === 'fixed';
+    let ownReach = isPlaced ? parent.absoluteReach : parent.reach;
+    let view = isPlaced && parent.absoluteReach !== parent.reach ? viewportRect() : parent.view;
+    if (position === 'fixed' && !(element instanceof HTMLElement && element.offsetParent)) {
+      ownReach = view = viewportRect();
+    }
+    const isCutAway = isClippedAway(style, this, isPlaced);
+    if (isCutAway) ownReach = NOWHERE;
+
+    let reach = ownReach;
+    const canContain = !WITHOUT_CONTAINMENT.has(display);
+    if (canContain && clipsOverflow(element, style)) {
+      reach = reachInside(element, style, this.box, ownReach);
+      view = intersect(view, this.box);
+    }
+    if (canContain && /paint|strict|content/.test(style.contain) && !hasArea(this.box)) reach = NOWHERE;
+    const contentVisibility = canContain ? style.contentVisibility : 'visible';
+    // Until it is scrolled to, such an element takes up a guessed height, and its content lies past the page's end.
+    if (contentVisibility === 'auto' && this.box.top > view.bottom && this.box.top <= ownReach.bottom) {
+      reach = { ...ownReach, bottom: Infinity };
+    }
+
+    this.display = display;
+    this.position = position;
+    this.hidesContent = contentVisibility === 'hidden';
+    this.ownReach = ownReach;
+    this.reach = reach;
+    this.absoluteReach = position === 'static' && !isCutAway ? parent.absoluteReach : reach;
+    this.view = view;
   }
-  // Until it is scrolled to, such an element takes up a guessed height, and its content lies past the page's end.
-  if (box.top > view.bottom && box.top <= ownReach.bottom && style.contentVisibility === 'auto') {
-    reach = { ...ownReach, bottom: Infinity };
+
+  get box(): Rect {
+    if (this.#box) return this.#box;
+    const { left, top, right, bottom } = this.#element.getBoundingClientRect();
+    return (this.#box = { left, top, right, bottom });
   }
-  const absoluteReach = position === 'static' && !isCutAway ? parent.absoluteReach : reach;
-  return { box, ownReach, reach, absoluteReach, view };
 }
 
 export function isSeen(style: CSSStyleDeclaration, sight: Sight): boolean {
   return style.visibility === 'visible' && overlaps(sight.box, sight.ownReach);
 }
 
-export function drawsText(element: Element, style: CSSStyleDeclaration): boolean {
+export function drawsText(element: Element, style: CSSStyleDeclaration, ink = style.webkitTextFillColor): boolean {
   if (style.visibility !== 'visible' || parseFloat(style.fontSize) < MIN_FONT_PX) return false;
-  if (element instanceof SVGElement || !/^rgba\(.*, 0\)$|\/ 0\)$/.test(style.webkitTextFillColor)) return true;
+  if (!/^rgba\(.*, 0\)$|\/ 0\)$/.test(ink) || element instanceof SVGElement) return true;
   // Transparent letters still show as an outline, a shadow or a window on a background.
   if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
   return closestWhere(element, (ancestor) => getComputedStyle(ancestor).backgroundClip === 'text') !== undefined;
@@ -131,7 +171,7 @@ function scrollableArea(scroller: Element, style: CSSStyleDeclaration, box: Rect
   };
 }
 
-function isClippedAway(style: CSSStyleDeclaration, box: DOMRect, isPlaced: boolean): boolean {
+function isClippedAway(style: CSSStyleDeclaration, sight: Sight, isPlaced: boolean): boolean {
   const clip = isPlaced ? style.getPropertyValue('clip') : 'auto';
   if (clip !== 'auto') {
     const [top = NaN, right = NaN, bottom = NaN, left = NaN] = clip.slice('rect('.length).split(',').map(parseFloat);
@@ -145,6 +185,7 @@ function isClippedAway(style: CSSStyleDeclaration, box: DOMRect, isPlaced: boole
   const [top = '0', right = top, bottom = top, left = right] = insets.trim().split(' ');
   const pixels = (length: string, whole: number): number =>
     parseFloat(length) * (length.endsWith('%') ? whole / 100 : 1);
-  const cutsWidth = pixels(left, box.width) + pixels(right, box.width) >= box.width;
-  return cutsWidth || pixels(top, box.height) + pixels(bottom, box.height) >= box.height;
+  const width = sight.box.right - sight.box.left;
+  const height = sight.box.bottom - sight.box.top;
+  return pixels(left, width) + pixels(right, width) >= width || pixels(top, height) + pixels(bottom, height) >= height;
 }

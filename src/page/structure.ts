@@ -1,5 +1,6 @@
 import type { LineStyle } from './lineWriter';
 import { ariaRoleOf } from './roles';
+import type { Sight } from './sight';
 
 // How an element shapes the lines of a snapshot.
 
@@ -23,8 +24,9 @@ export function isRow(element: Element): boolean {
 }
 
 /** A low flex row reads as one line, although each child is a block. */
-export function isBar(style: CSSStyleDeclaration, height: number): boolean {
-  return height <= MAX_BAR_HEIGHT_PX && style.display.endsWith('flex') && style.flexDirection.startsWith('row');
+export function isBar(style: CSSStyleDeclaration, sight: Sight): boolean {
+  if (!sight.display.endsWith('flex') || !style.flexDirection.startsWith('row')) return false;
+  return sight.box.bottom - sight.box.top <= MAX_BAR_HEIGHT_PX;
 }
 
 export function isList(element: Element): boolean {

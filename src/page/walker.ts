@@ -63,10 +63,11 @@ export class Walker {
 
   #visit(element: Element, parentSight: Sight): void {
     const style = getComputedStyle(element);
-    if (style.display === 'none') return;
+    const { display } = style;
+    if (display === 'none') return;
     // Pages lay a transparent native field over a drawn one, and the person's click lands on it.
     if (isTransparent(style) && !(element.matches('input, select, textarea') && style.pointerEvents !== 'none')) return;
-    const visit = { element, style, sight: look(element, style, parentSight) };
+    const visit = { element, style, sight: look(element, style, parentSight, display) };
     const isLayer = this.#isLayer(visit);
     if (!isLayer && element !== this.#subject) {
       this.#write(visit);
@@ -82,8 +83,8 @@ export class Walker {
   }
 
   #isLayer({ element, style, sight }: Visit): boolean {
-    const { position } = style;
-    if (position === 'static' && !dialogRoleOf(element)) return false;
+    const { position } = sight;
+    if (position !== 'fixed' && position !== 'absolute' && !dialogRoleOf(element)) return false;
     if (!isSeen(style, sight) || !overlaps(sight.box, sight.view)) return false;
     if (position === 'fixed' || dialogRoleOf(element)) return true;
     return position === 'absolute' && !this.#isInLabel && (this.#writer.flow === 'blocks' || coversViewport(sight.box));
@@ -96,7 +97,7 @@ export class Walker {
       writer.endLine();
       return;
     }
-    const { display } = style;
+    const { display } = sight;
     const separate = (): void => {
       if (isInline(display)) return;
       if (display.startsWith('inline') || display === 'table-cell') writer.space();
@@ -114,11 +115,7 @@ export class Walker {
     }
     if (startsRow) this.#cellsInRow = 0;
     if (startsRow) writer.flow = 'row';
-    else if (
-      flow === 'blocks' &&
-      !writer.isInCode &&
-      (lineStyle?.kind === 'heading' || isBar(style, sight.box.bottom - sight.box.top))
-    ) {
+    else if (flow === 'blocks' && !writer.isInCode && (lineStyle?.kind === 'heading' || isBar(style, sight))) {
       writer.flow = 'joined';
     }
 
@@ -188,8 +185,8 @@ export class Walker {
   }
 
   #writeContent(visit: Visit): void {
-    const { element, style, sight } = visit;
-    if (NO_CONTENT.has(element.localName) || style.contentVisibility === 'hidden') return;
+    const { element, sight } = visit;
+    if (NO_CONTENT.has(element.localName) || sight.hidesContent) return;
     if (this.#depth === MAX_DEPTH) {
       this.#writer.text(element instanceof HTMLElement ? element.innerText : '', false);
       return;
@@ -243,17 +240,18 @@ export class Walker {
   #writeText(node: Text, { element, style, sight }: Visit): void {
     const writer = this.#writer;
     const { data } = node;
-    const keepsBreaks = data.includes('\n') && style.getPropertyValue('white-space-collapse') !== 'collapse';
     if (isBlank(data)) {
-      writer.brokenText(keepsBreaks ? data.split('\n') : [data], () => false);
+      // Most text nodes are the white space between two blocks, which adds nothing to an empty line.
+      if (!writer.isAtLineStart || writer.isInCode) writer.brokenText(linesOf(data, style), () => false);
       return;
     }
-    const place = drawsText(element, style) ? placeOfText(node, style, sight) : undefined;
-    if (!place || this.#camouflage.hides(element, style, place)) return;
+    const ink = style.webkitTextFillColor;
+    const place = drawsText(element, style, ink) ? placeOfText(node, style, sight) : undefined;
+    if (!place || this.#camouflage.hides(element, style, place, ink)) return;
     this.textHolders.add(element);
     const inView = this.#noteIfInView(element, place, sight.view);
     const text = style.textDecorationLine.includes('line-through') ? data.replace(/\S(.*\S)?/s, '~~$&~~') : data;
-    const pieces = keepsBreaks ? text.split('\n') : [text];
+    const pieces = linesOf(text, style);
     writer.brokenText(pieces, (index) => inView && overlaps(sliceOf(place, index, pieces.length), sight.view));
   }
 
@@ -262,6 +260,11 @@ export class Walker {
     if (inView && this.probes.length < MAX_PROBES) this.probes.push({ element, box });
     return inView;
   }
+}
+
+function linesOf(text: string, style: CSSStyleDeclaration): string[] {
+  const keepsBreaks = text.includes('\n') && style.getPropertyValue('white-space-collapse') !== 'collapse';
+  return keepsBreaks ? text.split('\n') : [text];
 }
 
 /** About where one of a text's lines is. */

@@ -1,9 +1,9 @@
 import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
 import type { Target } from '../target';
-import type { Turn } from '../turn';
+import { ignoreDialogOpen, type Turn } from '../turn';
 import { heldValue, quoteHeld } from './heldValue';
-import { insertText, pressKey, splitCharacters, typeCharacter } from './keyboard';
+import { insertText, pressKey, releaseKeyOf, splitCharacters, typeCharacter } from './keyboard';
 import { ignoreAftermath, nextFrames } from './locate';
 
 /** Longer text is never typed key by key: no mask takes that much, and it would take seconds. */
@@ -12,7 +12,7 @@ const MAX_KEYED_LENGTH = 200;
 /** Replaces the selected text of an input or a text area, and fails unless the field then holds the new text. */
 export async function fillText(turn: Turn, target: Target, field: ElementFacts, value: string): Promise<void> {
   const canUseKeys = field.entry === 'text' && value.length <= MAX_KEYED_LENGTH;
-  if (!(field.needsKeys && canUseKeys) && (await insertOverSelection(turn, target, value, canUseKeys))) return;
+  if (!(field.needsKeys && canUseKeys) && (await insertOverSelection(turn, target, value))) return;
   if (canUseKeys) {
     await clearByKeys(turn, target);
     for (const character of splitCharacters(value)) await typeCharacter(turn, character);
@@ -32,22 +32,12 @@ export async function fillText(turn: Turn, target: Target, field: ElementFacts, 
   throw new TillerError('action_failed', `The text was entered, but the field now holds ${held}.${limit}`);
 }
 
-/**
- * Returns whether the field took the text as it is. The last character goes as a key, for pages that look at a field
- * only when a key goes up.
- */
-async function insertOverSelection(turn: Turn, target: Target, value: string, canUseKeys: boolean): Promise<boolean> {
-  const last = /[ -~]$/.test(value) ? value.slice(-1) : '';
-  const bulk = value.slice(0, value.length - last.length);
-  if (value === '') await pressKey(turn, 'Backspace');
-  if (bulk) await insertText(turn, bulk);
-  if (bulk && last && canUseKeys) {
-    // A mask that threw the bulk out would keep the last key, and might not give it back.
-    const held = (await heldValue(turn, target)) ?? bulk;
-    if (significant(held) !== significant(bulk)) return false;
-  }
-  if (last) await typeCharacter(turn, last);
-  return ((await heldValue(turn, target)) ?? value) === value;
+/** Returns whether the field took the text as it is. A key goes up after it, since some pages look only then. */
+async function insertOverSelection(turn: Turn, target: Target, value: string): Promise<boolean> {
+  await (value === '' ? pressKey(turn, 'Backspace') : insertText(turn, value));
+  const release = value === '' ? undefined : releaseKeyOf(turn, value.slice(-1)).catch(ignoreDialogOpen);
+  const [held] = await Promise.all([heldValue(turn, target), release]);
+  return (held ?? value) === value;
 }
 
 /** A mask keeps its own copy of the text, and gives up one character for each Backspace. */

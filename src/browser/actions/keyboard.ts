@@ -44,6 +44,11 @@ export function typeCharacter(turn: Turn, character: string): Promise<void> {
   return pressChord(turn, { modifiers: [], key: keyOfCharacter(character) });
 }
 
+/** Lets go of a character's key without pressing it, as an input method does after it has put text in. */
+export function releaseKeyOf(turn: Turn, character: string): Promise<void> {
+  return sendKeys(turn, [keyEvent('keyUp', keyOfCharacter(/[ -~]/.test(character) ? character : ' '), [])]);
+}
+
 export function insertText(turn: Turn, text: string): Promise<void> {
   return turn.act(() => turn.tab.cdp.send('Input.insertText', { text }));
 }

@@ -14,17 +14,21 @@ export class ClosedRoots {
     this.#document = document;
   }
 
-  /** Serialising the document is many times cheaper than a DOM snapshot, so it decides whether one is needed. */
-  async update(documentId: string): Promise<void> {
+  /**
+   * Returns whether it had any to hand over. Serialising the document is many times cheaper than a DOM snapshot, so
+   * that decides whether one is needed.
+   */
+  async update(documentId: string): Promise<boolean> {
     const document = this.#document;
     const { outerHTML } = await document.cdp.send('DOM.getOuterHTML', { objectId: documentId, includeShadowDOM: true });
     const inMarkup = outerHTML.split(CLOSED_ROOT_MARKUP).length - 1;
-    if (inMarkup === 0 || inMarkup === (await document.call('countClosedRoots')) + this.#unfound) return;
+    if (inMarkup === 0 || inMarkup === (await document.call('countClosedRoots')) + this.#unfound) return false;
     const snapshot = await document.cdp.send('DOMSnapshot.captureSnapshot', { computedStyles: [] });
     await withNodes(document, firstChildrenInClosedTrees(snapshot, document.frameId), async (nodes) => {
       await document.invoke('noteClosedRoots', nodes);
     });
     this.#unfound = inMarkup - (await document.call('countClosedRoots'));
+    return true;
   }
 }
 

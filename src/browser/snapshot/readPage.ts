@@ -47,9 +47,11 @@ async function readMain(turn: Turn): Promise<DocumentReading> {
 }
 
 async function readDocument(tab: Tab, document: PageDocument, root: ElementId | null): Promise<DocumentReading> {
-  await document.unseenFacts.update();
-  const content = await document.call('read', root);
-  document.refs.forget(content.released);
+  const content = await document.unseenFacts.around(async () => {
+    const read = await document.call('read', root);
+    document.refs.forget(read.released);
+    return read;
+  });
   const frameIds = content.lines.flatMap(({ frame }) => frame ?? []);
   const frames = await Promise.all(frameIds.map(async (id) => [id, await readFrame(tab, document, id)] as const));
   return { document, content, frames: new Map(frames) };

@@ -16,11 +16,23 @@ export class UnseenFacts {
     this.#closedRoots = new ClosedRoots(document);
   }
 
+  /** Brings the page script up to date. */
   async update(): Promise<void> {
+    await this.around(() => Promise.resolve());
+  }
+
+  /**
+   * Runs a reading that needs the facts. New closed roots are rare and the search for them is slow to arrive, so the
+   * reading runs meanwhile, and again if there were any. If the document goes, the reading says so.
+   */
+  async around<Result>(read: () => Promise<Result>): Promise<Result> {
     const documentId = (this.#documentId ??= (await this.#document.invoke('documentObject', [])).objectId);
-    if (!documentId) return;
-    // If the document goes meanwhile, the read that follows says so.
-    const updates = [this.#listeners.update(documentId), this.#closedRoots.update(documentId)];
-    await Promise.all(updates.map((update) => update.catch(ignoreCdpError)));
+    if (!documentId) return read();
+    await this.#listeners.update(documentId).catch(ignoreCdpError);
+    const [hadNewRoots, result] = await Promise.all([
+      this.#closedRoots.update(documentId).catch(ignoreCdpError),
+      read(),
+    ]);
+    return hadNewRoots ? read() : result;
   }
 }
