@@ -21,6 +21,7 @@ type CallReply = Extract<ToUi, { type: 'reply' }>;
 export class Client {
   readonly store = new Store<UiState>({ view: undefined, outage: undefined, problem: undefined, isOpening: false });
   readonly onFrame = new Emitter<{ frame: Frame; picture: ImageBitmap }>();
+  readonly onLive = new Emitter<Extract<ToUi, { type: 'live' }>>();
   readonly onOpenRequest = new Emitter<string>();
   readonly #transport: Transport;
   readonly #calls = new Map<number, (reply: CallReply) => void>();
@@ -72,6 +73,9 @@ export class Client {
         break;
       case 'frame':
         this.#drawing = this.#drawing.then(() => this.#show(message)).catch(reportError);
+        break;
+      case 'live':
+        this.onLive.emit(message);
         break;
       case 'reply':
         this.#calls.get(message.id)?.(message);

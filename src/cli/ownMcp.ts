@@ -14,7 +14,7 @@ export async function serveOwnMcp(options: Options, host: Host, stop: Promise<un
   const listener = await listenIfPossible({ ...options, port: options.port ?? 0 }, host);
   try {
     const runtime = listener ? runtimeOn(listener, options, host) : portlessRuntime(options, host);
-    if (listener) host.log.info(`Watch at ${listener.origin}/dashboard`);
+    if (listener && options.dashboard) host.log.info(`Watch at ${listener.origin}/dashboard`);
     const connection = new McpConnection(runtime, AGENT);
     await connection.connect(streamTransport(process.stdin, process.stdout, host.log));
     await Promise.race([stop, connection.ended]);

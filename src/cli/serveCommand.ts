@@ -11,7 +11,10 @@ export async function serve(command: Command): Promise<void> {
   surviveStrayRejections(log);
   const signalled = untilSignal();
   const runtime = await startRuntime(options, cliHost(log));
-  console.log(`${runtime.dashboardUrl}\n\nOpen that address to watch. To connect an agent, give its MCP client this:`);
+  const greeting = options.dashboard
+    ? `${runtime.dashboardUrl}\n\nOpen that address to watch.`
+    : `${runtime.origin}\n\nThe dashboard is off.`;
+  console.log(`${greeting} To connect an agent, give its MCP client this:`);
   console.log(clientSnippet(runtime));
   await signalled;
   await runtime.close();

@@ -27,6 +27,8 @@ export const optionsSchema = z.object({
     .regex(/^[1-9]\d{1,3}x[1-9]\d{1,3}$/, 'expected WIDTHxHEIGHT, such as 1280x720')
     .default('1280x720')
     .describe('The size of new tabs, as WIDTHxHEIGHT.'),
+  dashboard: z.boolean().default(true).describe("Serve /dashboard. The editor's panel works without it."),
+  pictureQuality: z.int().min(10).max(100).default(80).describe("The live picture's JPEG quality, from 10 to 100."),
   maxSessions: z.int().min(1).max(1000).default(8).describe('How many sessions may be open at once.'),
   maxChars: z
     .int()

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Box } from './pageApi';
 import { personInputSchema } from './uiInput';
 
 export const tabKeySchema = z.strictObject({ session: z.string(), tab: z.string() });
@@ -15,6 +16,7 @@ export const PANEL_INPUTS = {
   panel_navigate: { ...tabKey, url: z.string() },
   panel_history: { ...tabKey, action: z.enum(['back', 'forward', 'reload', 'stop']) },
   panel_dialog: { ...tabKey, accept: z.boolean(), promptText: z.string().optional() },
+  panel_locate: { ...tabKey, ref: z.string() },
   panel_input: { ...tabKey, events: z.array(personInputSchema) },
 };
 
@@ -22,6 +24,7 @@ export type PanelCommand = keyof typeof PANEL_INPUTS;
 export type PanelInput<Name extends PanelCommand> = z.input<z.ZodObject<(typeof PANEL_INPUTS)[Name]>>;
 
 interface PanelResults {
+  panel_locate: { box?: Box | undefined };
   panel_open_tab: TabKey;
 }
 

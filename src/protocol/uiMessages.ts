@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { ErrorCode } from './errors';
 import { tabKeySchema, type TabKey } from './uiCommands';
 import { personInputSchema } from './uiInput';
+import { pictureSizeSchema, type LiveEvent } from './uiLive';
 
 export interface DialogView {
   type: 'alert' | 'confirm' | 'prompt' | 'beforeunload';
@@ -53,6 +54,7 @@ export interface Failure {
 export type ToUi =
   | { type: 'view'; view: BrowserView }
   | ({ type: 'frame' } & Frame)
+  | { type: 'live'; target: TabKey; event: LiveEvent }
   | { type: 'reply'; id: number; data?: unknown; failure?: Failure }
   /** Something that the person did has failed, and there is no call to answer. */
   | { type: 'problem'; failure: Failure }
@@ -70,6 +72,8 @@ export const fromUiSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('visible'), isVisible: z.boolean() }),
   z.strictObject({ type: z.literal('watch'), target: tabKeySchema }),
   z.strictObject({ type: z.literal('follow'), isFollowing: z.boolean() }),
+  /** Without a size the UI shows no picture, and gets no frames. */
+  z.strictObject({ type: z.literal('picture'), size: pictureSizeSchema.optional() }),
   /** Asks for the next frame. */
   z.strictObject({ type: z.literal('frameShown') }),
   z.strictObject({ type: z.literal('input'), target: tabKeySchema, event: personInputSchema }),

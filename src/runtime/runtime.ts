@@ -33,7 +33,7 @@ export function runtimeOn(listener: Listener, options: Options, host: Host): Run
   listener.router.mount(joinFace(core));
   listener.router.mount(restFace(core));
   listener.router.mount(gateway);
-  listener.router.mount(dashboardFace(core, listener.tokens));
+  if (options.dashboard) listener.router.mount(dashboardFace(core, listener.tokens));
 
   const close = async (): Promise<void> => {
     await Promise.all([listener.close(), core.sessions.close()]);

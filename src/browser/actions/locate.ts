@@ -1,5 +1,6 @@
 import { hasCode, TillerError } from '../../protocol/errors';
 import type { AimPurpose, Point } from '../../protocol/pageApi';
+import { announceAim } from '../live/aims';
 import { ignoreDocumentGone } from '../pageDocument';
 import { findTargets, onlyBest, targetOfRef, type Target } from '../target';
 import type { Turn } from '../turn';
@@ -46,7 +47,9 @@ export function locateByText(turn: Turn, text: string, preferred?: ReadonlySet<s
 export async function pointOf({ turn, step }: StepContext): Promise<Point | undefined> {
   if (namesTarget(step) || (step.x === undefined && step.y === undefined)) return undefined;
   if (step.x === undefined || step.y === undefined) throw new TillerError('invalid_input', 'Give both x and y.');
-  return onScreen(turn, { x: step.x, y: step.y });
+  const point = await onScreen(turn, { x: step.x, y: step.y });
+  announceAim(turn.tab, point);
+  return point;
 }
 
 export async function onScreen(turn: Turn, point: Point): Promise<Point> {
@@ -81,6 +84,7 @@ async function uncover(turn: Turn, { document, id }: Target, purpose: AimPurpose
   }
   // The browser routes input to frames by the last picture that it drew.
   if (hasScrolled && document.owner && purpose !== 'type') await nextFrames(turn, 2);
+  announceAim(turn.tab, { document, id });
   return { x: aim.x, y: aim.y };
 }
 

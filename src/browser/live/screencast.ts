@@ -2,8 +2,6 @@ import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import type { Frame } from '../../protocol/uiMessages';
 import type { Tab } from '../tab';
 
-const JPEG_QUALITY = 80;
-
 /** Pictures of one tab, for one viewer. A CDP session has one screencast, so each of these attaches its own. */
 export class Screencast {
   readonly #tab: Tab;
@@ -37,7 +35,7 @@ export class Screencast {
     });
     // Not awaited: a page that shows a dialog or waits for its server holds the answer back.
     void cdp
-      ?.send('Page.startScreencast', { format: 'jpeg', quality: JPEG_QUALITY, sendLastFrame: true })
+      ?.send('Page.startScreencast', { format: 'jpeg', quality: session.options.pictureQuality, sendLastFrame: true })
       .catch(ignoreCdpError);
     return cdp;
   }

@@ -1,5 +1,6 @@
 import type { Command } from '../command';
 import { panelDialog, panelInput } from './panelInput';
+import { panelLocate } from './panelLocate';
 import { panelHistory, panelNavigate } from './panelNavigation';
 import { panelCloseTab, panelOpenTab } from './panelTabs';
 
@@ -8,6 +9,7 @@ export const PANEL_COMMANDS: readonly Command[] = [
   panelCloseTab,
   panelNavigate,
   panelHistory,
+  panelLocate,
   panelInput,
   panelDialog,
 ];

@@ -8,8 +8,8 @@ import type { PersonInput } from '../../protocol/uiInput';
 import { fromUiSchema, type BrowserView, type Failure, type FromUi, type ToUi } from '../../protocol/uiMessages';
 import type { Backend } from '../backend';
 import { OWNER } from '../http/tokens';
-import { FramePump } from './framePump';
 import { InputQueue, isMove } from './inputQueue';
+import { LiveFeed } from './liveFeed';
 import { sessionView } from './sessionView';
 import { TabChoice } from './tabChoice';
 import { TabWatch } from './tabWatch';
@@ -26,7 +26,7 @@ export class UiConnection {
   readonly #backend: Backend;
   readonly #send: (message: ToUi) => void;
   readonly #choice: TabChoice;
-  readonly #frames: FramePump;
+  readonly #live: LiveFeed;
   readonly #inputs = new WeakMap<Tab, InputQueue>();
   #watch: TabWatch | undefined;
   #isVisible = false;
@@ -38,7 +38,7 @@ export class UiConnection {
     this.#send = (message) => {
       if (!this.#isClosed) send(message);
     };
-    this.#frames = new FramePump((frame) => this.#send({ type: 'frame', ...frame }));
+    this.#live = new LiveFeed(this.#send);
     this.#choice = new TabChoice(backend.sessions);
     this.#choice.onChange.on(() => this.#update());
   }
@@ -65,6 +65,7 @@ export class UiConnection {
   #handle(message: FromUi): void {
     switch (message.type) {
       case 'ready':
+        this.#live.setSize(undefined);
         this.#sentView = '';
         this.#watchTab(undefined);
         this.#update();
@@ -80,8 +81,11 @@ export class UiConnection {
       case 'follow':
         this.#choice.setFollowing(message.isFollowing);
         break;
+      case 'picture':
+        this.#live.setSize(message.size);
+        break;
       case 'frameShown':
-        this.#frames.frameShown();
+        this.#live.frameShown();
         break;
       case 'input':
         this.#input(message.target, message.event);
@@ -137,14 +141,8 @@ export class UiConnection {
   #watchTab(tab: Tab | undefined): void {
     if (tab === this.#watch?.tab) return;
     this.#watch?.close();
-    this.#frames.reset();
-    this.#watch =
-      tab &&
-      new TabWatch(
-        tab,
-        (frame) => this.#frames.push(frame),
-        () => this.#update(),
-      );
+    this.#live.setTab(tab);
+    this.#watch = tab && new TabWatch(tab, () => this.#update());
   }
 
   #view(): BrowserView {

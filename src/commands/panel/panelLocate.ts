@@ -1,0 +1,18 @@
+import { pictureBoxOf } from '../../browser/live/pictureBox';
+import { targetOfRef } from '../../browser/target';
+import { PANEL_INPUTS, type PanelResult } from '../../protocol/uiCommands';
+import { defineCommand } from '../command';
+import { BY_A_PERSON, DONE } from './panelCommand';
+
+export const panelLocate = defineCommand({
+  ...BY_A_PERSON,
+  effect: 'read',
+  name: 'panel_locate',
+  title: 'Locate Element',
+  description: "Says where a ref's element is in the live picture. It scrolls nothing.",
+  input: PANEL_INPUTS.panel_locate,
+  async run(call, { ref, ...address }) {
+    const box = await call.onTab(address, (turn) => pictureBoxOf(turn, targetOfRef(turn.tab, ref)));
+    return { ...DONE, data: { box } satisfies PanelResult<'panel_locate'> };
+  },
+});

@@ -1,0 +1,72 @@
+import type { CSSProperties, VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import { hasCode } from '../../../src/protocol/errors';
+import type { Box } from '../../../src/protocol/pageApi';
+import type { TabKey } from '../../../src/protocol/uiCommands';
+import { useClient } from '../../context';
+import { useLiveEvent } from './useLiveEvent';
+
+/** As long as the mark takes to fade in highlight.css. */
+const AGENT_MARK_MS = 1600;
+
+/** The size of what the picture shows, in the page's CSS pixels. */
+export interface PageSize {
+  width: number;
+  height: number;
+}
+
+interface Props {
+  target: TabKey;
+  page: PageSize;
+}
+
+/** Lays something over a box of the page, at whatever size the picture is shown. */
+export function placeOver({ x, y, width, height }: Box, page: PageSize): CSSProperties {
+  const share = (part: number, whole: number): string => `${(part / whole) * 100}%`;
+  return {
+    left: share(x, page.width),
+    top: share(y, page.height),
+    width: share(width, page.width),
+    height: share(height, page.height),
+  };
+}
+
+/** Marks for a moment what an agent acts on. */
+export function AgentHighlight({ target, page }: Props): VNode | null {
+  const [mark, setMark] = useState<{ box: Box; number: number }>();
+  useLiveEvent(target, 'acting', ({ box }) => setMark((last) => ({ box, number: (last?.number ?? 0) + 1 })));
+  useEffect(() => {
+    const timer = setTimeout(() => setMark(undefined), AGENT_MARK_MS);
+    return () => clearTimeout(timer);
+  }, [mark]);
+  if (!mark) return null;
+  return <div key={mark.number} class="highlight" data-by="agent" style={placeOver(mark.box, page)} />;
+}
+
+/** Marks the element of a ref, and says on which side it is if it is out of view. */
+export function RefHighlight({ target, page, elementRef }: Props & { elementRef: string }): VNode | null {
+  const client = useClient();
+  const [box, setBox] = useState<Box>();
+  useEffect(() => {
+    let isWanted = true;
+    client.call('panel_locate', { ...target, ref: elementRef }).then(
+      (found) => isWanted && setBox(found.box),
+      (error: unknown) => {
+        if (isWanted) setBox(undefined);
+        if (!hasCode(error, 'stale_ref', 'cancelled', 'tab_gone', 'session_gone')) reportError(error);
+      },
+    );
+    return () => (isWanted = false);
+  }, [client, target.session, target.tab, elementRef, page]);
+  if (!box) return null;
+  const side = sideOf(box, page);
+  if (side) return <div class="highlight-beyond" data-side={side} />;
+  return <div class="highlight" data-by="person" style={placeOver(box, page)} />;
+}
+
+function sideOf({ x, y, width, height }: Box, page: PageSize): string | undefined {
+  if (y + height <= 0) return 'top';
+  if (y >= page.height) return 'bottom';
+  if (x + width <= 0) return 'left';
+  return x >= page.width ? 'right' : undefined;
+}
