@@ -1,0 +1,57 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { countTokens } from 'gpt-tokenizer';
+
+/** Runs the work several times, and gives the median time and the median size of its reply. */
+export async function sample(rounds, work) {
+  const times = [];
+  const replies = [];
+  for (let round = 1; round <= rounds; round++) {
+    const start = performance.now();
+    replies.push(await work(round));
+    times.push(performance.now() - start);
+  }
+  return { ms: Math.round(median(times)), tokens: median(replies.map((reply) => countTokens(reply))) };
+}
+
+export function median(values) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/** The proportional memory of a process and all below it. Only Linux tells it. */
+export function memoryMiB(pid) {
+  if (process.platform !== 'linux') return undefined;
+  const kibOf = (id) => Number(/^Pss:\s+(\d+)/m.exec(readProc(`${id}/smaps_rollup`))?.[1] ?? 0);
+  return Math.round(familyOf(pid).reduce((total, id) => total + kibOf(id), 0) / 1024);
+}
+
+function familyOf(pid) {
+  const ids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
+  const parents = new Map(ids.map((id) => [id, /^PPid:\s+(\d+)/m.exec(readProc(`${id}/status`))?.[1]]));
+  const descends = (id) => id !== undefined && (id === String(pid) || descends(parents.get(id)));
+  return ids.filter(descends);
+}
+
+function readProc(path) {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch (error) {
+    if (error.code === 'ENOENT' || error.code === 'ESRCH') return '';
+    throw error;
+  }
+}
+
+/** Serves on loopback what `answer` gives for a path, lends the origin, and closes. */
+export async function withSite(answer, use) {
+  const server = createServer(async (request, response) => {
+    const body = await answer(request.url);
+    response.setHeader('content-type', 'text/html; charset=utf-8').end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    return await use(`http://127.0.0.1:${server.address().port}`);
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
