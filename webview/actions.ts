@@ -3,7 +3,7 @@ import type { PanelInput, TabKey } from '../src/protocol/uiCommands';
 import type { Client } from './client';
 
 /** Runs something that the person asked for, and shows why if it fails. */
-function attempt(client: Client, work: () => Promise<unknown>): void {
+export function attempt(client: Client, work: () => Promise<unknown>): void {
   client.store.update({ problem: undefined });
   work().catch((error: unknown) => {
     if (!hasCode(error, 'cancelled', 'tab_gone', 'session_gone')) client.store.update({ problem: messageOf(error) });

@@ -1,9 +1,12 @@
 import type { CdpSession } from '../cdp/cdpSession';
+import { Emitter } from '../protocol/emitter';
 import { PageDocument, type FrameOwner } from './pageDocument';
 import type { RefCounter } from './refs';
 
 /** The current document of each frame in a tab, and the CDP session that reaches it. */
 export class Documents {
+  /** Fires while the frame is still paused. */
+  readonly onRemoteFrame = new Emitter<CdpSession>();
   readonly #tabCdp: CdpSession;
   readonly #mainFrameId: string;
   readonly #script: string;
@@ -30,6 +33,10 @@ export class Documents {
     return [...this.#documents.values()].filter((document) => !document.isGone);
   }
 
+  get cdpSessions(): CdpSession[] {
+    return [this.#tabCdp, ...this.#remoteFrames.values()];
+  }
+
   hasFrame(frameId: string): boolean {
     return frameId === this.#mainFrameId || this.#frameIds.has(frameId);
   }
@@ -44,6 +51,7 @@ export class Documents {
     this.#remoteFrames.set(frameId, cdp);
     this.#drop(frameId);
     this.#watchFrames(cdp);
+    this.onRemoteFrame.emit(cdp);
     cdp.onDetached.on(() => {
       if (this.#remoteFrames.get(frameId) !== cdp) return;
       this.#remoteFrames.delete(frameId);

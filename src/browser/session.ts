@@ -6,6 +6,7 @@ import { Emitter, type Unsubscribe } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import type { SourcedBrowser } from '../sources/source';
+import { Control } from './control/control';
 import { Downloads } from './downloads';
 import { Grants } from './emulation/grants';
 import { RefCounter } from './refs';
@@ -45,6 +46,7 @@ export class Session {
   readonly downloads = new Downloads();
   readonly usedOrigins = new UsedOrigins();
   readonly grants = new Grants();
+  readonly control: Control = new Control(this);
   /** A tab opened, changed or closed. */
   readonly onChange = new Emitter();
   readonly onClosing = new Emitter<CloseCause>();
@@ -190,11 +192,13 @@ export class Session {
     const id = `t${++this.#lastTabNumber}`;
     const tab = new Tab(this, id, targetInfo, cdp);
     this.#tabs.set(tab.targetId, tab);
+    this.control.adopt(tab, this.#tabsOpening > 0);
     // A tab opened by a modified click, or by another client, names no opener.
     const witnesses = tab.opener ? [tab.opener] : this.#tabsOpening > 0 ? [] : this.#defaultTabs.values();
     for (const witness of new Set(witnesses)) witness.notices.add({ kind: 'tab', tab });
     tab.onChange.on(() => {
       if (tab.signal.aborted) this.#forget(tab);
+      this.control.review(tab);
       this.onChange.emit();
     });
     this.onChange.emit();

@@ -102,7 +102,14 @@ export class Sessions {
 
   /** Closes the sessions that a caller made. A face calls this when the caller's connection ends. */
   async release(caller: Caller): Promise<void> {
-    await this.#closeWhere((creator) => creator.id === caller.id);
+    // A person is not cut off because the agent has left: that session ends as they hand it back.
+    const held = this.all.filter(({ creator, control }) => creator.id === caller.id && control.heldTabs.length > 0);
+    for (const session of held) {
+      session.control.onChange.on(() => {
+        if (session.control.heldTabs.length === 0) void session.close();
+      });
+    }
+    await this.#closeWhere((creator) => creator.id === caller.id, held);
     this.#defaults.delete(caller.id);
     this.#losses.delete(caller.id);
   }
@@ -113,10 +120,11 @@ export class Sessions {
     await Promise.all(this.#closing);
   }
 
-  async #closeWhere(matches: (creator: Caller) => boolean): Promise<void> {
+  async #closeWhere(matches: (creator: Caller) => boolean, spared: Session[] = []): Promise<void> {
     const starting = [...this.#starting].filter(([, creator]) => matches(creator));
     await Promise.allSettled(starting.map(([session]) => session));
-    await Promise.allSettled(this.all.filter(({ creator }) => matches(creator)).map((session) => session.close()));
+    const closing = this.all.filter((session) => matches(session.creator) && !spared.includes(session));
+    await Promise.allSettled(closing.map((session) => session.close()));
   }
 
   #openDefault(caller: Caller): Promise<Session> {

@@ -126,9 +126,12 @@ export class Tab {
       this.end(new TillerError('tab_gone', `Tab ${this.id} has closed. List the tabs with browser_page.`));
     });
     this.console.onEntry.on((entry) => {
-      if (entry.source === 'exception') this.notices.add({ kind: 'exception', entry });
+      if (entry.source === 'exception' && !this.session.control.holdOn(this)) {
+        this.notices.add({ kind: 'exception', entry });
+      }
     });
     this.network.onEnd.on((request) => {
+      if (this.session.control.wasHeldAt(this, request.startedAt)) return;
       // Chromium asks every site for an icon, which is not the page's doing.
       const isIconProbe = request.type === 'Other' && request.url.endsWith('/favicon.ico');
       if (hasFailed(request) && !isIconProbe && !request.isAgents) this.notices.add({ kind: 'failedRequest', request });

@@ -134,6 +134,11 @@ export class Turn {
     await this.until(() => false, ms);
   }
 
+  /** Ends the turn early. Its call fails with this reason. */
+  interrupt(reason: TillerError): void {
+    this.#abort(reason);
+  }
+
   close(): void {
     this.#abort(new TillerError('cancelled', 'The call has ended.'));
     for (const unsubscribe of this.#undo) unsubscribe();

@@ -5,6 +5,7 @@ import { toTillerError } from '../protocol/errors';
 import type { CdpConnection } from './cdpConnection';
 import { CdpError, ignoreCdpError, type CdpSession } from './cdpSession';
 import { admitCall, isPrivilegedUrl, wouldTakeFocus, type ClientLimits, type RawParams } from './clientRules';
+import { BROWSER_WIDE_STOPS, EVENTS_WHILE_SUSPENDED, TARGET_SUBSCRIPTIONS, type Suspension } from './suspension';
 import type { CdpEvent, CdpReply, CdpTransport } from './transport';
 
 const callSchema = z.object({
@@ -36,16 +37,21 @@ export class HubClient {
   readonly #connection: CdpConnection;
   readonly #client: CdpTransport;
   readonly #limits: ClientLimits;
+  readonly #suspension: Suspension;
+  /** The latest parameters of each of the root's `TARGET_SUBSCRIPTIONS`. */
+  readonly #subscriptions = new Map<string, RawParams>();
+  #isSuspended = false;
   /** By the id that the client knows: its root has none. */
   readonly #attachments = new Map<string | undefined, Attachment>();
   readonly #stopWatching: Unsubscribe;
   /** Some checks wait on the disk, and calls must still reach the browser in order. */
   #lastCall: Promise<void>;
 
-  constructor(connection: CdpConnection, client: CdpTransport, limits: ClientLimits) {
+  constructor(connection: CdpConnection, client: CdpTransport, limits: ClientLimits, suspension: Suspension) {
     this.#connection = connection;
     this.#client = client;
     this.#limits = limits;
+    this.#suspension = suspension;
     this.#stopWatching = connection.root.on('Target.targetInfoChanged', ({ targetInfo }) => {
       if (isPrivilegedUrl(targetInfo.url)) this.#withdraw(targetInfo.targetId);
     });
@@ -54,6 +60,7 @@ export class HubClient {
 
   /** Starts relaying. Resolves when the client has left, and all that it held is let go. */
   async serve(): Promise<void> {
+    const stopReviewing = this.#suspension.onChange(() => this.#reviewSuspension());
     await new Promise<void>((resolve) => {
       this.#client.listen((text) => {
         this.#lastCall = this.#lastCall.then(() => this.#receive(text));
@@ -61,9 +68,41 @@ export class HubClient {
     });
     await this.#lastCall;
     this.#stopWatching();
+    stopReviewing();
+    // The person's tab may be in one of the client's contexts.
+    await this.#suspensionEnd();
     // With the root go its children, their overrides and its contexts, and whatever they had paused runs on.
     const root = this.#attachments.get(undefined);
     if (root) await detach(root.parent, root.cdp);
+  }
+
+  #suspensionEnd(): Promise<void> {
+    return new Promise((resolve) => {
+      const check = (): void => {
+        if (this.#suspension.reason()) return;
+        unsubscribe();
+        resolve();
+      };
+      const unsubscribe = this.#suspension.onChange(check);
+      check();
+    });
+  }
+
+  /** A suspended client keeps its root, and so its contexts, and loses all else. Afterwards it hears of each tab anew. */
+  #reviewSuspension(): void {
+    const isSuspended = this.#suspension.reason() !== undefined;
+    const root = this.#attachments.get(undefined)?.cdp;
+    if (isSuspended === this.#isSuspended || !root) return;
+    this.#isSuspended = isSuspended;
+    if (!isSuspended) {
+      for (const [method, params] of this.#subscriptions) root.sendRaw(method, params, () => undefined);
+      return;
+    }
+    for (const { parent, cdp } of this.#attachments.values()) {
+      if (parent === root) void detach(parent, cdp);
+    }
+    for (const method of BROWSER_WIDE_STOPS) void root.send(method).catch(ignoreCdpError);
+    for (const [method, params] of TARGET_SUBSCRIPTIONS) root.sendRaw(method, params, () => undefined);
   }
 
   async #attachRoot(): Promise<void> {
@@ -89,8 +128,9 @@ export class HubClient {
   }
 
   #admitEvent(parent: CdpSession, { method, params }: CdpEvent): boolean {
-    if (!method.startsWith('Target.')) return true;
-    const isHidden = isPrivilegedUrl(targetEventSchema.safeParse(params).data?.targetInfo.url ?? '');
+    const isWithheld = this.#suspension.reason() !== undefined && !EVENTS_WHILE_SUSPENDED.has(method);
+    if (!method.startsWith('Target.')) return !isWithheld;
+    const isHidden = isWithheld || isPrivilegedUrl(targetEventSchema.safeParse(params).data?.targetInfo.url ?? '');
     if (method !== 'Target.attachedToTarget') return !isHidden;
     // The event's name settles its type.
     const { sessionId, targetInfo } = params as Protocol.Target.AttachedToTargetEvent;
@@ -124,6 +164,8 @@ export class HubClient {
         return;
       }
       const params = await admitCall(method, call.params ?? {}, this.#limits);
+      const suspended = this.#suspension.reason();
+      if (suspended) throw suspended;
       const attachment = this.#attachments.get(sessionId === '' ? undefined : sessionId);
       if (!attachment) answer(UNKNOWN_SESSION);
       else if (wouldTakeFocus(method, this.#limits)) answer({ result: {} });
@@ -136,6 +178,8 @@ export class HubClient {
 
   #forward(attachment: Attachment, method: string, params: RawParams, answer: (reply: CdpReply) => void): void {
     if (method === 'Browser.setDownloadBehavior') attachment.downloadContexts.add(contextIdIn(params));
+    const isRoot = attachment === this.#attachments.get(undefined);
+    if (isRoot && TARGET_SUBSCRIPTIONS.has(method)) this.#subscriptions.set(method, params);
     attachment.cdp.sendRaw(method, params, (reply) => {
       // Sent before the client learns of the context, so it is in force before any of its pages can download.
       if (method === 'Target.createBrowserContext' && reply.result) {

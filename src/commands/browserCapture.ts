@@ -2,6 +2,7 @@ import { extname } from 'node:path';
 import * as z from 'zod';
 import { printPdf } from '../browser/capture/printPdf';
 import { takeScreenshot, type Screenshot } from '../browser/capture/screenshot';
+import { whileCovered } from '../browser/control/whileCovered';
 import { Extractor } from '../browser/extract/extractor';
 import { targetOfRef } from '../browser/target';
 import type { Turn } from '../browser/turn';
@@ -47,7 +48,8 @@ export const browserCapture = defineCommand({
       const whole = fullPage ? 'fullPage' : 'viewport';
       const subject = ref === undefined ? whole : targetOfRef(turn.tab, ref);
       const request = { subject, format, hasMarks: marks, isForFile: file !== undefined } as const;
-      return screenshotReply(turn, await takeScreenshot(turn, new Extractor(call.host.assetsDir), request), file);
+      const shot = await whileCovered(turn, () => takeScreenshot(turn, new Extractor(call.host.assetsDir), request));
+      return screenshotReply(turn, shot, file);
     });
   },
 });
@@ -72,7 +74,7 @@ async function screenshotReply({ tab }: Turn, shot: Screenshot, file: string | u
 }
 
 async function pdfReply(turn: Turn, file: string | undefined): Promise<Reply> {
-  const pdf = await printPdf(turn);
+  const pdf = await whileCovered(turn, () => printPdf(turn));
   if (file) await saveNewFile(file, pdf);
   const remarks = [`PDF of ${pdf.length} bytes${file ? `, saved to ${file}.` : '. Pass a path to save it.'}`];
   const data = { mimeType: 'application/pdf', path: file, base64: file ? undefined : pdf.toString('base64') };

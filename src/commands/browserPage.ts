@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { awaitHandBack } from '../browser/control/untilControl';
 import { refreshTitle } from '../browser/live/refreshTitle';
 import { navigate } from '../browser/navigate';
 import type { Session } from '../browser/session';
@@ -6,7 +7,7 @@ import { TillerError } from '../protocol/errors';
 import { admitUrl } from './admit';
 import { defineCommand, tabAddress, type Call, type Reply, type TabAddress } from './command';
 import { snapshotReply } from './replies/snapshotReply';
-import { describeTab } from './replies/tabEvents';
+import { describeTab, summariseTab } from './replies/tabEvents';
 import { untrusted } from './replies/untrusted';
 
 export const browserPage = defineCommand({
@@ -43,7 +44,7 @@ async function open(call: Call, address: TabAddress, typed: string | undefined):
     })
     .catch(async (error: unknown) => {
       // A failed call leaves no tab behind that its caller was never told of.
-      await tab.close();
+      if (!session.control.holdOn(tab)) await tab.close();
       throw error;
     });
   session.selectTab(call.caller, tab);
@@ -54,7 +55,7 @@ async function list({ caller }: Call, session: Session, remarks: string[] = []):
   await Promise.all(session.tabs.map(refreshTitle));
   const current = session.currentTab(caller);
   const lines = session.tabs.map((tab) => `${describeTab(tab)}${tab === current ? ' (selected)' : ''}`);
-  const tabs = session.tabs.map((tab) => ({ id: tab.id, url: tab.url, title: tab.title, selected: tab === current }));
+  const tabs = session.tabs.map((tab) => ({ ...summariseTab(tab), selected: tab === current }));
   const listing = lines.length > 0 ? untrusted(lines.join('\n')) : 'No tabs are open.';
   return { text: [...remarks, listing].join('\n'), data: { session: session.id, tabs } };
 }
@@ -63,6 +64,7 @@ async function list({ caller }: Call, session: Session, remarks: string[] = []):
 async function close(call: Call, session: Session, address: TabAddress): Promise<Reply> {
   const tab = address.tab === undefined ? session.currentTab(call.caller) : session.tab(address.tab);
   if (!tab) return list(call, session);
+  await awaitHandBack(session, call.signal, tab);
   await tab.close();
   return list(call, session, [`Closed tab ${tab.id}.`]);
 }

@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import { awaitHandBack } from '../browser/control/untilControl';
 import type { Session } from '../browser/session';
 import { TillerError } from '../protocol/errors';
 import { defineCommand, type Call, type Reply } from './command';
+import { summariseTab } from './replies/tabEvents';
 
 export const browserSession = defineCommand({
   name: 'browser_session',
@@ -38,6 +40,7 @@ export const browserSession = defineCommand({
       case 'close': {
         const session = id === undefined ? sessions.selected(caller) : sessions.get(caller, id);
         if (!session) return { text: 'You have no session to close.', data: { closed: false } };
+        await awaitHandBack(session, call.signal);
         await session.close();
         return { text: `Closed session ${session.id}.`, data: { id: session.id, closed: true } };
       }
@@ -53,7 +56,7 @@ export function summarise(session: Session): Record<string, unknown> {
     headed: session.hasWindow,
     createdAt: session.createdAt.toISOString(),
     createdBy: session.creator.name,
-    tabs: session.tabs.map(({ id, url, title }) => ({ id, url, title })),
+    tabs: session.tabs.map(summariseTab),
   };
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { awaitHandBack } from '../browser/control/untilControl';
 import { Errands } from '../browser/errands';
 import { WebStorage } from '../browser/storage/webStorage';
 import { TillerError } from '../protocol/errors';
@@ -45,6 +46,8 @@ export const browserStorage = defineTabCommand({
     if (action === 'delete' && input.name === undefined) {
       throw new TillerError('invalid_input', 'delete needs a name. To remove everything, use clear.');
     }
+    // Cookies and storage are the whole session's, and a person may be logging in with them.
+    await awaitHandBack(turn.tab.session, turn.signal);
     const storage = new WebStorage(turn, await Errands.load(call.host));
     if (action === 'export') return exportState(call, storage, input);
     if (action === 'import') return importState(call, storage, input);

@@ -1,14 +1,21 @@
+import { awaitHandBack } from '../browser/control/untilControl';
 import { announceTabUse } from '../browser/live/tabUse';
+import type { Session } from '../browser/session';
 import { Turn } from '../browser/turn';
-import type { Caller } from '../protocol/caller';
+import { PERSON, type Caller } from '../protocol/caller';
 import { TillerError, toTillerError } from '../protocol/errors';
 import type { Call, Command, Reply, Services, TabAddress } from './command';
+import { beginAgentTurn, handBackNews } from './control/agentTurn';
+import { errorWithoutTyping, replyWithoutTyping } from './control/withoutTyping';
 import { TabQueue } from './tabQueue';
 
 export interface CallOptions {
   signal?: AbortSignal | undefined;
   onProgress?: ((message: string) => void) | undefined;
 }
+
+/** What a reply must begin with, asked for once the work is done. */
+type News = () => string | undefined;
 
 /** The only way to a command, for every face. It throws nothing but `TillerError`. */
 export class Pipeline {
@@ -30,13 +37,17 @@ export class Pipeline {
     const { log } = this.#services.host;
     const command = this.#authorise(caller, name);
     const startedAt = performance.now();
+    // Taken now as well, since the call may close a session.
+    const known = this.#services.sessions.list(caller);
+    const reached = (): Session[] => [...new Set([...known, ...this.#services.sessions.list(caller)])];
     let outcome = 'ok';
     try {
-      const reply = await this.#runInTime(caller, command, command.prepare(input), options);
+      const whole = await this.#runInTime(caller, command, command.prepare(input), options);
+      const reply = isPersons(caller, command) ? whole : replyWithoutTyping(reached(), whole);
       const loss = this.#services.sessions.takeLoss(caller);
       return loss ? { ...reply, text: `${loss}\n${reply.text}` } : reply;
     } catch (thrown) {
-      const error = toTillerError(thrown);
+      const error = errorWithoutTyping(reached(), toTillerError(thrown));
       outcome = error.code;
       if (error.code === 'internal') log.error('A call failed unexpectedly', { command: name, error: error.message });
       throw error;
@@ -77,6 +88,7 @@ export class Pipeline {
     if (callerSignal?.aborted) cancel();
     signal.throwIfAborted();
 
+    const news: News[] = [];
     const call: Call = {
       ...this.#services,
       caller,
@@ -84,12 +96,13 @@ export class Pipeline {
       progress: (message) => {
         if (!signal.aborted) onProgress?.(message);
       },
-      onTab: (address, use) => this.#onTab(call, command, address, use),
+      onTab: (address, use) => this.#onTab(call, command, address, use, news),
     };
     const timer = setTimeout(expire, callTimeoutMs);
     callerSignal?.addEventListener('abort', cancel);
     try {
-      return await Promise.race([work(call), rejection(signal)]);
+      const reply = await Promise.race([work(call), rejection(signal)]);
+      return { ...reply, text: [...news.flatMap((tell) => tell() ?? []), reply.text].join('\n') };
     } finally {
       clearTimeout(timer);
       callerSignal?.removeEventListener('abort', cancel);
@@ -101,15 +114,22 @@ export class Pipeline {
     command: Command,
     address: TabAddress,
     use: (turn: Turn) => Promise<Result>,
+    news: News[],
   ): Promise<Result> {
     const session = await call.sessions.resolve(call.caller, address.session);
     const release = session.hold();
     try {
       const tab = address.tab === undefined ? await session.defaultTab(call.caller) : session.tab(address.tab);
+      const isAgents = !isPersons(call.caller, command);
+      if (isAgents) await awaitHandBack(session, call.signal, tab);
       const takeTurn = async (): Promise<Result> => {
         const turn = new Turn(tab, call.signal);
         try {
           turn.signal.throwIfAborted();
+          if (isAgents) {
+            await beginAgentTurn(turn);
+            news.push(handBackNews(tab));
+          }
           if (!command.ownerOnly) announceTabUse(call.sessions, tab);
           return await Promise.race([use(turn), rejection(turn.signal)]);
         } finally {
@@ -121,6 +141,10 @@ export class Pipeline {
       release();
     }
   }
+}
+
+function isPersons(caller: Caller, command: Command): boolean {
+  return command.ownerOnly === true || caller.id === PERSON.id;
 }
 
 /** Rejects a moment after the abort, so that work which notices it first can say more, such as which step it was on. */

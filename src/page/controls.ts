@@ -2,8 +2,9 @@ import type { Control } from '../protocol/pageApi';
 import { shorten } from '../protocol/shorten';
 import type { Naming } from './names';
 import { idFor } from './registry';
-import { isSecret, purposeHintOf, statesOf, valueOf } from './states';
+import { isPassword, purposeHintOf, statesOf, valueOf } from './states';
 import { tidy, withoutUnseen } from './text';
+import { isWithheld } from './typedFields';
 
 const MAX_VALUE = 2000;
 const MAX_OPTIONS = 10;
@@ -15,7 +16,8 @@ export function describeControl(element: Element, role: string, naming: Naming, 
   const states = statesOf(element, role);
   const value = withoutUnseen(valueOf(element, role));
 
-  if (isSecret(element)) states.unshift(value ? 'password filled' : 'password');
+  if (isPassword(element)) states.unshift(value ? 'password filled' : 'password');
+  else if (isWithheld(element)) states.unshift('filled by a person');
   else if (value) control.value = isAskedFor ? value : shorten(value, MAX_VALUE);
 
   const placeholder = value ? '' : tidy(element.getAttribute('placeholder'));

@@ -14,6 +14,7 @@ import { Refusal } from './refusal';
 import { elementOf, verifiedElement } from './registry';
 import { widgetRoleOf } from './roles';
 import { scroll } from './scrolling';
+import { coverWithheld, offerFields, withholdFields } from './typedFields';
 
 // This script runs in an isolated world: it shares the page's DOM, but none of its globals, and changes neither.
 
@@ -40,6 +41,9 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   watchDrop,
   endDropWatch,
   showsNothing,
+  offerFields,
+  withholdFields,
+  coverWithheld,
   watchActivity,
   nextActivity,
 };
@@ -100,3 +104,4 @@ function isContainer(node: unknown): node is Element | Document | ShadowRoot {
 }
 
 export * as lent from './lent';
+export { watchTyping } from './typingWatch';

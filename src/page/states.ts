@@ -4,6 +4,7 @@ import { readContent } from './content';
 import { closestWhere } from './flatTree';
 import { isEditingHost } from './roles';
 import { tidy, withoutUnseen } from './text';
+import { isWithheld } from './typedFields';
 
 const MAX_LIST_VALUE = 200;
 const ACTION_WORDS =
@@ -13,6 +14,10 @@ const ACTION_WORDS =
 const oncePasswords = new WeakSet<Element>();
 
 export function isSecret(element: Element): boolean {
+  return isWithheld(element) || isPassword(element);
+}
+
+export function isPassword(element: Element): boolean {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
   const isMasked =
     element.type === 'password' || getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';

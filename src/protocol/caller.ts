@@ -9,3 +9,6 @@ export interface Caller {
   /** The owner is the person in charge, and reaches every session. */
   readonly isOwner: boolean;
 }
+
+/** Every panel and dashboard is the same caller, so the person's own session outlives any one of them. */
+export const PERSON: Caller = { id: 'panel', name: 'You', tokenName: 'owner', isOwner: true };

@@ -37,6 +37,9 @@ export const optionsSchema = z.object({
     .default(12_000)
     .describe('The default size of a reply, in characters.'),
   idleTimeoutMs: milliseconds(1_800_000).describe('A session closes after this long without use. 0 means never.'),
+  handBackAfterMs: milliseconds(120_000).describe(
+    'A tab that you took over goes back to its agent once no view has shown it for this long.',
+  ),
   callTimeoutMs: z.int().min(100).max(DAY_MS).default(50_000).describe('The longest that any call may take.'),
   navigationTimeoutMs: z.int().min(100).max(DAY_MS).default(30_000).describe('The longest wait for a page to answer.'),
   settleTimeoutMs: milliseconds(2000).describe('The longest wait for what an action or a page load set off.'),

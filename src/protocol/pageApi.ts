@@ -143,6 +143,12 @@ export interface PageApi {
   /** Whether the document had a drop event since `watchDrop`. */
   endDropWatch(): boolean;
   showsNothing(): boolean;
+  /** The text of each field that has some, and is not withheld yet. */
+  offerFields(): string[];
+  /** From now on these fields of the last offer are treated as passwords are. */
+  withholdFields(indexes: number[]): void;
+  /** Draws the withheld fields as grey boxes, or as they were. */
+  coverWithheld(isCovered: boolean): void;
   watchActivity(): void;
   /** Resolves after the next frame. */
   nextActivity(): Promise<Activity>;

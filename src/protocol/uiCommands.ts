@@ -17,6 +17,7 @@ export const PANEL_INPUTS = {
   panel_history: { ...tabKey, action: z.enum(['back', 'forward', 'reload', 'stop']) },
   panel_dialog: { ...tabKey, accept: z.boolean(), promptText: z.string().optional() },
   panel_locate: { ...tabKey, ref: z.string() },
+  panel_control: { ...tabKey, action: z.enum(['takeOver', 'handBack', 'decline', 'dismissNote']) },
   panel_input: { ...tabKey, events: z.array(personInputSchema) },
 };
 

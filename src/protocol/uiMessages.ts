@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { ErrorCode } from './errors';
 import { tabKeySchema, type TabKey } from './uiCommands';
+import type { ControlView } from './uiControl';
 import { personInputSchema } from './uiInput';
 import { pictureSizeSchema, type LiveEvent } from './uiLive';
 
@@ -16,6 +17,7 @@ export interface TabView {
   title: string;
   isLoading: boolean;
   dialog?: DialogView | undefined;
+  control: ControlView;
 }
 
 export interface SessionView {

@@ -120,12 +120,14 @@ describe('the installed extension', { timeout: 120_000 }, () => {
 
   test("passes a person's typing to the agent's page, and not to the editor", async () => {
     const { view, page, driver } = editor;
+    await view.takeOver();
     await view.canvas.click(await view.at(450, 175));
     await page.keyboard.type('Drop anchor');
     // In the editor this hides the side bar.
     await page.keyboard.press('Control+b');
     await page.keyboard.press('Enter');
-    await expect.poll(() => driver.tool('browser_snapshot')).toMatch(/Drop anchor[^]*2 items left/);
+    await view.handBack();
+    await expect.poll(() => driver.tool('browser_snapshot')).toMatch(/\[withheld\][^]*2 items left/);
     expect(await page.locator('.part.sidebar').isVisible()).toBe(true);
   });
 

@@ -22,6 +22,15 @@ export function liveView(root: Page | FrameLocator) {
     tabs: root.getByRole('list', { name: 'Tabs' }).getByRole('listitem'),
     currentTab: root.locator('[aria-current="true"]'),
     button: (name: string) => root.getByRole('button', { name, exact: true }),
+    /** Takes the tab on show from its agent. Until then the page gets no input; after it, the agent's calls are refused. */
+    async takeOver() {
+      await root.getByRole('button', { name: 'Take Over', exact: true }).click();
+      await root.getByRole('button', { name: 'Hand Back', exact: true }).waitFor();
+    },
+    async handBack() {
+      await root.getByRole('button', { name: 'Hand Back', exact: true }).click();
+      await root.getByRole('button', { name: 'Take Over', exact: true }).waitFor();
+    },
     async enter(url: string) {
       await address.fill(url);
       await address.press('Enter');

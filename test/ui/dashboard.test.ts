@@ -90,6 +90,7 @@ describe('the live view', () => {
 
   test('stays with a person who is typing, and catches up with the agent afterwards', async () => {
     await agent.open(`${coloured('Red', 'red')}<script>onkeydown = ({ key }) => (document.title = key)</script>`);
+    await view.takeOver();
     await view.canvas.click();
     let isOpen = false;
     const url = agent.site.page(coloured('Blue', 'blue'));
@@ -98,16 +99,18 @@ describe('the live view', () => {
     await opening;
     await page.keyboard.press('z');
     await view.button('z').waitFor();
+    await view.handBack();
+    await agent.snapshot();
     await expect.poll(() => view.colourAt(600, 400)).toBe('b');
   });
 
   test('takes clicks, keys, a paste and the wheel, on a scaled picture', async () => {
     await agent.open(`<body style="margin:0;height:4000px;background:linear-gradient(lime 800px, blue 800px)">
-      <form onsubmit="log.textContent = 'Sent ' + field.value; return false">
+      <form onsubmit="document.title = 'Sent ' + field.value; return false">
         <input id="field" aria-label="Field" style="position:absolute;left:1000px;top:600px;width:60px;height:20px">
-      </form>
-      <p id="log"></p>`);
+      </form>`);
     await expect.poll(() => view.colourAt(600, 400)).toBe('g');
+    await view.takeOver();
     await view.canvas.click(await view.at(1030, 610));
     await page.keyboard.type('wrong');
     await page.keyboard.press('Control+a');
@@ -117,7 +120,7 @@ describe('the live view', () => {
     await page.evaluate(() => navigator.clipboard.writeText(' 日本語'));
     await page.keyboard.press('Control+v');
     await page.keyboard.press('Enter');
-    await expect.poll(() => agent.snapshot()).toContain('Sent Hi, you! 日本語');
+    await view.button('Sent Hi, you! 日本語').waitFor();
 
     await page.mouse.wheel(0, 1000);
     await expect.poll(() => view.colourAt(600, 400)).toBe('b');
@@ -178,11 +181,12 @@ describe('the live view', () => {
     for (const part of ['# After', 'Oops', 'Request failed: GET /broken']) expect(news).toContain(part);
   });
 
-  test('input and Stop do not wait for the call that holds the tab', async () => {
-    await agent.open(`${coloured('Red', 'red')}<script>onclick = () => document.body.append('Clicked')</script>`);
-    const waiting = agent.act({ action: 'wait', value: 'Clicked' });
-    await view.canvas.click(await view.at(600, 400));
-    expect(await waiting).toContain('Clicked');
+  test('a takeover and Stop do not wait for the call that holds the tab', async () => {
+    await agent.open(`${coloured('Red', 'red')}`);
+    const waiting = expect(agent.act({ action: 'wait', value: 'Clicked' })).rejects.toThrow(/^held_by_person/);
+    await view.takeOver();
+    await waiting;
+    await view.handBack();
 
     const hanging = agent.call('browser_navigate', { url: agent.site.route('/silent', () => {}) });
     const stopped = expect(hanging).rejects.toThrow(/^navigation_failed/);

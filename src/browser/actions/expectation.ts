@@ -100,7 +100,10 @@ async function valueProblem(turn: Turn, { document, id }: Target, wanted: string
   const { value, checked, isSecret } = await turn.call(document, 'facts', id);
   // Even a yes or no would let a password be guessed.
   if (isSecret) {
-    throw new TillerError('forbidden', "A password's value cannot be tested. The snapshot says whether it is filled.");
+    throw new TillerError(
+      'forbidden',
+      "A password's value cannot be tested, nor what a person typed. The snapshot says whether it is filled.",
+    );
   }
   const actual = checked === undefined ? value : String(checked);
   return actual === wanted ? undefined : `The value is ${quote(actual)}, not ${quote(wanted)}`;

@@ -12,6 +12,7 @@ import type {
   Table,
 } from '../../protocol/extractApi';
 import type { ElementId } from '../../protocol/pageApi';
+import { withholdFields } from '../control/withholdFields';
 import { DocumentGone, type PageDocument } from '../pageDocument';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
@@ -72,7 +73,7 @@ export class PageReader {
 
   data(): Promise<StructuredData> {
     return this.#read(async (document, root) => {
-      await document.unseenFacts.update();
+      await this.#prepare(document);
       return this.#extractor.call(document, 'data', root);
     });
   }
@@ -100,8 +101,13 @@ export class PageReader {
     return this.#read(async (document, root) => write(document, await this.#see(document, root, marking)));
   }
 
-  async #see(document: PageDocument, root: ElementId | null, marking: Marking): Promise<Supplies> {
+  async #prepare(document: PageDocument): Promise<void> {
     await document.unseenFacts.update();
+    await withholdFields(this.#turn.tab, document);
+  }
+
+  async #see(document: PageDocument, root: ElementId | null, marking: Marking): Promise<Supplies> {
+    await this.#prepare(document);
     const { frames, marked } = await this.#extractor.call(document, 'see', root, marking);
     const pack = async (inner: PageDocument): Promise<string> =>
       this.#extractor.call(inner, 'pack', await this.#see(inner, null, marking));
@@ -112,7 +118,7 @@ export class PageReader {
   }
 
   async #formsIn(document: PageDocument, root: ElementId | null): Promise<FormWithRefs[]> {
-    await document.unseenFacts.update();
+    await this.#prepare(document);
     const { forms, frames } = await this.#extractor.call(document, 'forms', root);
     const own = forms.map((form) => ({
       ...form,

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { hasCode } from '../../protocol/errors';
 import type { ElementId, PageContent } from '../../protocol/pageApi';
+import { maskLines, withholdFields } from '../control/withholdFields';
 import { DocumentGone, type PageDocument } from '../pageDocument';
 import type { Tab } from '../tab';
 import type { Target } from '../target';
@@ -48,10 +49,12 @@ async function readMain(turn: Turn): Promise<DocumentReading> {
 
 async function readDocument(tab: Tab, document: PageDocument, root: ElementId | null): Promise<DocumentReading> {
   const content = await document.unseenFacts.around(async () => {
+    await withholdFields(tab, document);
     const read = await document.call('read', root);
     document.refs.forget(read.released);
     return read;
   });
+  maskLines(tab, content.lines);
   const frameIds = content.lines.flatMap(({ frame }) => frame ?? []);
   const frames = await Promise.all(frameIds.map(async (id) => [id, await readFrame(tab, document, id)] as const));
   return { document, content, frames: new Map(frames) };

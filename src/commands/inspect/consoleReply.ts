@@ -9,7 +9,16 @@ import type { ShownValue } from '../../protocol/errandApi';
 import { shorten } from '../../protocol/shorten';
 import type { Reply } from '../command';
 import { pagedReply } from '../replies/pageReply';
-import { entryOf, includesText, listReply, positionOf, shortUrl, stackLines, type ListRequest } from './listing';
+import {
+  entryOf,
+  includesText,
+  listReply,
+  positionOf,
+  refuseIfHeldAt,
+  shortUrl,
+  stackLines,
+  type ListRequest,
+} from './listing';
 
 const MAX_LISTED_TEXT = 500;
 const MAX_OBJECT_CHARS = 1_000_000;
@@ -19,8 +28,9 @@ export function consoleReply(tab: Tab, request: ListRequest & { level?: ConsoleL
   return listReply(tab, request, {
     log: tab.console.entries,
     noun: 'messages',
+    timeOf: ({ at }) => at,
     matches: ({ level, text, url, stack }) =>
-      levels.includes(level) && includesText(request.find, text, url, stack[0]?.url),
+      levels.includes(level) && includesText(request.find, tab.session.control.typed.mask(text), url, stack[0]?.url),
     linesOf: (entries) => linesOf(tab, entries),
     dataOf,
   });
@@ -30,6 +40,7 @@ export function consoleReply(tab: Tab, request: ListRequest & { level?: ConsoleL
 export async function messageReply(turn: Turn, errands: Errands, id: number, maxChars?: number): Promise<Reply> {
   const { tab } = turn;
   const entry = entryOf(tab.console.entries, id, 'message');
+  refuseIfHeldAt(tab, entry.at, 'message');
   const expanded = await expand(turn, errands, entry).catch(ignoreCdpError).catch(ignoreDialogOpen);
   const lines = [`${id} ${labelOf(entry)}: ${entry.text}`, ...stackLines(tab, entry.stack)];
   if (entry.url && entry.stack.length === 0) lines.push(`About ${entry.url}`);

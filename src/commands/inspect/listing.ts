@@ -18,6 +18,8 @@ export interface Listing<Entry extends { id: number }> {
   log: BoundedLog<Entry>;
   /** What the entries are called, in the plural. Also the structured field that holds them. */
   noun: string;
+  /** When an entry was made. Those of a time when a person held the tab are left out. */
+  timeOf?: (entry: Entry) => number;
   matches: (entry: Entry) => boolean;
   linesOf: (entries: Entry[]) => string[];
   dataOf: (entry: Entry) => object;
@@ -27,7 +29,7 @@ export interface Listing<Entry extends { id: number }> {
 export function listReply<Entry extends { id: number }>(
   tab: Tab,
   { after, maxChars }: ListRequest,
-  { log, noun, matches, linesOf, dataOf }: Listing<Entry>,
+  { log, noun, timeOf, matches, linesOf, dataOf }: Listing<Entry>,
 ): Reply {
   const { lastId, dropped } = log;
   if (after !== undefined && after > lastId) {
@@ -36,11 +38,13 @@ export function listReply<Entry extends { id: number }>(
       `after is past the last of these ${noun}, ${lastId}. Check the kind and tab.`,
     );
   }
-  const all = log.after(after ?? 0);
+  const logged = log.after(after ?? 0);
+  const all = logged.filter((entry) => !timeOf || !tab.session.control.wasHeldAt(tab, timeOf(entry)));
   const entries = all.filter(matches);
   const count = entries.length === all.length ? `${all.length}` : `${entries.length} of ${all.length}`;
   const remarks = [`Listed ${noun}: ${count}.${lastId > 0 ? ` For newer ones pass after ${lastId}.` : ''}`];
   if (dropped > (after ?? 0)) remarks.push(`The log is full: its oldest ${dropped} ${noun} were dropped.`);
+  if (all.length < logged.length) remarks.push(`Withheld, as a person held the tab: ${logged.length - all.length}.`);
   const lines = linesOf(entries);
   const data = { [noun]: entries.map(dataOf), lastId, dropped };
   const fill = after === undefined ? newestOf(tab, lines) : pagesOf(tab, lines.join('\n'));
@@ -65,6 +69,11 @@ export function entryOf<Entry extends { id: number }>(log: BoundedLog<Entry>, id
   if (entry) return entry;
   const cause = id <= log.dropped ? `The log is full, and has dropped ${noun} ${id}.` : `There is no ${noun} ${id}.`;
   throw new TillerError('not_found', `${cause} List this tab's again with browser_inspect.`);
+}
+
+export function refuseIfHeldAt(tab: Tab, time: number, noun: string): void {
+  if (!tab.session.control.wasHeldAt(tab, time)) return;
+  throw new TillerError('forbidden', `That ${noun} is withheld: a person held the tab, and it may hold their typing.`);
 }
 
 export function includesText(find: string | undefined, ...texts: (string | undefined)[]): boolean {

@@ -30,11 +30,12 @@ export function networkReply(tab: Tab, request: NetworkRequest): Reply {
   return listReply(tab, request, {
     log: tab.network.requests,
     noun: 'requests',
+    timeOf: ({ startedAt }) => startedAt,
     matches: (entry) =>
       (method === undefined || entry.method === method) &&
       hasStatus(entry) &&
       hasType(entry) &&
-      includesText(request.find, entry.url, entry.failure),
+      includesText(request.find, tab.session.control.typed.mask(entry.url), entry.failure),
     linesOf: (entries) => entries.map((entry) => requestLine(tab, entry, shortUrl(tab, entry.url))),
     dataOf: requestData,
   });

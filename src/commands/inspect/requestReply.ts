@@ -1,11 +1,13 @@
+import { MASK } from '../../browser/control/typedTexts';
 import type { Content } from '../../browser/inspect/bodies';
 import { requestHeadersOf, responseHeadersOf, type HeaderMap } from '../../browser/inspect/requestEntry';
 import type { RequestEntry } from '../../browser/networkLog';
+import type { Tab } from '../../browser/tab';
 import { ignoreDialogOpen, tabWithDialog, type Turn } from '../../browser/turn';
 import type { Reply } from '../command';
 import { pagedReply } from '../replies/pageReply';
 import { bodyText, headerLines } from './httpText';
-import { entryOf, stackLines } from './listing';
+import { entryOf, refuseIfHeldAt, stackLines } from './listing';
 import { requestData, requestLine } from './networkReply';
 
 const INITIATOR_FRAMES = 5;
@@ -14,6 +16,7 @@ const INITIATOR_FRAMES = 5;
 export async function requestReply(turn: Turn, id: number, maxChars?: number): Promise<Reply> {
   const { tab } = turn;
   const entry = entryOf(tab.network.requests, id, 'request');
+  refuseIfHeldAt(tab, entry.startedAt, 'request');
   const { initiator, redirectedFrom, timing, protocol } = entry;
   const lines = [
     requestLine(tab, entry, entry.url),
@@ -42,7 +45,7 @@ async function responsePart(turn: Turn, entry: RequestEntry): Promise<string[]> 
   const headers = responseHeadersOf(entry);
   const lines = ['', `# Response ${status}`, ...headerLines(headers)];
   lines.push(...cookieLines('Cookies refused', entry.received?.refusedCookies));
-  if (entry.messages) return [...lines, '', ...messageLines(entry.messages)];
+  if (entry.messages) return [...lines, '', ...messageLines(turn.tab, entry.messages)];
   const hasNoBody = entry.type === 'WebSocket' || entry.redirectedTo !== undefined || entry.status === undefined;
   if (hasNoBody) return lines;
   const read = (): Promise<Content | undefined> => turn.tab.network.bodies.received(entry);
@@ -68,7 +71,9 @@ function cookieLines(label: string, cookies: string[] = []): string[] {
   return cookies.length > 0 ? [`(${label}: ${cookies.join('; ')})`] : [];
 }
 
-function messageLines(messages: NonNullable<RequestEntry['messages']>): string[] {
-  const lines = messages.after(0).map(({ direction, text }) => `${direction}: ${text}`);
+function messageLines(tab: Tab, messages: NonNullable<RequestEntry['messages']>): string[] {
+  const lines = messages
+    .after(0)
+    .map(({ direction, text, at }) => `${direction}: ${tab.session.control.wasHeldAt(tab, at) ? MASK : text}`);
   return messages.dropped > 0 ? [`(the oldest ${messages.dropped} messages were dropped)`, ...lines] : lines;
 }

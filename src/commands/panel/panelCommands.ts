@@ -1,4 +1,5 @@
 import type { Command } from '../command';
+import { panelControl } from './panelControl';
 import { panelDialog, panelInput } from './panelInput';
 import { panelLocate } from './panelLocate';
 import { panelHistory, panelNavigate } from './panelNavigation';
@@ -12,4 +13,5 @@ export const PANEL_COMMANDS: readonly Command[] = [
   panelLocate,
   panelInput,
   panelDialog,
+  panelControl,
 ];

@@ -1,3 +1,4 @@
+import { takesPersonInput } from '../../browser/control/controlView';
 import { sendInput } from '../../browser/live/sendInput';
 import { ignoreDialogOpen } from '../../browser/turn';
 import { ignoreCdpError } from '../../cdp/cdpSession';
@@ -9,11 +10,13 @@ export const panelInput = defineCommand({
   ...BY_A_PERSON,
   name: 'panel_input',
   title: 'Mouse and Keyboard',
-  description: "Sends the person's mouse and keyboard to a page. A page that a dialog holds takes none.",
+  description:
+    "Sends the person's mouse and keyboard to a page. A page that they only watch, or that a dialog holds, takes none.",
   input: PANEL_INPUTS.panel_input,
   async run(call, { events, ...address }) {
     await call
       .onTab(address, async (turn) => {
+        if (!(await takesPersonInput(turn.tab))) return;
         // A page that is being replaced refuses an event, as it would lose a person's.
         for (const event of events) await sendInput(turn, event).catch(ignoreCdpError);
       })
@@ -29,9 +32,11 @@ export const panelDialog = defineCommand({
   description: "Answers a page's alert, confirm or prompt, unless an agent has just done so.",
   input: PANEL_INPUTS.panel_dialog,
   async run(call, { accept, promptText, ...address }) {
-    await call.onTab(address, ({ tab }) =>
-      tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText }).catch(ignoreCdpError),
-    );
+    await call.onTab(address, ({ tab }) => {
+      const isTyped = accept && tab.dialog?.type === 'prompt' && promptText !== tab.dialog.defaultPrompt;
+      if (isTyped && promptText) tab.session.control.typed.record(promptText, [promptText]);
+      return tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText }).catch(ignoreCdpError);
+    });
     return DONE;
   },
 });

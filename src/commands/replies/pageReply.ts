@@ -77,7 +77,9 @@ export function continuedReply(tab: Tab, cursor: string, framing: Framing = {}):
   return pageReply(tab, { ...framing, isSamePlace: true }, (room) => pageAt(tab, cursor, room));
 }
 
-export function pagesOf(tab: Tab, text: string): Fill {
+export function pagesOf(tab: Tab, whole: string): Fill {
+  // Masked before it is cut into pages, which could split what a person typed.
+  const text = tab.session.control.typed.mask(whole);
   return (room, fitsWhole) => (text.length <= fitsWhole ? { text } : pageAt(tab, tab.pagedTexts.keep(text)(0), room));
 }
 

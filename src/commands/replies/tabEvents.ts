@@ -46,7 +46,15 @@ export function describeRequest(tab: Tab, { method, url }: RequestEntry): string
   return `${method} ${shorten(address, MAX_URL_LENGTH)}`;
 }
 
-export function describeTab({ id, url, title }: Tab): string {
+/** Where a person is, while they hold the tab, is not the agent's to know. */
+export function summariseTab(tab: Tab): Record<string, unknown> {
+  const { id, url, title } = tab;
+  return tab.session.control.holdOn(tab) ? { id, url: '', title: '', heldByPerson: true } : { id, url, title };
+}
+
+export function describeTab(tab: Tab): string {
+  const { id, url, title } = tab;
+  if (tab.session.control.holdOn(tab)) return `${id} (held by a person)`;
   const named = url.includes(title) ? '' : ` ${quote(title)}`;
   return `${id}${named} ${shorten(url, MAX_URL_LENGTH)}`;
 }
@@ -79,7 +87,7 @@ function describeNotice(tab: Tab, notice: Notice): string | undefined {
 function describeNewTab(tab: Tab): string | undefined {
   // A link with a target opens a tab only to hold a download.
   if (tab.signal.aborted) return tab.load.documentCount > 0 ? `New tab ${tab.id} opened and closed again.` : undefined;
-  const { pending } = tab.load;
+  const pending = tab.session.control.holdOn(tab) ? undefined : tab.load.pending;
   return `New tab ${pending ? `${tab.id} loading ${shorten(pending.url, MAX_URL_LENGTH)}` : describeTab(tab)}`;
 }
 

@@ -1,3 +1,4 @@
+import { heldError } from '../../browser/control/control';
 import type { Session } from '../../browser/session';
 import { TillerError } from '../../protocol/errors';
 import { randomToken } from '../../store/storedTokens';
@@ -35,6 +36,8 @@ export class CdpGateway implements Face {
       const remedy = 'Get a cdpUrl from browser_session or POST /v1/sessions.';
       throw new TillerError('unauthorized', `The token is wrong, or its session has closed. ${remedy}`);
     }
+    const [held] = session.control.heldTabs;
+    if (held) throw heldError(held);
     serveCdpClient(this.#backend, session, upgrade);
   }
 

@@ -1,7 +1,10 @@
 import path from 'node:path';
 import { WebSocketServer, type WebSocket } from 'ws';
+import { heldError } from '../../browser/control/control';
 import type { Session } from '../../browser/session';
+import type { ClientLimits } from '../../cdp/clientRules';
 import { HubClient } from '../../cdp/hubClient';
+import type { Suspension } from '../../cdp/suspension';
 import type { CdpTransport } from '../../cdp/transport';
 import { messageOf } from '../../protocol/errors';
 import { resolveInRoots } from '../../store/roots';
@@ -21,11 +24,12 @@ export function serveCdpClient({ host, options }: Backend, session: Session, { r
     const stopWatching = session.onClosing.on(() => webSocket.close(1001, 'The session has closed.'));
     webSocket.on('error', (error) => host.log.warn('A CDP client failed', { error: error.message }));
     host.log.info('CDP client connected', { session: session.id });
-    new HubClient(session.browser.connection, transportOver(webSocket), {
+    const limits: ClientLimits = {
       downloadPath: path.join(session.browser.filesDir, 'downloads'),
       opensInBackground: session.hasWindow,
       resolveUpload: (file) => resolveInRoots(file, host.roots(), options.dataDir, 'read'),
-    })
+    };
+    new HubClient(session.browser.connection, transportOver(webSocket), limits, suspensionOf(session))
       .serve()
       .catch((error: unknown) => host.log.error('A CDP client was not let go cleanly', { error: messageOf(error) }))
       .finally(() => {
@@ -34,6 +38,16 @@ export function serveCdpClient({ host, options }: Backend, session: Session, { r
         host.log.info('CDP client left', { session: session.id });
       });
   });
+}
+
+function suspensionOf({ control }: Session): Suspension {
+  return {
+    reason() {
+      const [held] = control.heldTabs;
+      return held && heldError(held);
+    },
+    onChange: (listener) => control.onChange.on(listener),
+  };
 }
 
 function transportOver(webSocket: WebSocket): CdpTransport {

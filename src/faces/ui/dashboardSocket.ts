@@ -5,6 +5,8 @@ import type { Backend } from '../backend';
 import type { Upgrade } from '../http/face';
 import { UiConnection } from './uiConnection';
 
+const KEEP_ALIVE_MS = 30_000;
+
 const server = new WebSocketServer({
   noServer: true,
   clientTracking: false,
@@ -15,6 +17,8 @@ const server = new WebSocketServer({
 
 /** Takes over an upgrade that the owner has made. */
 export function serveDashboardSocket(backend: Backend, { request, socket, head }: Upgrade): void {
+  // A phone that leaves the network closes nothing, and its view would keep a tab from its agent for ever.
+  request.socket.setKeepAlive(true, KEEP_ALIVE_MS);
   server.handleUpgrade(request, socket, head, (webSocket) => {
     const connection = new UiConnection(backend, (message) => webSocket.send(encodeToUi(message)));
     // With the default binary type, a message is one Buffer.

@@ -5,6 +5,8 @@ const MAX_WAITING = 2000;
 
 /** Delivers a person's input to one tab, in order. Moves and wheel turns that pile up meanwhile are merged. */
 export class InputQueue {
+  /** Resolves once all that has been added is delivered. */
+  drained: Promise<void> = Promise.resolve();
   readonly #deliver: (events: PersonInput[]) => Promise<unknown>;
   readonly #onError: (error: unknown) => void;
   readonly #waiting: PersonInput[] = [];
@@ -21,7 +23,7 @@ export class InputQueue {
     if (merged) this.#waiting.splice(-1, 1, merged);
     else if (this.#waiting.length < MAX_WAITING) this.#waiting.push(event);
     else this.#onError(new TillerError('limit_reached', 'The page is not taking input. Reload it, or close its tab.'));
-    if (!this.#isDelivering) void this.#drain();
+    if (!this.#isDelivering) this.drained = this.#drain();
   }
 
   async #drain(): Promise<void> {

@@ -1,3 +1,4 @@
+import { controlView } from '../../browser/control/controlView';
 import type { Session } from '../../browser/session';
 import type { Tab } from '../../browser/tab';
 import type { SessionView, TabView } from '../../protocol/uiMessages';
@@ -10,12 +11,14 @@ export function sessionView({ id, creator, profile, tabs }: Session): SessionVie
   return { id, createdBy: creator.name, profile, tabs: tabs.map(tabView) };
 }
 
-function tabView({ id, url, title, load, dialog }: Tab): TabView {
+function tabView(tab: Tab): TabView {
+  const { id, url, title, load, dialog } = tab;
   return {
     id,
     url: url.slice(0, MAX_TEXT_CHARS),
     title: title.slice(0, MAX_TITLE_CHARS),
     isLoading: !load.hasReached('load'),
+    control: controlView(tab),
     dialog: dialog && {
       type: dialog.type,
       message: dialog.message.slice(0, MAX_TEXT_CHARS),

@@ -78,7 +78,7 @@ export class TabChoice {
     const open = this.#openTabs();
     for (const tab of open.filter((candidate) => !this.#known.has(candidate))) {
       this.#known.add(tab);
-      const isPersonsPopup = this.#isPersonBusy && tab.opener === this.#tab;
+      const isPersonsPopup = (this.#isPersonBusy || isHeld(tab)) && tab.opener === this.#tab;
       if (isPersonsPopup) this.#show(tab);
       else this.#follow(tab);
     }
@@ -92,6 +92,7 @@ export class TabChoice {
   }
 
   #follow(tab: Tab): void {
+    if (this.#tab && isHeld(this.#tab)) return;
     if (this.#isPersonBusy) this.#missed = tab;
     else if (this.#isFollowing) this.#show(tab);
   }
@@ -101,4 +102,8 @@ export class TabChoice {
     this.#tab = tab;
     this.onChange.emit();
   }
+}
+
+function isHeld(tab: Tab): boolean {
+  return !tab.signal.aborted && tab.session.control.holdOn(tab) !== undefined;
 }

@@ -21,7 +21,12 @@ export class TabWatch {
     const titleTimer = setInterval(() => {
       for (const shown of tab.session.tabs) void refreshTitle(shown);
     }, TITLE_INTERVAL_MS);
-    this.#undo = [() => clearInterval(titleTimer), tab.session.hold(), tab.onChange.on(() => void refreshHistory())];
+    this.#undo = [
+      () => clearInterval(titleTimer),
+      tab.session.hold(),
+      tab.session.control.attend(tab),
+      tab.onChange.on(() => void refreshHistory()),
+    ];
     void refreshHistory();
   }
 

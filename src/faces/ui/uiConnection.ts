@@ -1,21 +1,20 @@
 import * as z from 'zod';
 import type { Tab } from '../../browser/tab';
-import type { Caller } from '../../protocol/caller';
+import { within } from '../../browser/within';
+import { PERSON } from '../../protocol/caller';
 import { Emitter } from '../../protocol/emitter';
 import { hasCode, TillerError, toTillerError } from '../../protocol/errors';
 import { PANEL_INPUTS, type TabKey } from '../../protocol/uiCommands';
 import type { PersonInput } from '../../protocol/uiInput';
 import { fromUiSchema, type BrowserView, type Failure, type FromUi, type ToUi } from '../../protocol/uiMessages';
 import type { Backend } from '../backend';
-import { OWNER } from '../http/tokens';
 import { InputQueue, isMove } from './inputQueue';
 import { LiveFeed } from './liveFeed';
 import { sessionView } from './sessionView';
 import { TabChoice } from './tabChoice';
 import { TabWatch } from './tabWatch';
 
-/** Every panel and dashboard is the same caller, so the person's own session outlives any one of them. */
-const PERSON: Caller = { id: 'panel', name: 'You', ...OWNER };
+const LAST_INPUT_MS = 5000;
 
 const navigationSchema = z.object(PANEL_INPUTS.panel_navigate);
 
@@ -117,11 +116,18 @@ export class UiConnection {
     try {
       const typed = command === 'panel_navigate' ? navigationSchema.safeParse(input).data?.url : undefined;
       if (typed !== undefined) this.onAddressTyped.emit(typed);
+      if (command === 'panel_control') await this.#deliverInput();
       const { data } = await this.#backend.pipeline.run(PERSON, command, input);
       this.#send({ type: 'reply', id, data });
     } catch (error) {
       this.#send({ type: 'reply', id, failure: toFailure(error) });
     }
+  }
+
+  /** Keys that were pressed before a hand-back belong before it, and those before a takeover go nowhere. */
+  async #deliverInput(): Promise<void> {
+    const queue = this.#choice.tab && this.#inputs.get(this.#choice.tab);
+    if (queue) await within(LAST_INPUT_MS, queue.drained);
   }
 
   #report(error: unknown): void {

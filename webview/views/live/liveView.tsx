@@ -4,6 +4,7 @@ import type { BrowserView } from '../../../src/protocol/uiMessages';
 import { Placeholder } from '../../components/placeholder';
 import { ProblemBanner } from '../../components/problemBanner';
 import { useUiState } from '../../context';
+import { ControlBar } from '../control/controlBar';
 import { PageDialog } from './pageDialog';
 import { Screen } from './screen';
 import { TabStrip } from './tabStrip';
@@ -21,6 +22,7 @@ export function LiveView({ view }: { view: BrowserView }): VNode {
       {watched && <TabStrip sessions={view.sessions} watched={watched} />}
       <Toolbar watched={watched} isFollowing={view.isFollowing} addressRef={address} />
       <div class="progress" data-active={isOpening || watched?.tab.isLoading} />
+      <ControlBar view={view} />
       <ProblemBanner />
       <div class="stage" key={tabId}>
         {watched ? <Screen watched={watched} onLeave={() => address.current?.focus()} /> : <NoTab />}

@@ -1,0 +1,226 @@
+import { Emitter, type Unsubscribe } from '../../protocol/emitter';
+import { TillerError } from '../../protocol/errors';
+import type { TypingReport } from '../../protocol/typingReport';
+import type { AgentMessage } from '../../protocol/uiControl';
+import type { Session } from '../session';
+import type { Tab } from '../tab';
+import type { Turn } from '../turn';
+import { familyOf, Hold, type HoldEnd } from './hold';
+import { TypedTexts } from './typedTexts';
+import { TypingWatch } from './typingWatch';
+
+/** An agent's request that a person take over. It is open until it has an outcome. */
+export interface Handoff extends AgentMessage {
+  /** There was a challenge, whose going ends the handoff. */
+  readonly hadChallenge: boolean;
+  outcome?: HoldEnd | 'declined';
+}
+
+interface TabControl {
+  /** Oldest first. Only the last can still be on. */
+  readonly holds: Hold[];
+  viewers: number;
+  watch?: TypingWatch | undefined;
+  handoff?: Handoff;
+  note?: AgentMessage | undefined;
+  /** How the last hold ended, until the agent has been told. */
+  untold?: HoldEnd | undefined;
+}
+
+export function heldError({ id }: Tab): TillerError {
+  const next = 'Call browser_challenge with action wait: it returns when they hand it back.';
+  return new TillerError('held_by_person', `A person has taken over tab ${id}. ${next}`);
+}
+
+/** Who has each tab of one session: its agents, or a person. */
+export class Control {
+  /** A hold, a handoff or a note began or ended. */
+  readonly onChange = new Emitter();
+  readonly typed = new TypedTexts();
+  readonly #session: Session;
+  readonly #states = new WeakMap<Tab, TabControl>();
+  readonly #holds = new Set<Hold>();
+  readonly #agentTurns = new Set<Turn>();
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  get heldTabs(): Tab[] {
+    return [...this.#holds].flatMap(({ tabs }) => [...tabs]);
+  }
+
+  holdOn(tab: Tab): Hold | undefined {
+    const last = this.#states.get(tab)?.holds.at(-1);
+    return last?.endedAt === Infinity ? last : undefined;
+  }
+
+  wasHeldAt(tab: Tab, time: number): boolean {
+    return this.#stateOf(tab).holds.some(({ startedAt, endedAt }) => startedAt <= time && time <= endedAt);
+  }
+
+  lastHoldOn(tab: Tab): Hold | undefined {
+    return this.#states.get(tab)?.holds.at(-1);
+  }
+
+  /** The latest, open or not. */
+  handoffOn(tab: Tab): Handoff | undefined {
+    return this.#states.get(tab)?.handoff;
+  }
+
+  requestOn(tab: Tab): Handoff | undefined {
+    const handoff = this.handoffOn(tab);
+    return handoff?.outcome ? undefined : handoff;
+  }
+
+  noteOn(tab: Tab): AgentMessage | undefined {
+    return this.#states.get(tab)?.note;
+  }
+
+  untoldEndOn(tab: Tab): HoldEnd | undefined {
+    return this.#states.get(tab)?.untold;
+  }
+
+  markTold(tab: Tab): void {
+    this.#stateOf(tab).untold = undefined;
+  }
+
+  /** Refuses an agent's turn on a held tab. Any other ends the moment that a person takes over. */
+  admit(turn: Turn): void {
+    if (this.holdOn(turn.tab)) throw heldError(turn.tab);
+    this.#agentTurns.add(turn);
+    turn.signal.addEventListener('abort', () => this.#agentTurns.delete(turn));
+  }
+
+  async takeOver(tab: Tab): Promise<void> {
+    const ending = this.holdOn(tab)?.ending;
+    if (ending) await ending;
+    if (!this.holdOn(tab) && !tab.signal.aborted) {
+      const hold = new Hold(this.#session, () => void this.#end(hold, 'lapsed'));
+      this.#holds.add(hold);
+      for (const member of familyOf(tab)) this.#join(hold, member);
+      this.#announce();
+    }
+    await this.#stateOf(tab).watch?.ready;
+  }
+
+  async handBack(tab: Tab, end: HoldEnd): Promise<void> {
+    const hold = this.holdOn(tab);
+    if (hold) await this.#end(hold, end);
+  }
+
+  /** Whether a person's input may go to the tab. It resolves once what they type there would be known as theirs. */
+  async admitInput(tab: Tab): Promise<boolean> {
+    await this.#states.get(tab)?.watch?.ready;
+    const hold = this.holdOn(tab);
+    return hold !== undefined && !hold.ending;
+  }
+
+  ask(tab: Tab, handoff: Handoff): void {
+    this.#stateOf(tab).handoff = handoff;
+    // In the browser's own window there is no button to press first.
+    if (this.#session.hasWindow) this.#watchTyping(tab);
+    this.#announce();
+  }
+
+  /** Ends a request that nobody has taken up. */
+  closeRequest(tab: Tab, outcome: 'declined' | 'cleared'): void {
+    const request = this.requestOn(tab);
+    if (!request || this.holdOn(tab)) return;
+    request.outcome = outcome;
+    void this.#stopWatching(tab);
+    this.#announce();
+  }
+
+  setNote(tab: Tab, note: AgentMessage | undefined): void {
+    this.#stateOf(tab).note = note;
+    this.#announce();
+  }
+
+  /** A view shows the tab, until this is undone. A hold that is watched does not lapse. */
+  attend(tab: Tab): Unsubscribe {
+    const count = (change: number): void => {
+      this.#stateOf(tab).viewers += change;
+      this.#reviewViewers();
+    };
+    count(1);
+    return () => count(-1);
+  }
+
+  /** Takes a new tab into the hold that it came from. One opened by a modified click names no opener. */
+  adopt(tab: Tab, isOpenedByTiller: boolean): void {
+    const mayBePersons = !isOpenedByTiller && this.#agentTurns.size === 0;
+    const hold = tab.opener ? this.holdOn(tab.opener) : mayBePersons ? [...this.#holds].at(-1) : undefined;
+    if (hold) this.#join(hold, tab);
+  }
+
+  /** The tab has changed, or closed. */
+  review(tab: Tab): void {
+    const hold = this.holdOn(tab);
+    if (!hold) return;
+    this.typed.recordQueryOf(tab.url);
+    if (!tab.signal.aborted) return;
+    hold.tabs.delete(tab);
+    this.#reviewViewers();
+    if (hold.tabs.size === 0) void this.#end(hold, 'done');
+  }
+
+  #stateOf(tab: Tab): TabControl {
+    const state = this.#states.get(tab) ?? { holds: [], viewers: 0 };
+    this.#states.set(tab, state);
+    return state;
+  }
+
+  #join(hold: Hold, tab: Tab): void {
+    hold.tabs.add(tab);
+    this.#stateOf(tab).holds.push(hold);
+    for (const turn of this.#agentTurns) {
+      if (turn.tab === tab) turn.interrupt(heldError(tab));
+    }
+    this.#watchTyping(tab);
+    this.#reviewViewers();
+  }
+
+  #end(hold: Hold, end: HoldEnd): Promise<void> {
+    return (hold.ending ??= (async () => {
+      // The last keys must be on record before an agent can look.
+      await Promise.all([...hold.tabs].map((tab) => this.#stopWatching(tab)));
+      hold.close();
+      this.#holds.delete(hold);
+      for (const tab of hold.tabs) {
+        this.#stateOf(tab).untold = end;
+        const request = this.requestOn(tab);
+        if (request) request.outcome = end;
+      }
+      this.#announce();
+    })());
+  }
+
+  #watchTyping(tab: Tab): void {
+    this.#stateOf(tab).watch ??= new TypingWatch(tab, (report) => this.#hear(tab, report));
+  }
+
+  async #stopWatching(tab: Tab): Promise<void> {
+    const state = this.#stateOf(tab);
+    const { watch } = state;
+    state.watch = undefined;
+    await watch?.close();
+  }
+
+  #hear(tab: Tab, report: TypingReport): void {
+    const isAgentAtWork = [...this.#agentTurns].some((turn) => turn.tab === tab);
+    if (!this.holdOn(tab) && this.requestOn(tab) && !isAgentAtWork) void this.takeOver(tab);
+    const hold = this.holdOn(tab);
+    hold?.noteInput();
+    if (hold && report.entry !== undefined) this.typed.record(report.entry, report.lines);
+  }
+
+  #reviewViewers(): void {
+    for (const hold of this.#holds) hold.setWatched([...hold.tabs].some((tab) => this.#stateOf(tab).viewers > 0));
+  }
+
+  #announce(): void {
+    this.onChange.emit();
+    this.#session.onChange.emit();
+  }
+}

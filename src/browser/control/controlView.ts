@@ -1,0 +1,23 @@
+import { PERSON } from '../../protocol/caller';
+import type { ControlView } from '../../protocol/uiControl';
+import type { Tab } from '../tab';
+
+export function controlView(tab: Tab): ControlView {
+  const { control } = tab.session;
+  const request = control.requestOn(tab);
+  const unheld = isPersonsOwn(tab) ? 'own' : 'watching';
+  return {
+    mode: control.holdOn(tab) ? 'held' : unheld,
+    request: request && { agent: request.agent, text: request.text },
+    note: control.noteOn(tab),
+  };
+}
+
+/** Whether the person's mouse and keys may reach the page. In an agent's tab they must take over first. */
+export async function takesPersonInput(tab: Tab): Promise<boolean> {
+  return isPersonsOwn(tab) || tab.session.control.admitInput(tab);
+}
+
+function isPersonsOwn({ session }: Tab): boolean {
+  return session.creator.id === PERSON.id;
+}

@@ -1,0 +1,75 @@
+import { MIN_MASKED_LENGTH, typedPatterns } from '../../policy/typedPattern';
+
+export const MASK = '[withheld]';
+
+const MAX_ENTRIES = 500;
+const MAX_LINE_LENGTH = 4000;
+/** Tiller's own marks, which stay whole whatever was typed. */
+const KEPT = String.raw`(?<kept></?untrusted-page|\[withheld\]|cursor "\d+\.\d+")`;
+const BASIC_CREDENTIALS = /\b(Basic )([A-Za-z\d+/]{4,}={0,2})/g;
+
+/** What a person has typed in one session, kept in memory so that no reply repeats it. */
+export class TypedTexts {
+  readonly #entries = new Map<string, string[]>();
+  #pattern: RegExp | undefined;
+
+  get isEmpty(): boolean {
+    return this.#entries.size === 0;
+  }
+
+  /** Replaces what the same entry held. */
+  record(entry: string, lines: string[]): void {
+    const kept = lines.map((line) => line.trim().slice(0, MAX_LINE_LENGTH)).filter(Boolean);
+    if (kept.length > 0) this.#entries.set(entry, kept);
+    else this.#entries.delete(entry);
+    const [oldest] = this.#entries.keys();
+    if (this.#entries.size > MAX_ENTRIES && oldest !== undefined) this.#entries.delete(oldest);
+    this.#pattern = undefined;
+  }
+
+  /** A form puts even a short text in an address, where its field's name makes it recognisable. */
+  recordQueryOf(url: string): void {
+    for (const [name, value] of URL.parse(url)?.searchParams ?? []) {
+      if (value.length < MIN_MASKED_LENGTH && this.has(value)) this.record(`${name}=${value}`, [`${name}=${value}`]);
+    }
+  }
+
+  has(text: string): boolean {
+    return this.#lines().includes(text);
+  }
+
+  mask(text: string): string {
+    if (this.isEmpty) return text;
+    return this.#maskPlain(text).replace(BASIC_CREDENTIALS, (whole, scheme: string, encoded: string) => {
+      const parts = Buffer.from(encoded, 'base64').toString().split(':');
+      const decoded = parts.join(':');
+      const isTyped = parts.length > 1 && (parts.some((part) => this.has(part)) || this.isIn(decoded));
+      return isTyped ? scheme + MASK : whole;
+    });
+  }
+
+  isIn(text: string): boolean {
+    return this.#maskPlain(text) !== text;
+  }
+
+  #maskPlain(text: string): string {
+    this.#pattern ??= this.#compile();
+    return text.replace(this.#pattern, (_match, kept: string | undefined) => kept ?? MASK);
+  }
+
+  #lines(): string[] {
+    return [...this.#entries.values()].flat();
+  }
+
+  #compile(): RegExp {
+    const lines = this.#lines();
+    // A code that is typed into a row of boxes is sent as one.
+    const codes = lines
+      .map((line) => (line.length === 1 ? line : '\n'))
+      .join('')
+      .split('\n');
+    const texts = [...new Set([...lines, ...codes])].filter(({ length }) => length >= MIN_MASKED_LENGTH);
+    const longestFirst = texts.sort((a, b) => b.length - a.length);
+    return new RegExp([KEPT, ...longestFirst.flatMap(typedPatterns)].join('|'), 'giu');
+  }
+}

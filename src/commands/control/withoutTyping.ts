@@ -1,0 +1,36 @@
+import type { Session } from '../../browser/session';
+import { TillerError } from '../../protocol/errors';
+import type { Reply } from '../command';
+
+/** Fields that Tiller makes itself, and that a mask would only break. */
+const OWN_FIELDS = new Set(['session', 'tab', 'cursor', 'cdpUrl', 'base64']);
+
+/** The last guard for what a person typed: whatever way it came, it leaves in no reply. */
+export function replyWithoutTyping(sessions: Session[], reply: Reply): Reply {
+  if (sessions.every(({ control }) => control.typed.isEmpty)) return reply;
+  const mask = (text: string): string => maskFor(sessions, text);
+  return { ...reply, text: mask(reply.text), ...(reply.data && { data: maskFields(reply.data, mask, OWN_FIELDS) }) };
+}
+
+export function errorWithoutTyping(sessions: Session[], error: TillerError): TillerError {
+  const message = maskFor(sessions, error.message);
+  return message === error.message ? error : new TillerError(error.code, message);
+}
+
+function maskFor(sessions: Session[], text: string): string {
+  return sessions.reduce((masked, { control }) => control.typed.mask(masked), text);
+}
+
+function maskFields(fields: object, mask: (text: string) => string, kept?: Set<string>): Record<string, unknown> {
+  const entries = Object.entries(fields).map(([name, value]): [string, unknown] => [
+    kept ? name : mask(name),
+    kept?.has(name) ? value : maskValue(value, mask),
+  ]);
+  return Object.fromEntries(entries);
+}
+
+function maskValue(value: unknown, mask: (text: string) => string): unknown {
+  if (typeof value === 'string') return mask(value);
+  if (Array.isArray(value)) return value.map((item) => maskValue(item, mask));
+  return typeof value === 'object' && value !== null ? maskFields(value, mask) : value;
+}

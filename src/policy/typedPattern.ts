@@ -1,0 +1,46 @@
+/** A shorter text is too common in any page to be told from a person's typing. */
+export const MIN_MASKED_LENGTH = 4;
+/** A text shorter than this is found only as a whole word. */
+const MIN_INFIX_LENGTH = 8;
+const PIECE = /.{1,120}(?:.{1,20}$)?/gsu;
+
+const ENTITIES: Record<string, string | undefined> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
+/** A percent escape and a JSON escape end in a letter or a digit, and still end a word. */
+const WORD_START = String.raw`(?:(?<![a-z\d])|(?<=%[\da-f]{2}|\\[nrt]))`;
+const WORD_END = String.raw`(?![a-z\d])`;
+const DIGIT_GAP = '(?:[ +-]|%20)?';
+
+/** The sources of patterns, for the flags `iu`, that find a text as it is and as URLs, JSON and HTML write it. */
+export function typedPatterns(text: string): string[] {
+  // Pages group the digits of a code or a card, and send them ungrouped.
+  const digits = /^\d[\d -]*$/.test(text) ? text.replace(/\D/g, '') : '';
+  const isNumber = digits.length >= MIN_MASKED_LENGTH;
+  return ((isNumber ? digits : text).match(PIECE) ?? []).map((piece) => {
+    const characters = Array.from(piece, (character, index) => {
+      const gap = isNumber && index > 0 ? DIGIT_GAP : '';
+      // A reply may have cut the text short.
+      const orCut = index >= MIN_MASKED_LENGTH ? '|(?=…)' : '';
+      return `(?:${gap}(?:${spellingsOf(character).join('|')})${orCut})`;
+    });
+    const pattern = characters.join('');
+    return characters.length < MIN_INFIX_LENGTH ? WORD_START + pattern + WORD_END : pattern;
+  });
+}
+
+function spellingsOf(character: string): string[] {
+  if (/[a-z\d]/i.test(character)) return [character];
+  const code = character.codePointAt(0) ?? 0;
+  const bytes = [...new TextEncoder().encode(character)].map((byte) => byte.toString(16).padStart(2, '0'));
+  const units = character.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0'));
+  const entity = ENTITIES[character];
+  return [
+    // An address inside an address is encoded twice.
+    bytes.map((byte) => `%(?:25)?${byte}`).join(''),
+    units.map((unit) => String.raw`\\u${unit}`).join(''),
+    `&#0*${code};|&#x0*${code.toString(16)};`,
+    ...(entity ? [`&${entity};`] : []),
+    ...(/\s/.test(character) ? [String.raw`\+|%2b|\s`] : []),
+    // JSON and Markdown put a backslash before some characters.
+    String.raw`\\?\u{${code.toString(16)}}`,
+  ];
+}

@@ -1,0 +1,139 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { PanelInput } from '../../../src/protocol/uiCommands';
+import type { ControlView } from '../../../src/protocol/uiControl';
+import type { BrowserView } from '../../../src/protocol/uiMessages';
+import { attempt, pickTab } from '../../actions';
+import { Icon } from '../../components/icon';
+import { IconButton } from '../../components/iconButton';
+import { useClient } from '../../context';
+import { findWatched, titleOf, type Watched } from '../live/watched';
+
+type Act = (action: PanelInput<'panel_control'>['action']) => () => void;
+
+/** Who has the tab on show, the way to change that, and what agents want of the person. */
+export function ControlBar({ view }: { view: BrowserView }): VNode {
+  const client = useClient();
+  const watched = findWatched(view);
+  const act: Act = (action) => () => {
+    if (watched) attempt(client, () => client.call('panel_control', { ...watched.key, action }));
+  };
+  const control = watched?.tab.control;
+  useTitleMark(view.sessions.some(({ tabs }) => tabs.some((tab) => isAsking(tab.control))));
+  return (
+    <section class="control" aria-label="Control">
+      <Elsewhere view={view} watched={watched} />
+      {control?.note && (
+        <div class="control-row">
+          <Icon name="info" />
+          <p role="status">
+            <strong>
+              <bdi>{control.note.agent}</bdi> says:
+            </strong>{' '}
+            <bdi>{control.note.text}</bdi>
+          </p>
+          <IconButton icon="close" label="Dismiss Message" onClick={act('dismissNote')} />
+        </div>
+      )}
+      {control && control.mode !== 'own' && <Holder control={control} act={act} />}
+    </section>
+  );
+}
+
+/** One button serves both ways, so that it keeps the keyboard's focus. */
+function Holder({ control, act }: { control: ControlView; act: Act }): VNode {
+  const { request } = control;
+  const isHeld = control.mode === 'held';
+  const hasTried = useStrayInput(!isHeld);
+  const state = isHeld ? 'held' : request ? 'asking' : hasTried ? 'tried' : 'watching';
+  const icon = { held: 'person', asking: 'bell-dot', tried: 'lock', watching: 'eye' }[state];
+  return (
+    <div class="control-row" data-state={state}>
+      <Icon name={icon} />
+      <p role="status">
+        {state === 'watching' && 'Watching. The agent has this tab.'}
+        {state === 'tried' && 'Take over to click or type here.'}
+        {isHeld && <strong>You have this tab. </strong>}
+        {isHeld && !request && 'The agent is waiting.'}
+        {request && !isHeld && (
+          <strong>
+            <bdi>{request.agent}</bdi> needs you:{' '}
+          </strong>
+        )}
+        {request && <bdi>{request.text}</bdi>}
+      </p>
+      <div class="control-buttons">
+        <button
+          type="button"
+          class={state === 'watching' ? 'button secondary' : 'button'}
+          onClick={act(isHeld ? 'handBack' : 'takeOver')}
+        >
+          {isHeld ? 'Hand Back' : 'Take Over'}
+        </button>
+        {state === 'asking' && (
+          <button type="button" class="button secondary" onClick={act('decline')}>
+            Decline
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The first tab out of sight that waits for the person. */
+function Elsewhere({ view, watched }: { view: BrowserView; watched: Watched | undefined }): VNode | null {
+  const client = useClient();
+  const others = view.sessions
+    .flatMap(({ id, tabs }) => tabs.map((tab) => ({ session: id, tab })))
+    .filter(({ tab }) => tab !== watched?.tab);
+  const isHolding = watched?.tab.control.mode === 'held';
+  const asking = others.find(({ tab }) => isAsking(tab.control));
+  const held = isHolding ? undefined : others.find(({ tab }) => tab.control.mode === 'held');
+  const found = asking ?? held ?? others.find(({ tab }) => tab.control.note);
+  if (!found) return null;
+  const { session, tab } = found;
+  const lead = asking ? 'An agent needs you in' : held ? 'You still hold' : 'An agent left a message in';
+  return (
+    <div class="control-row" data-state={asking ? 'asking' : undefined}>
+      <Icon name={asking ? 'bell-dot' : 'info'} />
+      <p role="status">
+        {lead} another tab: <bdi>{titleOf(tab)}</bdi>
+      </p>
+      <button type="button" class="button secondary" onClick={() => pickTab(client, { session, tab: tab.id })}>
+        Show Tab
+      </button>
+    </div>
+  );
+}
+
+function isAsking({ mode, request }: ControlView): boolean {
+  return request !== undefined && mode !== 'held';
+}
+
+/** Whether the person has clicked or typed on the picture while they only watch. */
+function useStrayInput(isWatching: boolean): boolean {
+  const [hasTried, setHasTried] = useState(false);
+  useEffect(() => {
+    setHasTried(false);
+    if (!isWatching) return undefined;
+    const listening = new AbortController();
+    const notice = ({ target }: Event): void => {
+      if (target instanceof Element && target.closest('.stage') && !target.closest('.scrim')) setHasTried(true);
+    };
+    for (const type of ['pointerdown', 'keydown', 'wheel']) {
+      document.addEventListener(type, notice, { capture: true, passive: true, signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, [isWatching]);
+  return hasTried;
+}
+
+/** A dashboard in a background tab shows nothing but its title. */
+function useTitleMark(isNeeded: boolean): void {
+  useEffect(() => {
+    if (!isNeeded) return undefined;
+    const { title } = document;
+    document.title = `An agent needs you · ${title}`;
+    return () => void (document.title = title);
+  }, [isNeeded]);
+}
