@@ -5,6 +5,7 @@ import { HostGrants } from './editor/hostGrants';
 import { LivePanel } from './editor/livePanel';
 import { registerMcpServer } from './editor/mcpServer';
 import { showNotifications } from './editor/notifications';
+import { showSideBar } from './editor/sideBar/showSideBar';
 import { showStatus } from './editor/statusItem';
 import { offerTerminalCommand } from './editor/terminalCommand';
 import { WindowRuntime } from './editor/windowRuntime';
@@ -19,13 +20,14 @@ export function activate(context: vscode.ExtensionContext): void {
   const panel = new LivePanel(context.extensionUri, runtime, grants);
   windowRuntime = runtime;
   showNotifications(runtime);
-  offerTerminalCommand(context, runtime, host.log);
+  offerTerminalCommand(context, runtime, host);
   context.subscriptions.push(
     channel,
-    panel,
+    panel.restoreAfterReload(),
+    showSideBar(runtime),
     showStatus(runtime, grants),
     registerMcpServer(runtime),
-    ...registerCommands({ runtime, panel, grants, channel }),
+    ...registerCommands({ context, runtime, panel, channel }, grants),
   );
   runtime.begin();
 }

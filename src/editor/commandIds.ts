@@ -1,8 +1,31 @@
-/** Each of these has its title in package.json. */
-export const COMMAND_IDS = {
+/** The commands whose code loads when the first of them is run. Each of these has its title in package.json. */
+export const ACTION_IDS = {
   openBrowser: 'tiller.openBrowser',
+  connectAgent: 'tiller.connectAgent',
+  newSession: 'tiller.newSession',
+  newSessionWithProfile: 'tiller.newSessionWithProfile',
+  closeSession: 'tiller.closeSession',
+  copyCdpUrl: 'tiller.copyCdpUrl',
+  newTab: 'tiller.newTab',
+  showTab: 'tiller.showTab',
+  closeTab: 'tiller.closeTab',
+  screenshot: 'tiller.screenshot',
+  openAsMarkdown: 'tiller.openAsMarkdown',
+  openProfile: 'tiller.openProfile',
+  deleteProfile: 'tiller.deleteProfile',
+  openDashboard: 'tiller.openDashboard',
+  doctor: 'tiller.doctor',
+  installBrowser: 'tiller.installBrowser',
+} as const;
+
+export type ActionName = keyof typeof ACTION_IDS;
+
+export const COMMAND_IDS = {
+  ...ACTION_IDS,
   showBrowser: 'tiller.showBrowser',
   restart: 'tiller.restart',
   forgetAllowedServers: 'tiller.forgetAllowedServers',
   showLog: 'tiller.showLog',
+  openSettings: 'tiller.openSettings',
+  openWalkthrough: 'tiller.openWalkthrough',
 } as const;

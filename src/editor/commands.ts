@@ -1,48 +1,36 @@
 import * as vscode from 'vscode';
-import { messageOf } from '../protocol/errors';
-import { COMMAND_IDS } from './commandIds';
+import { hasCode, isLaunchFailure, messageOf } from '../protocol/errors';
+import type { Workbench } from './actions/action';
+import { ACTION_IDS, COMMAND_IDS, type ActionName } from './commandIds';
 import type { HostGrants } from './hostGrants';
-import type { LivePanel } from './livePanel';
-import type { WindowRuntime } from './windowRuntime';
+import { notify } from './notify';
 
-interface Parts {
-  runtime: WindowRuntime;
-  panel: LivePanel;
-  grants: HostGrants;
-  channel: vscode.LogOutputChannel;
-}
-
-export function registerCommands({ runtime, panel, grants, channel }: Parts): vscode.Disposable[] {
-  const { registerCommand } = vscode.commands;
+export function registerCommands(workbench: Workbench, grants: HostGrants): vscode.Disposable[] {
+  const { context, runtime, panel, channel } = workbench;
+  const { registerCommand, executeCommand } = vscode.commands;
+  const { id } = context.extension;
+  // Object.keys forgets which keys it was given.
+  const actionNames = Object.keys(ACTION_IDS) as ActionName[];
   return [
-    // It takes no argument: a typed address is allowed without a question, and an agent can run commands too.
-    registerCommand(COMMAND_IDS.openBrowser, async () => {
-      const url = await askForUrl();
-      if (url === undefined) return;
-      panel.show();
-      if (url.trim()) panel.open(url);
-    }),
+    ...actionNames.map((name) => registerCommand(ACTION_IDS[name], (row: unknown) => perform(name, workbench, row))),
     registerCommand(COMMAND_IDS.showBrowser, () => panel.show()),
     registerCommand(COMMAND_IDS.restart, () => runtime.restart()),
     registerCommand(COMMAND_IDS.forgetAllowedServers, () => grants.forget()),
     registerCommand(COMMAND_IDS.showLog, () => channel.show()),
+    registerCommand(COMMAND_IDS.openSettings, () => executeCommand('workbench.action.openSettings', `@ext:${id}`)),
+    registerCommand(COMMAND_IDS.openWalkthrough, () =>
+      executeCommand('workbench.action.openWalkthrough', `${id}#start`),
+    ),
   ];
 }
 
-async function askForUrl(): Promise<string | undefined> {
-  const { toNavigableUrl } = await import('./runtimeBundle');
-  return vscode.window.showInputBox({
-    title: 'Tiller: Open Browser',
-    prompt: 'Enter a URL, or nothing to watch the pages that are open.',
-    placeHolder: 'localhost:3000',
-    ignoreFocusOut: true,
-    validateInput(text) {
-      try {
-        if (text.trim()) toNavigableUrl(text);
-        return undefined;
-      } catch (error) {
-        return messageOf(error);
-      }
-    },
-  });
+async function perform(name: ActionName, workbench: Workbench, row: unknown): Promise<void> {
+  try {
+    const { ACTIONS } = await import('./runtimeBundle');
+    await ACTIONS[name](workbench, row);
+  } catch (error) {
+    // These have a notification of their own, with the remedy.
+    const isShown = isLaunchFailure(error) || workbench.runtime.state.phase === 'failed';
+    if (!isShown && !hasCode(error, 'cancelled')) notify('error', messageOf(error));
+  }
 }

@@ -3,4 +3,4 @@
 export { listProfiles } from '../store/profiles';
 export { holdWindowsPort } from './holdWindowsPort';
 export { readOptions } from './readOptions';
-export { writeLauncher } from './writeLauncher';
+export { installLauncher } from './installLauncher';

@@ -2,10 +2,13 @@ import * as vscode from 'vscode';
 import type { UiConnection } from '../faces/ui/uiConnection';
 import { uiPage, uiPolicy } from '../faces/ui/uiPage';
 import { messageOf } from '../protocol/errors';
+import type { TabKey } from '../protocol/uiCommands';
 import type { FromUi, ToUi } from '../protocol/uiMessages';
 import type { LazyRuntime } from '../runtime/lazyRuntime';
 import type { HostGrants } from './hostGrants';
 import type { WindowRuntime } from './windowRuntime';
+
+const VIEW_TYPE = 'tiller.browser';
 
 /** The window's one live panel, and its link to the runtime. */
 export class LivePanel {
@@ -17,6 +20,9 @@ export class LivePanel {
   /** The UI's script ends whenever the panel is hidden, and starts again when it is shown. */
   #isListening = false;
   #urlToOpen: string | undefined;
+  /** What the person chose outside the panel, until there is a link to tell. */
+  #choices: FromUi[] = [];
+  #watched: TabKey | undefined;
 
   constructor(extensionUri: vscode.Uri, runtime: WindowRuntime, grants: HostGrants) {
     this.#extensionUri = extensionUri;
@@ -29,9 +35,27 @@ export class LivePanel {
     });
   }
 
+  /** The tab on show, while the panel is the active editor. */
+  get activeTab(): TabKey | undefined {
+    return this.#panel?.active ? this.#watched : undefined;
+  }
+
   show(): void {
     if (this.#panel) this.#panel.reveal();
-    else this.#panel = this.#create();
+    else this.#create();
+  }
+
+  /** Shows a tab, until an agent uses another. */
+  watch(target: TabKey): void {
+    this.#choose([{ type: 'watch', target }]);
+  }
+
+  /** Shows a tab, and stops following agents. */
+  stayOn(target: TabKey): void {
+    this.#choose([
+      { type: 'follow', isFollowing: false },
+      { type: 'watch', target },
+    ]);
   }
 
   /** Opens the address in a new tab of the person's own session. */
@@ -40,19 +64,32 @@ export class LivePanel {
     this.#passUrlOn();
   }
 
-  dispose(): void {
-    this.#panel?.dispose();
+  restoreAfterReload(): vscode.Disposable {
+    return vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      deserializeWebviewPanel: (panel) => {
+        if (this.#panel) panel.dispose();
+        else this.#adopt(panel);
+        return Promise.resolve();
+      },
+    });
   }
 
-  #create(): vscode.WebviewPanel {
+  #create(): void {
+    // After a reload, the editor hands over a panel that is behind another tab only once that is clicked.
+    const dormant = vscode.window.tabGroups.all
+      .flatMap(({ tabs }) => tabs)
+      .find(({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(VIEW_TYPE));
+    const usual = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+    this.#adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Tiller', dormant?.group.viewColumn ?? usual));
+    if (dormant) void vscode.window.tabGroups.close(dormant, true);
+  }
+
+  #adopt(panel: vscode.WebviewPanel): void {
     const folder = vscode.Uri.joinPath(this.#extensionUri, 'dist', 'ui');
-    const column = vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-    const panel = vscode.window.createWebviewPanel('tiller.browser', 'Tiller', column, {
-      enableScripts: true,
-      enableForms: false,
-      localResourceRoots: [folder],
-    });
+    this.#panel = panel;
     const { webview } = panel;
+    // Set on a restored panel too, whose folder may be that of the version before an update.
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder] };
     const assets = { base: webview.asWebviewUri(folder).toString(), source: webview.cspSource };
     panel.iconPath = vscode.Uri.joinPath(folder, 'tiller.svg');
     webview.html = uiPage(assets, `<meta http-equiv="Content-Security-Policy" content="${uiPolicy(assets)}">`);
@@ -63,9 +100,19 @@ export class LivePanel {
     panel.onDidDispose(() => {
       this.#panel = undefined;
       this.#urlToOpen = undefined;
+      this.#choices = [];
       this.#unlink();
     });
-    return panel;
+  }
+
+  #choose(choices: FromUi[]): void {
+    this.#choices = choices;
+    this.show();
+    this.#passChoicesOn();
+  }
+
+  #passChoicesOn(): void {
+    if (this.#link) for (const choice of this.#choices.splice(0)) this.#receive(choice);
   }
 
   #receive(message: FromUi): void {
@@ -80,6 +127,7 @@ export class LivePanel {
     if (state.phase !== 'ready') return;
     this.#link ??= this.#connect(state.held);
     this.#isListening = true;
+    this.#passChoicesOn();
     this.#passUrlOn();
   }
 
@@ -102,6 +150,7 @@ export class LivePanel {
   #unlink(): void {
     void this.#link?.then((connection) => connection?.close());
     this.#link = undefined;
+    this.#watched = undefined;
     this.#isListening = false;
   }
 
@@ -112,6 +161,10 @@ export class LivePanel {
   }
 
   #post(message: ToUi): void {
+    if (message.type === 'view') {
+      const { watched } = message.view;
+      this.#watched = watched && { session: watched.session, tab: watched.tab };
+    }
     void this.#panel?.webview.postMessage(message);
   }
 }

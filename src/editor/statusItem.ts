@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { COMMAND_IDS } from './commandIds';
 import type { HostGrants } from './hostGrants';
+import { count } from './plainText';
 import type { RuntimeState, WindowRuntime } from './windowRuntime';
 
 interface Look {
@@ -50,8 +51,4 @@ function lookOf(state: RuntimeState, asking: string[]): Look {
   const tabs = count(sessions.flatMap((session) => session.tabs).length, 'tab');
   const tooltip = `${tabs} in ${count(sessions.length, 'session')}. Click to watch.`;
   return { text: `$(globe) Tiller: ${tabs}`, tooltip, command: COMMAND_IDS.showBrowser };
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }

@@ -61,13 +61,12 @@ export class WindowRuntime {
   }
 
   /** For when a person needs it. After a failure this tries once more, since they may have removed the cause. */
-  require(): Promise<LazyRuntime> {
-    return this.#inOrder(async () => {
-      if (this.#state.phase === 'failed') await this.#replace();
-      const state = this.#state;
-      if (state.phase === 'ready') return state.held;
-      throw new Error(state.phase === 'failed' ? state.reason : 'Tiller is shutting down.');
-    });
+  async require(): Promise<LazyRuntime> {
+    return (await this.#requireReady()).held;
+  }
+
+  async requireOptions(): Promise<Options> {
+    return (await this.#requireReady()).options;
   }
 
   restart(): Promise<void> {
@@ -79,6 +78,15 @@ export class WindowRuntime {
     for (const subscription of this.#subscriptions) subscription.dispose();
     return this.#inOrder(async () => {
       if (this.#state.phase === 'ready') await this.#state.held.close();
+    });
+  }
+
+  #requireReady(): Promise<Extract<RuntimeState, { phase: 'ready' }>> {
+    return this.#inOrder(async () => {
+      if (this.#state.phase === 'failed') await this.#replace();
+      const state = this.#state;
+      if (state.phase === 'ready') return state;
+      throw new Error(state.phase === 'failed' ? state.reason : 'Tiller is shutting down.');
     });
   }
 

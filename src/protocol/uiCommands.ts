@@ -11,6 +11,12 @@ const tabKey = tabKeySchema.shape;
 
 /** The input of each of the panel's commands. The commands and the UI both take their types from here. */
 export const PANEL_INPUTS = {
+  panel_open_session: { profile: z.string().optional() },
+  panel_close_session: { session: z.string() },
+  panel_cdp_url: { session: z.string() },
+  panel_delete_profile: { profile: z.string() },
+  panel_screenshot: tabKey,
+  panel_markdown: tabKey,
   panel_open_tab: { session: z.string().optional() },
   panel_close_tab: tabKey,
   panel_navigate: { ...tabKey, url: z.string() },
@@ -26,6 +32,10 @@ export type PanelInput<Name extends PanelCommand> = z.input<z.ZodObject<(typeof 
 
 interface PanelResults {
   panel_locate: { box?: Box | undefined };
+  panel_open_session: TabKey;
+  panel_cdp_url: { cdpUrl: string };
+  panel_screenshot: { base64: string };
+  panel_markdown: { markdown: string };
   panel_open_tab: TabKey;
 }
 

@@ -1,11 +1,19 @@
 import type { Command } from '../command';
 import { panelControl } from './panelControl';
+import { panelMarkdown, panelScreenshot } from './panelCopies';
 import { panelDialog, panelInput } from './panelInput';
 import { panelLocate } from './panelLocate';
 import { panelHistory, panelNavigate } from './panelNavigation';
+import { panelCdpUrl, panelCloseSession, panelDeleteProfile, panelOpenSession } from './panelSessions';
 import { panelCloseTab, panelOpenTab } from './panelTabs';
 
 export const PANEL_COMMANDS: readonly Command[] = [
+  panelOpenSession,
+  panelCloseSession,
+  panelCdpUrl,
+  panelDeleteProfile,
+  panelScreenshot,
+  panelMarkdown,
   panelOpenTab,
   panelCloseTab,
   panelNavigate,

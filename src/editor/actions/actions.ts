@@ -1,0 +1,30 @@
+import type { ActionName } from '../commandIds';
+import type { Action } from './action';
+import { connectAgent } from './connectAgent';
+import { installBrowser } from './installBrowser';
+import { openBrowser } from './openBrowser';
+import { openDashboard } from './openDashboard';
+import { openAsMarkdown, screenshot } from './pageCopies';
+import { deleteProfile, newSessionWithProfile, openProfile } from './profileActions';
+import { doctor } from './runDoctor';
+import { closeSession, copyCdpUrl, newSession } from './sessionActions';
+import { closeTab, newTab, showTab } from './tabActions';
+
+export const ACTIONS: Record<ActionName, Action> = {
+  openBrowser,
+  connectAgent,
+  newSession,
+  newSessionWithProfile,
+  closeSession,
+  copyCdpUrl,
+  newTab,
+  showTab,
+  closeTab,
+  screenshot,
+  openAsMarkdown,
+  openProfile,
+  deleteProfile,
+  openDashboard,
+  doctor,
+  installBrowser,
+};

@@ -1,0 +1,39 @@
+import * as vscode from 'vscode';
+import { trustedFolders } from '../editorHost';
+import { notify } from '../notify';
+import { installLauncher } from '../installLauncher';
+import type { Workbench } from './action';
+import { agentSetUps, type AgentSetUp } from './agentSetUps';
+import { pickOne } from './pickTarget';
+
+const BUILT_IN = 'GitHub Copilot';
+const UNJOINABLE =
+  'This window has no trusted folder, so until it has, the agent gets a browser that is not shown here.';
+
+export async function connectAgent({ context, runtime }: Workbench): Promise<void> {
+  const launcher = await installLauncher(context, (await runtime.requireOptions()).dataDir);
+  const [folder] = trustedFolders();
+  const setUps = agentSetUps({ launcher, folder, platform: process.platform });
+  const picked = await pickOne<AgentSetUp | typeof BUILT_IN>('Connect an Agent', [
+    ...setUps.map((value) => ({ label: value.agent, description: value.summary, value })),
+    { label: BUILT_IN, description: 'Already connected', value: BUILT_IN },
+  ]);
+  if (picked === BUILT_IN) {
+    notify('information', 'There is nothing to set up. In agent mode, the tools are under the MCP server "Tiller".');
+  } else if (picked) {
+    await present(picked, folder !== undefined);
+  }
+}
+
+async function present({ agent, language, text, advice }: AgentSetUp, isJoinable: boolean): Promise<void> {
+  // VS Code knows TOML only through an extension.
+  const isKnown = (await vscode.languages.getLanguages()).includes(language);
+  const content = `${text}\n`;
+  await vscode.window.showTextDocument(
+    await vscode.workspace.openTextDocument({ content, language: isKnown ? language : 'ini' }),
+  );
+  await vscode.env.clipboard.writeText(text);
+  const message = `${agent}: the set-up is on the clipboard. ${advice}`;
+  if (isJoinable) notify('information', message);
+  else notify('warning', `${message} ${UNJOINABLE}`);
+}

@@ -1,0 +1,50 @@
+import type { Session } from '../../browser/session';
+import type { Tab } from '../../browser/tab';
+import type { TabKey } from '../../protocol/uiCommands';
+import { COMMAND_IDS } from '../commandIds';
+import { sessionFacts, sessionName, tabAddress, tabName } from '../labels';
+import type { WindowRuntime } from '../windowRuntime';
+import type { Row } from './rowsView';
+
+export async function sessionRows(runtime: WindowRuntime): Promise<Row[]> {
+  if (runtime.sessions.length === 0) return [];
+  const { refreshTitle } = await import('../runtimeBundle');
+  // Not awaited: a title that has changed announces itself.
+  for (const tab of runtime.sessions.flatMap(({ tabs }) => tabs)) void refreshTitle(tab);
+  return runtime.sessions.map(sessionRow);
+}
+
+function sessionRow(session: Session): Row & Pick<TabKey, 'session'> {
+  const { id, creator, profile, browser, createdAt, tabs } = session;
+  const storage = profile ? `Profile ${profile}` : 'Throw-away profile';
+  return {
+    id,
+    session: id,
+    label: sessionName(session),
+    description: sessionFacts(session),
+    tooltip: `Session ${id}\n${browser.product}\n${storage}\nOpened at ${createdAt.toLocaleTimeString()}`,
+    icon: creator.isOwner ? 'account' : 'hubot',
+    kind: 'session',
+    children: tabs.map(tabRow),
+  };
+}
+
+function tabRow(tab: Tab): Row & TabKey {
+  return {
+    id: `${tab.session.id}/${tab.id}`,
+    session: tab.session.id,
+    tab: tab.id,
+    label: tabName(tab),
+    description: tab.url === 'about:blank' ? undefined : tabAddress(tab).replace(/^https?:\/\//, ''),
+    tooltip: `${tabName(tab)}\n${tabAddress(tab)}`,
+    icon: iconOf(tab),
+    kind: 'tab',
+    command: COMMAND_IDS.showTab,
+  };
+}
+
+function iconOf({ dialog, load }: Tab): string {
+  if (dialog) return 'question';
+  if (load.isErrorPage) return 'warning';
+  return load.hasReached('load') ? 'globe' : 'loading~spin';
+}
