@@ -46,16 +46,14 @@ export class RowsView implements vscode.TreeDataProvider<Row> {
   getTreeItem(row: Row): vscode.TreeItem {
     const { id, label, description, tooltip, icon, kind, command, children } = row;
     const { Expanded, None } = vscode.TreeItemCollapsibleState;
-    return {
-      id,
-      label,
-      description,
-      tooltip,
-      iconPath: new vscode.ThemeIcon(icon),
-      contextValue: kind,
-      command: command === undefined ? undefined : { command, title: label, arguments: [row] },
-      collapsibleState: children ? Expanded : None,
-    };
+    const item = new vscode.TreeItem(label, children ? Expanded : None);
+    item.id = id;
+    item.description = description;
+    item.tooltip = tooltip;
+    item.iconPath = new vscode.ThemeIcon(icon);
+    item.contextValue = kind;
+    if (command) item.command = { command, title: label, arguments: [row] };
+    return item;
   }
 
   refreshSoon(): void {
