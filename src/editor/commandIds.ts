@@ -9,6 +9,8 @@ export const ACTION_IDS = {
   newTab: 'tiller.newTab',
   showTab: 'tiller.showTab',
   closeTab: 'tiller.closeTab',
+  takeOver: 'tiller.takeOver',
+  handBack: 'tiller.handBack',
   screenshot: 'tiller.screenshot',
   openAsMarkdown: 'tiller.openAsMarkdown',
   openProfile: 'tiller.openProfile',

@@ -1,6 +1,7 @@
 import type { ActionName } from '../commandIds';
 import type { Action } from './action';
 import { connectAgent } from './connectAgent';
+import { handBack, takeOver } from './controlActions';
 import { installBrowser } from './installBrowser';
 import { openBrowser } from './openBrowser';
 import { openDashboard } from './openDashboard';
@@ -20,6 +21,8 @@ export const ACTIONS: Record<ActionName, Action> = {
   newTab,
   showTab,
   closeTab,
+  takeOver,
+  handBack,
   screenshot,
   openAsMarkdown,
   openProfile,
