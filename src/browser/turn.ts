@@ -167,6 +167,7 @@ export class Turn {
     const limitMs = this.options.navigationTimeoutMs;
     const giveUp = (): void => {
       void this.tab.cdp.send('Page.stopLoading').catch(ignoreCdpError);
+      this.tab.load.pending = undefined;
       const cause = `${pending.url} did not answer within ${limitMs} ms, so loading was stopped.`;
       this.#abort(new TillerError('timeout', `${cause} Try again, or raise navigationTimeoutMs.`));
     };

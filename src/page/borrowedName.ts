@@ -8,6 +8,8 @@ import { tidy } from './text';
 
 export const MAX_BORROWED = 40;
 const MAX_ROW_DEPTH = 6;
+/** What holds more is no row, and reading it for each of its controls would take quadratic time. */
+const MAX_ROW_CHILDREN = 40;
 
 /** The text that a person would know a nameless control by. */
 export function borrowedName(element: Element, role: string): string {
@@ -38,6 +40,7 @@ function textOfRow(element: Element, role: string): string {
   };
   let row = parentOf(element);
   for (let depth = 0; row && row !== document.body && depth < MAX_ROW_DEPTH; depth++, row = parentOf(row)) {
+    if (row.children.item(MAX_ROW_CHILDREN)) return '';
     const { text, lead } = readContent(row, 'seen', MAX_BORROWED, isLeftOut);
     // A row's first cell may be only its number.
     if (text) return /\p{L}{2}/u.test(lead) ? lead : text;

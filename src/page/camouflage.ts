@@ -5,13 +5,22 @@ const CLEAR = 'rgba(0, 0, 0, 0)';
 const WHITE = 'rgb(255, 255, 255)';
 const PICTURES = new Set(['img', 'video', 'canvas', 'svg', 'iframe', 'object', 'embed']);
 
+/** Painters are filed by horizontal band, so that each text is compared with the few that are near it. */
+const BAND_PX = 500;
+const MAX_BANDS = 2000;
+
+interface Painter {
+  element: Element;
+  box: Rect;
+}
+
 /**
  * Finds text in the very colour of what is behind it. Anything else that might be drawn there counts as a contrast,
  * since leaving out real text is the worse mistake. It remembers styles, so it serves one reading of the page.
  */
 export class Camouflage {
   readonly #backdrops = new Map<Element, { holder: Element; colour: string }>();
-  readonly #painters = new Map<Element, { element: Element; box: Rect }[]>();
+  readonly #painters = new Map<Element, Map<number, Painter[]>>();
 
   hides(element: Element, style: CSSStyleDeclaration, place: Rect, ink = style.webkitTextFillColor): boolean {
     const { holder, colour } = this.#backdropOf(element, style);
@@ -21,7 +30,8 @@ export class Camouflage {
     const upToHolder = around.slice(0, around.indexOf(holder) + 1);
     const isOnHolder = holder === document.documentElement || overlaps(holder.getBoundingClientRect(), place);
     if (!isOnHolder || upToHolder.some(drawsMoreThanColour)) return false;
-    return !this.#paintersIn(holder).some((other) => overlaps(other.box, place) && !around.includes(other.element));
+    const near = bandsOf(place).flatMap((band) => this.#paintersIn(holder).get(band) ?? []);
+    return !near.some((other) => overlaps(other.box, place) && !around.includes(other.element));
   }
 
   #backdropOf(element: Element, style?: CSSStyleDeclaration): { holder: Element; colour: string } {
@@ -35,15 +45,27 @@ export class Camouflage {
     return backdrop;
   }
 
-  #paintersIn(holder: Element): { element: Element; box: Rect }[] {
+  #paintersIn(holder: Element): Map<number, Painter[]> {
     const known = this.#painters.get(holder);
     if (known) return known;
-    const painters = [...holder.querySelectorAll('*:not(form)')]
-      .filter(mayPaint)
-      .map((element) => ({ element, box: element.getBoundingClientRect() }));
-    this.#painters.set(holder, painters);
-    return painters;
+    const byBand = new Map<number, Painter[]>();
+    for (const element of [...holder.querySelectorAll('*:not(form)')].filter(mayPaint)) {
+      const box = element.getBoundingClientRect();
+      for (const band of bandsOf(box)) {
+        const painters = byBand.get(band) ?? [];
+        painters.push({ element, box });
+        byBand.set(band, painters);
+      }
+    }
+    this.#painters.set(holder, byBand);
+    return byBand;
   }
+}
+
+function bandsOf({ top, bottom }: Rect): number[] {
+  const first = Math.floor(top / BAND_PX);
+  const count = Math.min(Math.floor(bottom / BAND_PX) - first + 1, MAX_BANDS);
+  return Array.from({ length: count }, (_, index) => first + index);
 }
 
 /** A frame's canvas is clear, and shows the page around it. */

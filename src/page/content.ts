@@ -29,6 +29,7 @@ export const NO_CONTENT: ReadonlySet<string> = new Set([
 /** How far a control's own text may stick out of its box. */
 const OVERHANG_PX = 400;
 const MAX_DEPTH = 100;
+const MAX_ELEMENTS = 1000;
 
 export function imageTextOf(element: Element): string {
   if (element.localName === 'img' || element.localName === 'area') {
@@ -58,6 +59,7 @@ class ContentReader {
   #text = '';
   #length = 0;
   #depth = 0;
+  #elementCount = 0;
   #lead: string | undefined;
   #holdsControls = false;
   #lengthInControls = 0;
@@ -68,12 +70,16 @@ class ContentReader {
     this.#except = except;
   }
 
+  get #isCut(): boolean {
+    return this.#length > this.#limit || this.#elementCount > MAX_ELEMENTS;
+  }
+
   get result(): Content {
     const text = tidy(this.#text);
     return {
       text,
       lead: this.#lead ?? text,
-      isCut: this.#length > this.#limit,
+      isCut: this.#isCut,
       holdsControls: this.#holdsControls,
       hasOwnText: this.#length > this.#lengthInControls,
     };
@@ -83,7 +89,7 @@ class ContentReader {
     if (NO_CONTENT.has(element.localName) || this.#depth === MAX_DEPTH) return;
     this.#depth++;
     for (const child of childrenOf(element)) {
-      if (this.#length > this.#limit) break;
+      if (this.#isCut) break;
       if (child instanceof Element) this.#readElement(child, sight);
       else if (child instanceof Text && this.#counts(child, element, style, sight)) this.#add(child.data);
     }
@@ -97,6 +103,7 @@ class ContentReader {
   }
 
   #readElement(element: Element, parentSight: Sight | undefined): void {
+    this.#elementCount++;
     if (this.#except?.(element)) return;
     const style = getComputedStyle(element);
     const { display } = style;

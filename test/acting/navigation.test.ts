@@ -163,6 +163,16 @@ describe('tabs', () => {
     expect(await agent.snapshot({ mode: 'diff' })).toContain('+ Signed in');
   });
 
+  test('a page in an endless loop can be left', async () => {
+    await agent.open(`<button onclick="fetch('/go').then(() => { fetch('/spinning'); for (;;); })">Spin</button>`);
+    let release = () => {};
+    agent.site.route('/go', (_request, response) => (release = () => void response.end()));
+    await agent.act({ action: 'click', text: 'Spin' });
+    release();
+    await expect.poll(() => agent.site.hits).toContain('/spinning');
+    expect(await agent.open('<h1>Fresh</h1>')).toContain('# Fresh');
+  });
+
   test('a tab in an endless loop can be closed, and the next call gets a new one', async () => {
     await agent.open(`<button onclick="fetch('/looping'); for (;;);">Spin</button>`);
     const stuck = agent.act({ action: 'click', text: 'Spin' }).catch((error) => error.message);
