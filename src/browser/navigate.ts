@@ -2,7 +2,7 @@ import { ignoreCdpError } from '../cdp/cdpSession';
 import { TillerError } from '../protocol/errors';
 import type { LoadStage } from './loadState';
 import { Settler } from './settler';
-import { stopStuckScript } from './stopStuckScript';
+import { prepareToLeave } from './stopStuckScript';
 import { ignoreDialogOpen, type Turn } from './turn';
 
 export type HistoryAction = 'back' | 'forward' | 'reload';
@@ -18,7 +18,7 @@ export async function navigate(turn: Turn, where: URL | HistoryAction, waitUntil
   const { tab } = turn;
   const { load } = tab;
   await dismissDialog(turn);
-  await stopStuckScript(tab);
+  await prepareToLeave(tab);
   const settler = new Settler(turn);
   try {
     await (where instanceof URL ? goTo(turn, where) : travel(turn, where));

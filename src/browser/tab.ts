@@ -12,7 +12,7 @@ import { Notices } from './notices';
 import { PagedTexts } from './pagedTexts';
 import { OfferedTools } from './pageTools/offeredTools';
 import type { Session } from './session';
-import { stopStuckScript } from './stopStuckScript';
+import { prepareToLeave } from './stopStuckScript';
 
 export type Dialog = Pick<Protocol.Page.JavascriptDialogOpeningEvent, 'type' | 'message' | 'defaultPrompt'>;
 
@@ -96,7 +96,7 @@ export class Tab {
 
   async close(): Promise<void> {
     this.end(new TillerError('tab_gone', `Tab ${this.id} was closed. List the tabs with browser_page.`));
-    await stopStuckScript(this);
+    await prepareToLeave(this);
     await this.#closeTarget();
   }
 

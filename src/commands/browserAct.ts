@@ -19,7 +19,7 @@ export const browserAct = defineTabCommand({
     'value is: text (fill replaces, type adds), an option (select), keys (press: "Control+a"), down|up|top|bottom (scroll),',
     'a path or URL (upload), accept|dismiss (dialog), text to expect (wait, assert).',
   ].join(' '),
-  effect: 'write',
+  effect: 'consequential',
   core: true,
   input: {
     steps: z.array(stepSchema).min(1).max(MAX_STEPS),

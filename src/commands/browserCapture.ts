@@ -26,7 +26,7 @@ export const browserCapture = defineCommand({
   name: 'browser_capture',
   title: 'Take a screenshot or a PDF',
   description: 'Screenshot of the viewport, the full page or one ref, or a PDF. Only for how things look.',
-  effect: 'read',
+  effect: 'write',
   core: true,
   input: {
     ref: z.string().optional(),

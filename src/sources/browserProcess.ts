@@ -5,6 +5,7 @@ import { CdpError } from '../cdp/cdpSession';
 import { PipeTransport } from '../cdp/pipeTransport';
 import { hasCode } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
+import { within } from '../protocol/within';
 import { launchFailure } from './launchFailure';
 
 const LAUNCH_TIMEOUT_MS = 30_000;
@@ -86,12 +87,4 @@ export class BrowserProcess {
       if (!hasCode(error, 'ESRCH', 'EPERM')) throw error;
     }
   }
-}
-
-/** Undefined if the work takes longer. */
-function within<Value>(milliseconds: number, work: Promise<Value>): Promise<Value | undefined> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => resolve(undefined), milliseconds);
-    void work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

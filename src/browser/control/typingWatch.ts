@@ -1,8 +1,8 @@
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import type { Unsubscribe } from '../../protocol/emitter';
 import { STOP_TYPING_WATCH, TYPING_BINDING, type TypingReport } from '../../protocol/typingReport';
+import { within } from '../../protocol/within';
 import type { Tab } from '../tab';
-import { within } from '../within';
 
 const WORLD = 'tiller-typing';
 /** A page that is stuck, or held by a dialog, answers late. It takes no input meanwhile. */

@@ -1,8 +1,8 @@
 import { TillerError } from '../../protocol/errors';
+import { within } from '../../protocol/within';
 import { ignoreDocumentGone } from '../pageDocument';
 import { readPage } from '../snapshot/readPage';
 import type { Turn } from '../turn';
-import { within } from '../within';
 
 const ANSWER_LIMIT_MS = 5000;
 

@@ -1,7 +1,7 @@
 import { CdpError, ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
+import { within } from '../../protocol/within';
 import type { Session } from '../session';
-import { within } from '../within';
 import { answerChallenges, passRequest, type AccessOf } from './originAccess';
 import { OVERRIDES, REQUEST_OVERRIDES, sendMetrics, type Override, type TargetKind } from './overrides';
 import type { Settings, Size } from './settings';

@@ -1,12 +1,13 @@
 import type { Protocol } from 'devtools-protocol';
-import { CdpError, ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
+import { CdpError, ignoreCdpError } from '../../cdp/cdpSession';
 import type { ShownValue } from '../../protocol/errandApi';
 import { TillerError } from '../../protocol/errors';
+import { within } from '../../protocol/within';
 import { describeException } from '../consoleLog';
 import type { Errands } from '../errands';
+import { stopStuckScript } from '../stopStuckScript';
 import type { Target } from '../target';
 import { DialogOpen, type Turn } from '../turn';
-import { within } from '../within';
 import { toFunctionBody } from './toFunctionBody';
 
 const MAX_RESULT_CHARS = 10_000_000;
@@ -48,9 +49,9 @@ export async function evaluate(turn: Turn, errands: Errands, script: Script): Pr
   try {
     const reply = await within(timeoutMs, run());
     if (reply) return evaluationOf(reply);
-    throw timeoutError(timeoutMs, await stopIfBusy(cdp));
+    throw timeoutError(timeoutMs, await stopStuckScript(cdp, BUSY_AFTER_MS));
   } catch (error) {
-    if (turn.signal.aborted) void stopIfBusy(cdp);
+    if (turn.signal.aborted) void stopStuckScript(cdp, BUSY_AFTER_MS);
     // eslint-disable-next-line @typescript-eslint/no-unnecessary-condition -- `run` sets it.
     if (error instanceof DialogOpen && hasStarted) return { outcome: 'heldByDialog' };
     if (!(error instanceof CdpError)) throw error;
@@ -89,15 +90,6 @@ function evaluationOf({ result, exceptionDetails }: Protocol.Runtime.CallFunctio
   if (!value.isTooLarge) return { outcome: 'returned', value };
   const cause = `The script ran, but its result is longer than ${MAX_RESULT_CHARS} characters.`;
   throw new TillerError('too_large', `${cause} Return a part of it.`);
-}
-
-/** An idle page is left alone: Chromium would end the next script that it runs instead. */
-async function stopIfBusy(cdp: CdpSession): Promise<boolean> {
-  const probe = cdp.send('Runtime.evaluate', { expression: '0' }).catch(ignoreCdpError);
-  const answer = probe.then(() => true);
-  if (await within(BUSY_AFTER_MS, answer)) return false;
-  await cdp.send('Runtime.terminateExecution').catch(ignoreCdpError);
-  return true;
 }
 
 function timeoutError(timeoutMs: number, wasStopped: boolean): TillerError {

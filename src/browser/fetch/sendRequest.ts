@@ -1,11 +1,11 @@
 import { TillerError } from '../../protocol/errors';
+import { within } from '../../protocol/within';
 import { passRequest } from '../emulation/originAccess';
 import type { Errands } from '../errands';
 import { MAX_BODY_BYTES } from '../inspect/bodies';
 import { headerValue, mergeHeaders, type HeaderMap, type RequestEntry } from '../inspect/requestEntry';
 import { ScratchPage } from '../scratchPage';
 import type { Turn } from '../turn';
-import { within } from '../within';
 
 /** The log's last word on a request can come a moment after the script's. */
 const LOG_PATIENCE_MS = 2000;

@@ -1,6 +1,6 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { hasCode } from '../../protocol/errors';
 import type { ElementId, PageContent } from '../../protocol/pageApi';
+import { within } from '../../protocol/within';
 import { maskLines, withholdFields } from '../control/withholdFields';
 import { DocumentGone, type PageDocument } from '../pageDocument';
 import type { Tab } from '../tab';
@@ -65,19 +65,16 @@ async function readFrame(
   parent: PageDocument,
   id: ElementId,
 ): Promise<DocumentReading | 'silent' | undefined> {
-  const done = new AbortController();
   try {
     const document = await tab.documents.inFrame({ document: parent, id });
     if (!document) return undefined;
     const reading = readDocument(tab, document, null);
     if (document.cdp === parent.cdp) return await reading;
-    return await Promise.race([reading, delay(REMOTE_FRAME_LIMIT_MS, 'silent' as const, { signal: done.signal })]);
+    return (await within(REMOTE_FRAME_LIMIT_MS, reading)) ?? 'silent';
   } catch (error) {
     // The frame navigated or was removed as it was read.
     if (hasCode(error, 'stale_ref')) return 'silent';
     throw error;
-  } finally {
-    done.abort();
   }
 }
 

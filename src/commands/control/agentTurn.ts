@@ -2,7 +2,7 @@ import type { HoldEnd } from '../../browser/control/hold';
 import { withholdFields } from '../../browser/control/withholdFields';
 import type { Tab } from '../../browser/tab';
 import type { Turn } from '../../browser/turn';
-import { within } from '../../browser/within';
+import { within } from '../../protocol/within';
 
 const ANSWER_LIMIT_MS = 1000;
 

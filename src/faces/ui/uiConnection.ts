@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import type { Tab } from '../../browser/tab';
-import { within } from '../../browser/within';
 import { PERSON } from '../../protocol/caller';
 import { Emitter } from '../../protocol/emitter';
 import { hasCode, TillerError, toTillerError } from '../../protocol/errors';
 import { PANEL_INPUTS, type TabKey } from '../../protocol/uiCommands';
 import type { PersonInput } from '../../protocol/uiInput';
 import { fromUiSchema, type BrowserView, type Failure, type FromUi, type ToUi } from '../../protocol/uiMessages';
+import { within } from '../../protocol/within';
 import type { Backend } from '../backend';
 import { InputQueue, isMove } from './inputQueue';
 import { LiveFeed } from './liveFeed';
