@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { Placeholder } from './components/placeholder';
 import { useClient, useUiState } from './context';
-import { LiveView } from './views/live/liveView';
+import { Workspace } from './drawer/workspace';
 
 export function App(): VNode {
   return (
     <main class="app" aria-label="Tiller">
+      <h1 class="visually-hidden">Tiller</h1>
       <Content />
     </main>
   );
@@ -15,7 +16,7 @@ function Content(): VNode {
   const client = useClient();
   const view = useUiState('view');
   const outage = useUiState('outage');
-  if (view) return <LiveView view={view} />;
+  if (view) return <Workspace view={view} />;
   if (!outage) return <Placeholder icon="loading" title="Connecting to Tiller…" />;
   return (
     <Placeholder icon="debug-disconnect" title={outage.title} isError>

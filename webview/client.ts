@@ -2,6 +2,7 @@ import { Emitter } from '../src/protocol/emitter';
 import { TillerError } from '../src/protocol/errors';
 import type { PanelCommand, PanelInput, PanelResult } from '../src/protocol/uiCommands';
 import type { BrowserView, Frame, FromUi, ToUi } from '../src/protocol/uiMessages';
+import type { Spot } from '../src/protocol/uiViews';
 import { Store } from './store';
 import type { Outage, Transport } from './transport/transport';
 
@@ -13,6 +14,8 @@ export interface UiState {
   problem: string | undefined;
   /** A new tab, and perhaps a browser for it, is on its way. */
   isOpening: boolean;
+  /** What the person points at in the snapshot. */
+  highlight?: Spot | undefined;
 }
 
 type CallReply = Extract<ToUi, { type: 'reply' }>;
@@ -22,6 +25,7 @@ export class Client {
   readonly store = new Store<UiState>({ view: undefined, outage: undefined, problem: undefined, isOpening: false });
   readonly onFrame = new Emitter<{ frame: Frame; picture: ImageBitmap }>();
   readonly onLive = new Emitter<Extract<ToUi, { type: 'live' }>>();
+  readonly onFeed = new Emitter<Extract<ToUi, { type: 'feed' }>>();
   readonly onOpenRequest = new Emitter<string>();
   readonly #transport: Transport;
   readonly #calls = new Map<number, (reply: CallReply) => void>();
@@ -50,6 +54,11 @@ export class Client {
     this.#transport.send(message);
   }
 
+  /** Through the editor's save dialog, or as a download. */
+  saveFile(name: string, text: string): void {
+    this.#transport.saveFile(name, text);
+  }
+
   async call<Name extends PanelCommand>(command: Name, input: PanelInput<Name>): Promise<PanelResult<Name>> {
     const id = ++this.#lastCallId;
     const { data, failure } = await new Promise<CallReply>((resolve) => {
@@ -76,6 +85,9 @@ export class Client {
         break;
       case 'live':
         this.onLive.emit(message);
+        break;
+      case 'feed':
+        this.onFeed.emit(message);
         break;
       case 'reply':
         this.#calls.get(message.id)?.(message);

@@ -18,7 +18,7 @@ const MAX_MESSAGE_LENGTH = 4000;
 const TEXT_OPCODE = 1;
 
 type Start = Pick<RequestEntry, 'requestId' | 'method' | 'url' | 'type' | 'frameId' | 'hasBody' | 'requestHeaders'>;
-type Outcome = Pick<RequestEntry, 'failure' | 'failureCode' | 'cancelled' | 'transferredBytes'>;
+type Outcome = Pick<RequestEntry, 'failure' | 'failureCode' | 'cancelled' | 'transferredBytes' | 'endedAtTick'>;
 
 /** The requests of one tab, its frames and its workers. */
 export class NetworkLog {
@@ -75,9 +75,10 @@ export class NetworkLog {
       this.#addMessage(requestId, 'received', `${eventName}: ${data}`);
     });
     cdp.on('Network.loadingFinished', (event) => {
-      this.#end(event.requestId, { transferredBytes: event.encodedDataLength });
+      this.#end(event.requestId, { transferredBytes: event.encodedDataLength, endedAtTick: event.timestamp });
     });
-    cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled, corsErrorStatus, blockedReason }) => {
+    cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled, corsErrorStatus, blockedReason, timestamp }) => {
+      this.#update(requestId, (entry) => (entry.endedAtTick = timestamp));
       const browserReason = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
       if (browserReason || canceled) this.#end(requestId, { failure: browserReason ?? errorText, cancelled: canceled });
       else this.#fail(requestId, errorText);
@@ -116,9 +117,10 @@ export class NetworkLog {
     if (lastHop) {
       this.#noteResponse(lastHop, redirectResponse, event.redirectHasExtraInfo);
       lastHop.redirectedTo = this.requests.lastId + 1;
-      this.#end(requestId, { transferredBytes: redirectResponse.encodedDataLength });
+      this.#end(requestId, { transferredBytes: redirectResponse.encodedDataLength, endedAtTick: event.timestamp });
     }
     const entry = this.#add({ requestId, method, url, type, frameId, hasBody, requestHeaders }, event.initiator);
+    entry.issuedAtTick = event.timestamp;
     entry.redirectedFrom = lastHop?.id;
     this.#wireHeaders.expect(entry);
     this.bodies.noteStart(entry, cdp, request);

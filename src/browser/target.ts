@@ -69,7 +69,12 @@ export function onlyBest(matches: FoundTarget[], text: string): FoundTarget {
 
 /** Where elements of one document are in the tab's viewport, as it is scrolled now. Null for one that has no box. */
 export async function boxesOf(turn: Turn, document: PageDocument, ids: ElementId[]): Promise<(Box | null)[]> {
-  let boxes = await turn.call(document, 'boxes', ids);
+  return boxesInTab(turn, document, await turn.call(document, 'boxes', ids));
+}
+
+/** Maps boxes in a document's own viewport to the tab's. */
+export async function boxesInTab(turn: Turn, document: PageDocument, own: (Box | null)[]): Promise<(Box | null)[]> {
+  let boxes = own;
   for (let owner = document.owner; owner; owner = owner.document.owner) {
     boxes = await turn.call(owner.document, 'boxesThroughFrame', owner.id, boxes);
   }

@@ -54,6 +54,8 @@ export interface CommandInfo {
   readonly core?: boolean;
   /** A person's command, used by the panel: not listed as a tool, and refused to agents. */
   readonly ownerOnly?: boolean;
+  /** A person's command that the Activity view lists, by its title alone. Every tool is listed. */
+  readonly isListed?: boolean;
   /** It runs beside the tab's other calls, not after them. */
   readonly passesQueue?: boolean;
 }

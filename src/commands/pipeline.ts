@@ -4,6 +4,7 @@ import type { Session } from '../browser/session';
 import { Turn } from '../browser/turn';
 import { PERSON, type Caller } from '../protocol/caller';
 import { TillerError, toTillerError } from '../protocol/errors';
+import { ActivityLog, type CallTrace } from './activity/activityLog';
 import type { Call, Command, Reply, Services, TabAddress } from './command';
 import { beginAgentTurn, handBackNews } from './control/agentTurn';
 import { errorWithoutTyping, replyWithoutTyping } from './control/withoutTyping';
@@ -19,11 +20,13 @@ type News = () => string | undefined;
 
 /** The only way to a command, for every face. It throws nothing but `TillerError`. */
 export class Pipeline {
+  readonly activity: ActivityLog;
   readonly #services: Services;
   readonly #commands: ReadonlyMap<string, Command>;
   readonly #queue = new TabQueue();
 
   constructor(services: Services, commands: readonly Command[]) {
+    this.activity = new ActivityLog(services.options.token === undefined ? [] : [services.options.token]);
     this.#services = services;
     this.#commands = new Map(commands.map((command) => [command.name, command]));
   }
@@ -40,15 +43,18 @@ export class Pipeline {
     // Taken now as well, since the call may close a session.
     const known = this.#services.sessions.list(caller);
     const reached = (): Session[] => [...new Set([...known, ...this.#services.sessions.list(caller)])];
+    const trace = this.activity.begin(caller, command, input);
     let outcome = 'ok';
     try {
-      const whole = await this.#runInTime(caller, command, command.prepare(input), options);
+      const whole = await this.#runInTime(caller, command, command.prepare(input), options, trace);
       const reply = isPersons(caller, command) ? whole : replyWithoutTyping(reached(), whole);
+      trace?.finish(reply);
       const loss = this.#services.sessions.takeLoss(caller);
       return loss ? { ...reply, text: `${loss}\n${reply.text}` } : reply;
     } catch (thrown) {
       const error = errorWithoutTyping(reached(), toTillerError(thrown));
       outcome = error.code;
+      trace?.finish(error);
       if (error.code === 'internal') log.error('A call failed unexpectedly', { command: name, error: error.message });
       throw error;
     } finally {
@@ -74,6 +80,7 @@ export class Pipeline {
     command: Command,
     work: (call: Call) => Promise<Reply>,
     { signal: callerSignal, onProgress }: CallOptions,
+    trace: CallTrace | undefined,
   ): Promise<Reply> {
     const { callTimeoutMs } = this.#services.options;
     const controller = new AbortController();
@@ -96,7 +103,7 @@ export class Pipeline {
       progress: (message) => {
         if (!signal.aborted) onProgress?.(message);
       },
-      onTab: (address, use) => this.#onTab(call, command, address, use, news),
+      onTab: (address, use) => this.#onTab(call, command, address, trace?.around(use) ?? use, news),
     };
     const timer = setTimeout(expire, callTimeoutMs);
     callerSignal?.addEventListener('abort', cancel);

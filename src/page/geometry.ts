@@ -4,14 +4,15 @@ import { pointIn } from './rect';
 import { elementOf, presentElement } from './registry';
 
 export function boxes(ids: ElementId[]): (Box | null)[] {
-  return ids.map((id) => {
-    const element = elementOf(id);
-    const label = element instanceof HTMLInputElement ? element.labels?.[0] : undefined;
-    const rect = [element, label]
-      .map((shown) => shown?.getBoundingClientRect())
-      .find((box) => box && box.width > 1 && box.height > 1);
-    return rect ? { x: rect.x, y: rect.y, width: rect.width, height: rect.height } : null;
-  });
+  return ids.map((id) => boxOfElement(elementOf(id)));
+}
+
+export function boxOfElement(element: Element | undefined): Box | null {
+  const label = element instanceof HTMLInputElement ? element.labels?.[0] : undefined;
+  const rect = [element, label]
+    .map((shown) => shown?.getBoundingClientRect())
+    .find((box) => box && box.width > 1 && box.height > 1);
+  return rect ? { x: rect.x, y: rect.y, width: rect.width, height: rect.height } : null;
 }
 
 export function boxesThroughFrame(id: ElementId, inner: (Box | null)[]): (Box | null)[] {

@@ -6,15 +6,27 @@ export type LineStyle = Pick<PageLine, 'kind' | 'level' | 'ordinal'>;
 /** `blocks`: each block ends the line. `joined`: only controls do. `row`: nothing does. */
 export type Flow = 'blocks' | 'joined' | 'row';
 
+/** The nodes that each line was written from. */
+export type LineOrigins = Map<PageLine, Node[]>;
+
 /** Gathers text and controls into lines. */
 export class LineWriter {
   readonly lines: PageLine[] = [];
   flow: Flow = 'blocks';
   /** Taken by the next line that has content. Code keeps its style until it is cleared. */
   style: LineStyle | undefined;
+  /** The node that is being written. */
+  node: Node | undefined;
+  readonly #origins: LineOrigins | undefined;
+  readonly #nodes: Node[] = [];
   #parts: Part[] = [];
   #text = '';
   #inView = false;
+
+  /** `origins` is filled in as lines end. */
+  constructor(origins?: LineOrigins) {
+    this.#origins = origins;
+  }
 
   get isInCode(): boolean {
     return this.style?.kind === 'code';
@@ -27,6 +39,7 @@ export class LineWriter {
   text(text: string, inView: boolean): void {
     const added = this.isInCode ? withoutUnseen(text) : collapse(text);
     this.#text += added.startsWith(' ') && this.#isAtSpace() && !this.isInCode ? added.slice(1) : added;
+    if (this.#origins && this.node && added.trim()) this.#nodes.push(this.node);
     this.#inView ||= inView;
   }
 
@@ -49,6 +62,7 @@ export class LineWriter {
     if (this.#text) this.#parts.push(this.#text);
     this.#text = '';
     this.#parts.push(control);
+    if (this.#origins && this.node) this.#nodes.push(this.node);
     this.#inView ||= inView;
     if (standsAlone) this.endLine();
   }
@@ -60,7 +74,9 @@ export class LineWriter {
       return;
     }
     this.forceEndLine();
-    this.lines.push({ parts: [control], kind: 'opening', ...(inView && { inView }), ...(frame && { frame }) });
+    const line: PageLine = { parts: [control], kind: 'opening', ...(inView && { inView }), ...(frame && { frame }) };
+    this.lines.push(line);
+    this.#origins?.set(line, this.node ? [this.node] : []);
   }
 
   endBlock(): void {
@@ -81,6 +97,7 @@ export class LineWriter {
       const line: PageLine = { parts: this.#parts, ...this.style };
       if (this.#inView) line.inView = true;
       this.lines.push(line);
+      this.#origins?.set(line, this.#nodes.splice(0));
       this.#parts = [];
       if (!this.isInCode) this.style = undefined;
     }

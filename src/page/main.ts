@@ -9,6 +9,7 @@ import { countClosedRoots, rememberClosedRootsAround } from './flatTree';
 import { boxes, boxesThroughFrame } from './geometry';
 import { listensForPointer, setEventTypes } from './listeners';
 import { endGuard, guardPress } from './pressGuard';
+import { boxOfLine, preview } from './preview';
 import { findByText, readWhenSized, showsNothing } from './read';
 import { Refusal } from './refusal';
 import { elementOf, verifiedElement } from './registry';
@@ -20,6 +21,8 @@ import { coverWithheld, offerFields, withholdFields } from './typedFields';
 
 const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   read: readWhenSized,
+  preview,
+  boxOfLine,
   countClosedRoots,
   facts,
   verify: (id) => void verifiedElement(id),

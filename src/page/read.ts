@@ -3,6 +3,7 @@ import { isInteractive } from '../protocol/roles';
 import { nextActivity, setShadowRoots } from './activity';
 import { refreshDelegation } from './delegation';
 import { isWithin, parentOf } from './flatTree';
+import type { LineOrigins } from './lineWriter';
 import { findFront, withFrontFirst } from './overlays';
 import { identify, idFor, takeReleased, presentElement } from './registry';
 import { tidy } from './text';
@@ -21,9 +22,9 @@ export async function readWhenSized(root: ElementId | null): Promise<PageContent
   return read(root);
 }
 
-function read(root: ElementId | null): PageContent {
+export function read(root: ElementId | null, origins?: LineOrigins): PageContent {
   refreshDelegation();
-  const walker = new Walker(root === null ? undefined : presentElement(root));
+  const walker = new Walker(root === null ? undefined : presentElement(root), origins);
   const all = walker.walk();
   setShadowRoots(walker.shadowRoots);
   const lines = root === null ? withFrontFirst(all, findFront(walker.layers, walker.probes)) : walker.subjectLines;

@@ -18,18 +18,49 @@ const MAX_RETIRED = 1000;
 
 const entries = new Map<ElementId, Entry>();
 const entryOfElement = new WeakMap<Element, Entry>();
+/** The id that an element will have if it still looks, when an agent next reads it, as it did in a preview. */
+const previewed = new WeakMap<Element, Entry>();
 const retired: ElementId[] = [];
 let lastId = 0;
+let mayRetire = true;
 let released: ElementId[] = [];
 
 export function idFor(element: Element, identity: Identity): ElementId {
   const known = entryOfElement.get(element);
   if (known && isSame(known, identity)) return known.id;
+  const entry = takePreviewed(element, identity) ?? newEntry(element, identity);
+  if (!mayRetire) {
+    previewed.set(element, entry);
+    return entry.id;
+  }
   if (known) retire(known);
-  const entry = { id: ++lastId, role: identity.role, name: identity.name, element: new WeakRef(element) };
-  entries.set(entry.id, entry);
   entryOfElement.set(element, entry);
   return entry.id;
+}
+
+/** For a person's reading. A button that says "Saving…" for a moment must keep the id that an agent holds. */
+export function withoutRetiring<Result>(read: () => Result): Result {
+  mayRetire = false;
+  try {
+    return read();
+  } finally {
+    mayRetire = true;
+  }
+}
+
+function newEntry(element: Element, { role, name }: Identity): Entry {
+  const entry = { id: ++lastId, role, name, element: new WeakRef(element) };
+  entries.set(entry.id, entry);
+  return entry;
+}
+
+function takePreviewed(element: Element, identity: Identity): Entry | undefined {
+  const entry = previewed.get(element);
+  if (!entry) return undefined;
+  previewed.delete(element);
+  if (isSame(entry, identity)) return entry;
+  release(entry.id);
+  return undefined;
 }
 
 export function identify(element: Element): Identity {

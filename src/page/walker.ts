@@ -7,7 +7,7 @@ import { describeControl } from './controls';
 import { childrenOf, shadowRootOf } from './flatTree';
 import { generatedText } from './generatedText';
 import { areasOf } from './imageMaps';
-import { LineWriter } from './lineWriter';
+import { LineWriter, type LineOrigins } from './lineWriter';
 import { ariaLabelOf, nameOf } from './names';
 import { coversViewport, type Layer, type Probe } from './overlays';
 import { overlaps, type Rect } from './rect';
@@ -38,7 +38,7 @@ export class Walker {
   readonly textHolders = new Set<Element>();
   /** The lines that `subject` gave. */
   subjectLines: PageLine[] = [];
-  readonly #writer = new LineWriter();
+  readonly #writer: LineWriter;
   readonly #camouflage = new Camouflage();
   readonly #subject: Element | undefined;
   /** Inside a label whose text is already its control's name. */
@@ -48,7 +48,8 @@ export class Walker {
   #listDepth = 0;
   #ordinal: number | undefined;
 
-  constructor(subject?: Element) {
+  constructor(subject?: Element, origins?: LineOrigins) {
+    this.#writer = new LineWriter(origins);
     this.#subject = subject;
   }
 
@@ -104,6 +105,7 @@ export class Walker {
       else writer.endBlock();
     };
     separate();
+    writer.node = element;
     if (writer.flow === 'row' && isCell(element) && this.#cellsInRow++ > 0) writer.text(' | ', false);
 
     const { flow, style: outerStyle } = writer;
@@ -179,6 +181,7 @@ export class Walker {
     const control = describeControl(element, role, naming, element === this.#subject);
     this.controls.set(element, control);
     const inView = this.#noteIfInView(element, box, view);
+    this.#writer.node = element;
     if (naming.isLeaf) this.#writer.control(control, inView);
     else this.#writer.opening(control, inView, role === 'frame' ? control.id : undefined);
     return naming.isLeaf;
@@ -234,6 +237,7 @@ export class Walker {
   #writeGenerated({ element, style, sight }: Visit, pseudo: '::before' | '::after'): void {
     if (!mayGenerateText(element) || this.#isInLabel || !isSeen(style, sight)) return;
     const text = generatedText(element, pseudo);
+    this.#writer.node = element;
     if (text) this.#writer.text(` ${text} `, overlaps(sight.box, sight.view));
   }
 
@@ -252,6 +256,7 @@ export class Walker {
     const inView = this.#noteIfInView(element, place, sight.view);
     const text = style.textDecorationLine.includes('line-through') ? data.replace(/\S(.*\S)?/s, '~~$&~~') : data;
     const pieces = linesOf(text, style);
+    writer.node = node;
     writer.brokenText(pieces, (index) => inView && overlaps(sliceOf(place, index, pieces.length), sight.view));
   }
 

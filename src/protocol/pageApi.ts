@@ -112,6 +112,10 @@ export type ScrollDirection = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom
 /** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
 export interface PageApi {
   read(root: ElementId | null): Promise<PageContent>;
+  /** Reads the whole document as `read` would, but makes no id stale. */
+  preview(): PageContent;
+  /** Around all that a line of the last preview was written from. */
+  boxOfLine(line: number): Box | null;
   /** How many of the closed shadow roots that it was handed are in the document. */
   countClosedRoots(): number;
   facts(id: ElementId): ElementFacts;

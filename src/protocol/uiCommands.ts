@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Box } from './pageApi';
 import { personInputSchema } from './uiInput';
+import { SNAPSHOT_SCOPES, type MessageDetails, type RequestDetails, type SnapshotPreview } from './uiViews';
 
 export const tabKeySchema = z.strictObject({ session: z.string(), tab: z.string() });
 
@@ -22,8 +23,13 @@ export const PANEL_INPUTS = {
   panel_navigate: { ...tabKey, url: z.string() },
   panel_history: { ...tabKey, action: z.enum(['back', 'forward', 'reload', 'stop']) },
   panel_dialog: { ...tabKey, accept: z.boolean(), promptText: z.string().optional() },
-  panel_locate: { ...tabKey, ref: z.string() },
   panel_control: { ...tabKey, action: z.enum(['takeOver', 'handBack', 'decline', 'dismissNote']) },
+  panel_locate: { ...tabKey, spot: z.union([z.string(), z.strictObject({ frame: z.string(), line: z.int() })]) },
+  panel_snapshot: { ...tabKey, scope: z.enum(SNAPSHOT_SCOPES) },
+  panel_message: { ...tabKey, id: z.int() },
+  panel_request: { ...tabKey, id: z.int() },
+  panel_curl: { ...tabKey, id: z.int() },
+  panel_har: { ...tabKey, ids: z.array(z.int()), withBodies: z.boolean(), withCredentials: z.boolean() },
   panel_input: { ...tabKey, events: z.array(personInputSchema) },
 };
 
@@ -36,6 +42,11 @@ interface PanelResults {
   panel_cdp_url: { cdpUrl: string };
   panel_screenshot: { base64: string };
   panel_markdown: { markdown: string };
+  panel_snapshot: { preview: SnapshotPreview };
+  panel_message: { details: MessageDetails };
+  panel_request: { details: RequestDetails };
+  panel_curl: { command: string };
+  panel_har: { har: string };
   panel_open_tab: TabKey;
 }
 

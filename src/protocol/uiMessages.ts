@@ -4,6 +4,7 @@ import { tabKeySchema, type TabKey } from './uiCommands';
 import type { ControlView } from './uiControl';
 import { personInputSchema } from './uiInput';
 import { pictureSizeSchema, type LiveEvent } from './uiLive';
+import { SNAPSHOT_SCOPES, type FeedUpdate } from './uiViews';
 
 export interface DialogView {
   type: 'alert' | 'confirm' | 'prompt' | 'beforeunload';
@@ -57,6 +58,7 @@ export type ToUi =
   | { type: 'view'; view: BrowserView }
   | ({ type: 'frame' } & Frame)
   | { type: 'live'; target: TabKey; event: LiveEvent }
+  | { type: 'feed'; id: number; update: FeedUpdate }
   | { type: 'reply'; id: number; data?: unknown; failure?: Failure }
   /** Something that the person did has failed, and there is no call to answer. */
   | { type: 'problem'; failure: Failure }
@@ -66,6 +68,22 @@ export type ToUi =
   | { type: 'unavailable'; reason: string }
   /** There is a new runtime, which knows nothing of this UI. */
   | { type: 'reconnect' };
+
+const feedSourceSchema = z.discriminatedUnion('view', [
+  z.strictObject({ view: z.literal('snapshot'), target: tabKeySchema, scope: z.enum(SNAPSHOT_SCOPES) }),
+  z.strictObject({ view: z.enum(['network', 'console']), target: tabKeySchema }),
+  z.strictObject({ view: z.literal('activity') }),
+]);
+
+/** What a view wants to be kept up to date with. */
+export type FeedSource = z.output<typeof feedSourceSchema>;
+
+/** From the UI to the editor around it, which asks where to save the file. */
+export interface SaveRequest {
+  type: 'save';
+  name: string;
+  text: string;
+}
 
 /** From the UI to the runtime. */
 export const fromUiSchema = z.discriminatedUnion('type', [
@@ -79,6 +97,11 @@ export const fromUiSchema = z.discriminatedUnion('type', [
   /** Asks for the next frame. */
   z.strictObject({ type: z.literal('frameShown') }),
   z.strictObject({ type: z.literal('input'), target: tabKeySchema, event: personInputSchema }),
+  /** A UI has one feed, so this ends the last. */
+  z.strictObject({ type: z.literal('openFeed'), id: z.int(), source: feedSourceSchema }),
+  /** Asks for the feed's next update. */
+  z.strictObject({ type: z.literal('feedShown'), id: z.int() }),
+  z.strictObject({ type: z.literal('closeFeed'), id: z.int() }),
   z.strictObject({ type: z.literal('call'), id: z.int(), command: z.string(), input: z.unknown() }),
 ]);
 

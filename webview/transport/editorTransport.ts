@@ -1,8 +1,8 @@
-import type { FromUi, ToUi } from '../../src/protocol/uiMessages';
+import type { FromUi, SaveRequest, ToUi } from '../../src/protocol/uiMessages';
 import type { Transport, TransportListener } from './transport';
 
 /** VS Code defines this in a webview, and nowhere else. */
-declare const acquireVsCodeApi: (() => { postMessage(message: FromUi): void }) | undefined;
+declare const acquireVsCodeApi: (() => { postMessage(message: FromUi | SaveRequest): void }) | undefined;
 
 /** Undefined outside the editor. */
 export function editorTransport(): Transport | undefined {
@@ -18,5 +18,6 @@ export function editorTransport(): Transport | undefined {
       listener.onOpen();
     },
     send: (message) => editor.postMessage(message),
+    saveFile: (name, text) => editor.postMessage({ type: 'save', name, text }),
   };
 }

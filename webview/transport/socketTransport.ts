@@ -1,5 +1,6 @@
 import { DASHBOARD_ACCESS_PATH, DASHBOARD_SOCKET_PATH, decodeToUi, socketProtocols } from '../../src/protocol/uiWire';
 import { takeToken } from './dashboardToken';
+import { download } from './download';
 import type { Outage, Transport, TransportListener } from './transport';
 
 const RETRY_MS = 2000;
@@ -49,6 +50,7 @@ export function socketTransport(): Transport {
   window.addEventListener('hashchange', () => current && connect(current));
   return {
     connect,
+    saveFile: download,
     send(message) {
       if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
     },

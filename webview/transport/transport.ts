@@ -18,4 +18,5 @@ export interface Transport {
   /** Called again to retry after an outage. */
   connect(listener: TransportListener): void;
   send(message: FromUi): void;
+  saveFile(name: string, text: string): void;
 }

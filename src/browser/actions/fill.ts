@@ -3,6 +3,7 @@ import type { ElementFacts } from '../../protocol/pageApi';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { fillCodeBoxes } from './fillCodeBoxes';
+import { notePassword } from './filledPasswords';
 import { fillEditor } from './fillEditor';
 import { fillSlider } from './fillSlider';
 import { fillText } from './fillText';
@@ -18,6 +19,7 @@ export async function fill(context: StepContext): Promise<StepResult> {
   if (!target) throw new TillerError('invalid_input', 'Nothing has the focus. Give fill a ref or text.');
   const { document, id } = target;
   const [, field] = await Promise.all([turn.call(document, 'verify', id), turn.call(document, 'facts', id)]);
+  if (field.isSecret) notePassword(turn.tab.session, value);
 
   switch (field.entry) {
     case 'list':

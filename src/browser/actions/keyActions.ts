@@ -2,6 +2,7 @@ import { TillerError } from '../../protocol/errors';
 import { FIELD_ROLES } from '../../protocol/roles';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
+import { notePassword } from './filledPasswords';
 import { pressChord, pressKey, splitCharacters, typeCharacter } from './keyboard';
 import { parseChord } from './keys';
 import { focusedTarget, locate, namesTarget, patiently, pointOf, reach } from './locate';
@@ -41,7 +42,8 @@ export async function type(context: StepContext): Promise<StepResult> {
   }
   const target = await locateField(context);
   if (!target) throw new TillerError('invalid_input', 'Nothing has the focus. Give type a ref or text.');
-  const { entry, suggests } = await turn.call(target.document, 'facts', target.id);
+  const { entry, suggests, isSecret } = await turn.call(target.document, 'facts', target.id);
+  if (isSecret) notePassword(turn.tab.session, text.replace(/\r?\n$/, ''));
   await focusOn(turn, target, entry === 'text' || entry === 'lines' || entry === 'rich' ? 'end' : 'keep');
   for (const character of splitCharacters(text)) {
     await (/^\r?\n$/.test(character) ? pressKey(turn, 'Enter') : typeCharacter(turn, character));

@@ -36,6 +36,9 @@ export interface RequestEntry {
   mimeType?: string;
   protocol?: string | undefined;
   timing?: Protocol.Network.ResourceTiming | undefined;
+  /** In seconds on the browser's own clock, like `timing.requestTime`. */
+  issuedAtTick?: number;
+  endedAtTick?: number;
   servedBy?: 'cache' | 'service worker' | undefined;
   /** The body's size so far, once decoded. */
   bodyBytes: number;

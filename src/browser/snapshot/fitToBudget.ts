@@ -14,6 +14,8 @@ export interface Fitted {
   text: string;
   /** Where the first part that was left out starts. */
   cursor: string | undefined;
+  /** The line behind each line of the text. A gap has none. */
+  lines: (Line | undefined)[];
 }
 
 /** A line, or a part of a very long one, and where it starts in the whole text. */
@@ -117,6 +119,7 @@ function outlineRankOf({ source: { kind, level = 0, parts } }: Line): number | u
 
 function render(pieces: Piece[], selection: Selection, runs: Run[], cursorAt: (offset: number) => string): Fitted {
   const output: string[] = [];
+  const lines: Fitted['lines'] = [];
   let firstCursor: string | undefined;
   let gap: Piece[] = [];
   const closeGap = (): void => {
@@ -126,6 +129,7 @@ function render(pieces: Piece[], selection: Selection, runs: Run[], cursorAt: (o
     const cursor = cursorAt(first.offset);
     firstCursor ??= cursor;
     output.push(`… ${describeGap(first.lineIndex, last.lineIndex + 1, runs)} (cursor ${cursor})`);
+    lines.push(undefined);
     gap = [];
   };
   for (const [index, piece] of pieces.entries()) {
@@ -136,9 +140,10 @@ function render(pieces: Piece[], selection: Selection, runs: Run[], cursorAt: (o
     const continuesLine = gap.length === 0 && pieces[index - 1]?.line === piece.line;
     closeGap();
     output.push(continuesLine ? `${output.pop() ?? ''}${piece.text}` : piece.text);
+    if (!continuesLine) lines.push(piece.line);
   }
   closeGap();
-  return { text: output.join('\n'), cursor: firstCursor };
+  return { text: output.join('\n'), cursor: firstCursor, lines };
 }
 
 function describeGap(start: number, end: number, runs: Run[]): string {

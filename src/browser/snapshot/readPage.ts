@@ -22,23 +22,30 @@ interface DocumentReading {
   frames: Map<ElementId, DocumentReading | 'silent' | undefined>;
 }
 
+/** Asks one document for its lines. */
+type Reader = (document: PageDocument) => Promise<PageContent>;
+
+const readWhole: Reader = (document) => document.call('read', null);
+
 /** A frame in another process can be stuck while the page is not. */
 const REMOTE_FRAME_LIMIT_MS = 2000;
 const MAX_TRIES = 5;
 
 /** Reads what a person could see of the tab, or of one element, through all its frames. */
-export async function readPage(turn: Turn, root?: Target): Promise<PageView> {
-  const reading = root ? await turn.run(() => readDocument(turn.tab, root.document, root.id)) : await readMain(turn);
+export async function readPage(turn: Turn, root?: Target, reader = readWhole): Promise<PageView> {
+  const reading = root
+    ? await turn.run(() => readDocument(turn.tab, root.document, reader, root.id))
+    : await readMain(turn, reader);
   const lines: Line[] = [];
   appendLines(lines, reading, true);
   if (!root) turn.tab.setTitle(reading.content.title);
   return { url: turn.tab.url, title: turn.tab.title, lines, documents: documentsIn(reading) };
 }
 
-async function readMain(turn: Turn): Promise<DocumentReading> {
+async function readMain(turn: Turn, reader: Reader): Promise<DocumentReading> {
   for (let tries = 1; ; tries++) {
     try {
-      return await turn.run(() => readDocument(turn.tab, turn.tab.documents.main, null));
+      return await turn.run(() => readDocument(turn.tab, turn.tab.documents.main, reader));
     } catch (error) {
       // The page went on to another as it was read.
       if (!(error instanceof DocumentGone) || tries === MAX_TRIES) throw error;
@@ -47,16 +54,23 @@ async function readMain(turn: Turn): Promise<DocumentReading> {
   }
 }
 
-async function readDocument(tab: Tab, document: PageDocument, root: ElementId | null): Promise<DocumentReading> {
+async function readDocument(
+  tab: Tab,
+  document: PageDocument,
+  reader: Reader,
+  root?: ElementId,
+): Promise<DocumentReading> {
   const content = await document.unseenFacts.around(async () => {
     await withholdFields(tab, document);
-    const read = await document.call('read', root);
+    const read = await (root === undefined ? reader(document) : document.call('read', root));
     document.refs.forget(read.released);
     return read;
   });
   maskLines(tab, content.lines);
   const frameIds = content.lines.flatMap(({ frame }) => frame ?? []);
-  const frames = await Promise.all(frameIds.map(async (id) => [id, await readFrame(tab, document, id)] as const));
+  const frames = await Promise.all(
+    frameIds.map(async (id) => [id, await readFrame(tab, document, id, reader)] as const),
+  );
   return { document, content, frames: new Map(frames) };
 }
 
@@ -64,11 +78,12 @@ async function readFrame(
   tab: Tab,
   parent: PageDocument,
   id: ElementId,
+  reader: Reader,
 ): Promise<DocumentReading | 'silent' | undefined> {
   try {
     const document = await tab.documents.inFrame({ document: parent, id });
     if (!document) return undefined;
-    const reading = readDocument(tab, document, null);
+    const reading = readDocument(tab, document, reader);
     if (document.cdp === parent.cdp) return await reading;
     return (await within(REMOTE_FRAME_LIMIT_MS, reading)) ?? 'silent';
   } catch (error) {

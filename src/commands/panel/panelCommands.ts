@@ -6,6 +6,8 @@ import { panelLocate } from './panelLocate';
 import { panelHistory, panelNavigate } from './panelNavigation';
 import { panelCdpUrl, panelCloseSession, panelDeleteProfile, panelOpenSession } from './panelSessions';
 import { panelCloseTab, panelOpenTab } from './panelTabs';
+import { panelCurl, panelHar, panelMessage, panelRequest } from './views/panelLogs';
+import { panelSnapshot } from './views/panelSnapshot';
 
 export const PANEL_COMMANDS: readonly Command[] = [
   panelOpenSession,
@@ -14,6 +16,7 @@ export const PANEL_COMMANDS: readonly Command[] = [
   panelDeleteProfile,
   panelScreenshot,
   panelMarkdown,
+  ...[panelSnapshot, panelRequest, panelCurl, panelHar, panelMessage],
   panelOpenTab,
   panelCloseTab,
   panelNavigate,

@@ -27,6 +27,7 @@ export const panelInput = defineCommand({
 
 export const panelDialog = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_dialog',
   title: 'Answer Dialog',
   description: "Answers a page's alert, confirm or prompt, unless an agent has just done so.",

@@ -9,10 +9,12 @@ export const panelLocate = defineCommand({
   effect: 'read',
   name: 'panel_locate',
   title: 'Locate Element',
-  description: "Says where a ref's element is in the live picture. It scrolls nothing.",
+  description: "Says where a ref's element or a snapshot's line is in the live picture. It scrolls nothing.",
   input: PANEL_INPUTS.panel_locate,
-  async run(call, { ref, ...address }) {
-    const box = await call.onTab(address, (turn) => pictureBoxOf(turn, targetOfRef(turn.tab, ref)));
+  async run(call, { spot, ...address }) {
+    const box = await call.onTab(address, (turn) =>
+      pictureBoxOf(turn, typeof spot === 'string' ? targetOfRef(turn.tab, spot) : spot),
+    );
     return { ...DONE, data: { box } satisfies PanelResult<'panel_locate'> };
   },
 });

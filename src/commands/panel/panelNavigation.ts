@@ -6,6 +6,7 @@ import { BY_A_PERSON, DONE } from './panelCommand';
 
 export const panelNavigate = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_navigate',
   title: 'Open Address',
   description: 'Opens an address that the person typed, under the same network rules as an agent.',
@@ -19,6 +20,7 @@ export const panelNavigate = defineCommand({
 
 export const panelHistory = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_history',
   title: 'Back, Forward, Reload or Stop',
   description: "The toolbar's buttons.",

@@ -4,6 +4,7 @@ import { BY_A_PERSON, DONE } from './panelCommand';
 
 export const panelOpenTab = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_open_tab',
   title: 'New Tab',
   description: "Opens a blank tab, by default in the person's own session. No agent's default tab changes.",
@@ -18,6 +19,7 @@ export const panelOpenTab = defineCommand({
 
 export const panelCloseTab = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_close_tab',
   title: 'Close Tab',
   description: "Closes a tab. The person's own session ends with its last tab.",

@@ -2,6 +2,7 @@ import { diffLines } from '../../browser/snapshot/diffLines';
 import type { PageView } from '../../browser/snapshot/readPage';
 import type { Seen } from '../../browser/tab';
 import type { Turn } from '../../browser/turn';
+import { noteChanges } from '../activity/describeChanges';
 import type { Reply } from '../command';
 import { lookAtTab } from './lookAtTab';
 import { pageReply, pagesOf, type Framing } from './pageReply';
@@ -34,6 +35,7 @@ export async function changesReply(turn: Turn, framing: ChangesFraming = {}): Pr
   const said = { ...framing, remarks, events, data: { ...framing.data, navigated: isNewDocument || hasMoved } };
 
   const diff = seen && !isNewDocument ? briefDiff(seen, view, maxChars) : undefined;
+  if (seen) noteChanges(turn, diff);
   if (diff === undefined) return pageReply(tab, said, snapshotOf(tab, view.lines));
   const isSamePlace = !hasMoved && seen?.title === view.title;
   const showsView = (framing.hasScrolled === true || hasMoved) && lengthOf(view) > maxChars;

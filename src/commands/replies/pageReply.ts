@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Line } from '../../browser/snapshot/renderLine';
 import type { Tab } from '../../browser/tab';
 import { MAX_CHARS_LIMIT, MIN_CHARS_LIMIT } from '../../protocol/options';
 import { shorten } from '../../protocol/shorten';
@@ -39,6 +40,8 @@ export interface Body {
   cursor?: string | undefined;
   /** Says what was left out, and how to get it. */
   footer?: string | undefined;
+  /** Of a snapshot that was cut to fit: the line behind each line of the text. */
+  lines?: (Line | undefined)[];
 }
 
 /** Sizes a text for the room that is left. `fitsWhole` is the room if nothing is left out, and so no footer is needed. */

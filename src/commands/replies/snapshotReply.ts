@@ -22,7 +22,11 @@ export function markSeen(tab: Tab, { url, title, lines }: PageView): void {
   tab.seen = { url, title, documentCount: tab.load.documentCount, lines: lines.map(({ text }) => text) };
 }
 
-export function snapshotOf(tab: Tab, lines: readonly Line[], ifEmpty = '(the page shows nothing)'): Fill {
+export function snapshotOf(
+  tab: Pick<Tab, 'pagedTexts'>,
+  lines: readonly Line[],
+  ifEmpty = '(the page shows nothing)',
+): Fill {
   const whole = lines.map(({ text }) => text).join('\n') || ifEmpty;
   return (room, fitsWhole) => {
     if (whole.length <= fitsWhole) return { text: whole };

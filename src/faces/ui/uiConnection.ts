@@ -13,6 +13,7 @@ import { LiveFeed } from './liveFeed';
 import { sessionView } from './sessionView';
 import { TabChoice } from './tabChoice';
 import { TabWatch } from './tabWatch';
+import { ViewFeeds } from './views/viewFeeds';
 
 const LAST_INPUT_MS = 5000;
 
@@ -26,6 +27,7 @@ export class UiConnection {
   readonly #send: (message: ToUi) => void;
   readonly #choice: TabChoice;
   readonly #live: LiveFeed;
+  readonly #feeds: ViewFeeds;
   readonly #inputs = new WeakMap<Tab, InputQueue>();
   #watch: TabWatch | undefined;
   #isVisible = false;
@@ -38,6 +40,13 @@ export class UiConnection {
       if (!this.#isClosed) send(message);
     };
     this.#live = new LiveFeed(this.#send);
+    this.#feeds = new ViewFeeds(backend, {
+      person: PERSON,
+      findTab: (key) => this.#find(key),
+      isVisible: () => this.#isVisible,
+      send: this.#send,
+      report: (error) => this.#report(error),
+    });
     this.#choice = new TabChoice(backend.sessions);
     this.#choice.onChange.on(() => this.#update());
   }
@@ -57,6 +66,7 @@ export class UiConnection {
 
   close(): void {
     this.#isClosed = true;
+    this.#feeds.close();
     this.#choice.close();
     this.#watchTab(undefined);
   }
@@ -66,6 +76,7 @@ export class UiConnection {
       case 'ready':
         this.#live.setSize(undefined);
         this.#sentView = '';
+        this.#feeds.close();
         this.#watchTab(undefined);
         this.#update();
         break;
@@ -88,6 +99,15 @@ export class UiConnection {
         break;
       case 'input':
         this.#input(message.target, message.event);
+        break;
+      case 'openFeed':
+        this.#feeds.open(message.id, message.source);
+        break;
+      case 'feedShown':
+        this.#feeds.shown(message.id);
+        break;
+      case 'closeFeed':
+        this.#feeds.close(message.id);
         break;
       case 'call':
         void this.#call(message.id, message.command, message.input);

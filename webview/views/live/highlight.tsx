@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { hasCode } from '../../../src/protocol/errors';
 import type { Box } from '../../../src/protocol/pageApi';
 import type { TabKey } from '../../../src/protocol/uiCommands';
+import type { Spot } from '../../../src/protocol/uiViews';
 import { useClient } from '../../context';
 import { useLiveEvent } from './useLiveEvent';
 
@@ -43,13 +44,13 @@ export function AgentHighlight({ target, page }: Props): VNode | null {
   return <div key={mark.number} class="highlight" data-by="agent" style={placeOver(mark.box, page)} />;
 }
 
-/** Marks the element of a ref, and says on which side it is if it is out of view. */
-export function RefHighlight({ target, page, elementRef }: Props & { elementRef: string }): VNode | null {
+/** Marks the element of a ref or a line of the snapshot, and says on which side it is if it is out of view. */
+export function SpotHighlight({ target, page, spot }: Props & { spot: Spot }): VNode | null {
   const client = useClient();
   const [box, setBox] = useState<Box>();
   useEffect(() => {
     let isWanted = true;
-    client.call('panel_locate', { ...target, ref: elementRef }).then(
+    client.call('panel_locate', { ...target, spot }).then(
       (found) => isWanted && setBox(found.box),
       (error: unknown) => {
         if (isWanted) setBox(undefined);
@@ -57,7 +58,7 @@ export function RefHighlight({ target, page, elementRef }: Props & { elementRef:
       },
     );
     return () => (isWanted = false);
-  }, [client, target.session, target.tab, elementRef, page]);
+  }, [client, target.session, target.tab, spot, page]);
   if (!box) return null;
   const side = sideOf(box, page);
   if (side) return <div class="highlight-beyond" data-side={side} />;

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { PersonInput } from '../../../src/protocol/uiInput';
 import { Placeholder } from '../../components/placeholder';
-import { useClient } from '../../context';
-import { AgentHighlight, RefHighlight } from './highlight';
+import { useClient, useUiState } from '../../context';
+import { AgentHighlight, SpotHighlight } from './highlight';
 import { forwardKeyboard } from './keyboard';
 import { forwardMouse } from './mouse';
 import { usePicture } from './usePicture';
@@ -13,16 +13,15 @@ interface Props {
   watched: Watched;
   /** The person wants the keyboard back from the page. */
   onLeave: () => void;
-  /** The ref of an element to mark, such as e12. */
-  highlight?: string | undefined;
 }
 
 /**
  * The live picture of one tab, which takes the person's mouse and keyboard. It fills the nearest positioned ancestor.
  * Frames are sent only while one is on show, and a UI shows one at a time.
  */
-export function Screen({ watched, onLeave, highlight }: Props): VNode {
+export function Screen({ watched, onLeave }: Props): VNode {
   const client = useClient();
+  const highlight = useUiState('highlight');
   const roomRef = useRef<HTMLDivElement>(null);
   const canvasRef = useRef<HTMLCanvasElement>(null);
   const target = watched.key;
@@ -52,7 +51,7 @@ export function Screen({ watched, onLeave, highlight }: Props): VNode {
         {page && (
           <div class="highlights">
             <AgentHighlight target={target} page={page} />
-            {highlight && <RefHighlight target={target} page={page} elementRef={highlight} />}
+            {highlight && <SpotHighlight target={target} page={page} spot={highlight} />}
           </div>
         )}
       </div>

@@ -1,0 +1,90 @@
+import * as z from 'zod';
+import { passwordsOf } from '../../browser/actions/filledPasswords';
+import type { Step } from '../../browser/actions/step';
+import { hasPersonTyped } from '../../browser/live/personTyping';
+import type { Turn } from '../../browser/turn';
+import { withoutSecrets } from '../../policy/withoutSecrets';
+import { TillerError } from '../../protocol/errors';
+import { shorten } from '../../protocol/shorten';
+import type { CallRow } from '../../protocol/uiViews';
+import type { CommandInfo, Reply } from '../command';
+import { changesOf } from './describeChanges';
+import { describeFields, describeSteps, enteredValues, stepsOf } from './describeInput';
+
+const MAX_LINE_LENGTH = 300;
+const WITHHELD = 'Page text is not kept for a tab that a person has typed in.';
+
+const eventsSchema = z.array(z.string()).catch([]);
+
+/** Fills in one call's row as the call goes on. It lives only as long as the call; the row holds no secret. */
+export class CallRecord {
+  readonly row: CallRow;
+  readonly #command: CommandInfo;
+  readonly #steps: Step[];
+  readonly #secrets: readonly string[];
+  readonly #startedAt = performance.now();
+  #turn: Turn | undefined;
+  #before: { url: string; documentCount: number } | undefined;
+
+  constructor(row: CallRow, command: CommandInfo, input: unknown, secrets: readonly string[]) {
+    this.row = row;
+    this.#command = command;
+    this.#secrets = secrets;
+    this.#steps = command.name === 'browser_act' ? stepsOf(input) : [];
+    if (command.ownerOnly) return;
+    row.asked = this.#fit(this.#steps.length > 0 ? describeSteps(this.#steps) : describeFields(input));
+  }
+
+  /** The call has its turn on a tab. */
+  enter(turn: Turn): void {
+    const { tab } = turn;
+    this.#turn = turn;
+    this.#before = { url: tab.url, documentCount: tab.load.documentCount };
+    Object.assign(this.row, { session: tab.session.id, tab: tab.id });
+    const isNamed = this.#steps.length > 0 && !this.#isPrivate;
+    // Which of the values are passwords is not known yet, and a later step may quote one.
+    const values = enteredValues(this.#steps).filter((value) => value.length > 3);
+    const quotes = (text: string | undefined): boolean => values.some((value) => text?.includes(value));
+    const steps = this.#steps.map((step) => (quotes(step.value) ? { ...step, expect: 'value' as const } : step));
+    this.row.asked = this.#fit(isNamed ? describeSteps(steps, tab.seen?.lines ?? []) : this.row.asked);
+  }
+
+  finish(result: Reply | TillerError): void {
+    const { row } = this;
+    row.outcome = result instanceof TillerError ? result.code : 'ok';
+    row.durationMs = Math.round(performance.now() - this.#startedAt);
+    if (this.#command.ownerOnly) return;
+
+    const changes = this.#turn && changesOf(this.#turn);
+    const events = result instanceof TillerError ? [] : eventsSchema.parse(result.data?.events ?? []);
+    const lines = [...events.map((event) => `! ${event}`), ...(changes?.lines ?? [])];
+    row.changes = this.#isPrivate && lines.length > 0 ? [WITHHELD] : this.#fit(lines);
+    row.asked = this.#fit(row.asked);
+    if (result instanceof TillerError) {
+      // After its first line, an error quotes the page.
+      const cause = this.#isPrivate ? [] : result.message.split('\n', 1);
+      row.summary = this.#fit(cause, enteredValues(this.#steps)).join('');
+    } else {
+      const answer = result.image ? 'Returned a picture' : `Returned ${result.text.length} characters`;
+      row.summary = this.#fit([this.#navigation() ?? changes?.summary ?? answer]).join('');
+    }
+  }
+
+  get #isPrivate(): boolean {
+    return this.#turn !== undefined && hasPersonTyped(this.#turn.tab);
+  }
+
+  #navigation(): string | undefined {
+    const tab = this.#turn?.tab;
+    if (!tab || !this.#before) return undefined;
+    if (tab.url !== this.#before.url) return this.#isPrivate ? 'Navigated' : `Navigated to ${tab.url}`;
+    return tab.load.documentCount === this.#before.documentCount ? undefined : 'The page reloaded';
+  }
+
+  #fit(lines: string[], alsoSecret: string[] = []): string[] {
+    const passwords = this.#turn ? passwordsOf(this.#turn.tab.session) : [];
+    const known = [...this.#secrets, ...passwords, ...alsoSecret];
+    // Copied, because a slice would keep the whole of its source alive.
+    return lines.map((line) => Buffer.from(shorten(withoutSecrets(line, known), MAX_LINE_LENGTH)).toString());
+  }
+}
