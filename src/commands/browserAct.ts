@@ -4,6 +4,7 @@ import { stepSchema, type Permissions, type Step } from '../browser/actions/step
 import type { Turn } from '../browser/turn';
 import { hasCode, TillerError } from '../protocol/errors';
 import { admitPath, admitUrl } from './admit';
+import { meetChallenge, type Meeting } from './challenge/meetChallenge';
 import { defineTabCommand, type Reply } from './command';
 import { changesReply } from './replies/changesReply';
 import { describeRequest } from './replies/tabEvents';
@@ -32,6 +33,7 @@ export const browserAct = defineTabCommand({
       admitFile: (path) => admitPath(call, path, 'read'),
       admitUrl: (url) => admitUrl(call, url),
     };
+    const { url, documentCount } = turn.tab.load;
     const outcome = await runSteps(turn, steps, permissions, (index, { action }) => {
       call.progress(`Step ${index + 1} of ${steps.length}: ${action}`);
     });
@@ -39,7 +41,8 @@ export const browserAct = defineTabCommand({
     const closedItsTab = failure?.hadSentInput && failure.index === steps.length - 1 && hasClosed(turn);
     if (failure && !closedItsTab) throw await explain(turn, steps, outcome, failure);
     try {
-      return await report(turn, steps, outcome);
+      const hasNavigated = turn.tab.url !== url || turn.tab.load.documentCount !== documentCount;
+      return await report(turn, steps, outcome, hasNavigated ? await meetChallenge(call, turn) : undefined);
     } catch (error) {
       if (!hasClosed(turn)) throw error;
       return { text: `Done. Tab ${turn.tab.id} has closed.`, data: { tab: turn.tab.id, closed: true } };
@@ -51,13 +54,14 @@ function hasClosed({ tab }: Turn): boolean {
   return hasCode(tab.signal.reason, 'tab_gone') && !tab.hasCrashed;
 }
 
-function report(turn: Turn, steps: Step[], { remarks, unanswered, failure }: BatchOutcome): Promise<Reply> {
+function report(turn: Turn, steps: Step[], { remarks, unanswered, failure }: BatchOutcome, met?: Meeting): Promise<Reply> {
   const waiting = unanswered.filter(({ status, durationMs }) => status === undefined && durationMs === undefined);
   const events = waiting
     .slice(0, UNANSWERED_NAMED)
     .map((request) => `No answer yet: ${describeRequest(turn.tab, request)}`);
   const hasScrolled = steps.some(({ action }) => action === 'scroll');
-  return changesReply(turn, { remarks: failure ? remarks : ['Done.', ...remarks], events, hasScrolled });
+  const said = [...(failure ? [] : ['Done.']), ...remarks, ...(met?.remarks ?? [])];
+  return changesReply(turn, { remarks: said, events, hasScrolled, data: met?.data });
 }
 
 /** Names the step that failed. Whatever the steps had changed by then is told too, since it is not undone. */

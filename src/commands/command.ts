@@ -21,6 +21,8 @@ export interface Services {
   readonly host: Host;
   readonly sessions: Sessions;
   readonly gate: EgressGate;
+  /** Where a person finds the dashboard, if there is one. It carries no token. */
+  readonly dashboardAddress?: string | undefined;
   /** The gateway's address for a session, with a token good for it alone. Undefined where nothing listens. */
   cdpUrl(sessionId: string): Promise<string | undefined>;
 }
@@ -34,6 +36,8 @@ export interface Call extends Services {
   readonly caller: Caller;
   /** Aborts when the caller cancels or the call's time is up. */
   readonly signal: AbortSignal;
+  /** When the call's time is up, in milliseconds since 1970. */
+  readonly deadline: number;
   progress(message: string): void;
   /** Waits for the tab's earlier calls, then runs the work. */
   onTab<Result>(address: TabAddress, work: (turn: Turn) => Promise<Result>): Promise<Result>;

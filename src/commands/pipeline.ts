@@ -100,6 +100,7 @@ export class Pipeline {
       ...this.#services,
       caller,
       signal,
+      deadline: Date.now() + callTimeoutMs,
       progress: (message) => {
         if (!signal.aborted) onProgress?.(message);
       },

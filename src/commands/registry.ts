@@ -1,5 +1,6 @@
 import { browserAct } from './browserAct';
 import { browserCapture } from './browserCapture';
+import { browserChallenge } from './browserChallenge';
 import { browserEmulate } from './browserEmulate';
 import { browserEvaluate } from './browserEvaluate';
 import { browserExtract } from './browserExtract';
@@ -33,6 +34,8 @@ export const COMMANDS: readonly Command[] = [
   // Tabs and sessions
   browserPage,
   browserSession,
+  // Asking the person
+  browserChallenge,
   // A person's, through the live view
   ...PANEL_COMMANDS,
 ];

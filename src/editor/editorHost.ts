@@ -21,6 +21,7 @@ export function createEditorHost(
     assetsDir: context.asAbsolutePath('dist'),
     // The editor gives each window on a workspace its own storage folder, and the same one after a reload.
     windowId: context.storageUri && basename(dirname(context.storageUri.fsPath)),
+    notifiesPerson: true,
     roots: trustedFolders,
     grantedHosts: () => grants.hosts,
     askToAllowHost: (hostAndPort) => grants.ask(hostAndPort),

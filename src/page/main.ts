@@ -1,6 +1,7 @@
 import type { ElementId, PageApi, PageReply } from '../protocol/pageApi';
 import { nextActivity, watchActivity } from './activity';
 import { aim, aimThroughFrame } from './aim';
+import { surveyChallenge } from './challenge/survey';
 import { forgetClobbering, isClobbered } from './clobbering';
 import { setHandlers, setWindowHandlers } from './delegation';
 import { endDropWatch, watchDrop } from './dropWatch';
@@ -44,6 +45,7 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   watchDrop,
   endDropWatch,
   showsNothing,
+  surveyChallenge,
   offerFields,
   withholdFields,
   coverWithheld,

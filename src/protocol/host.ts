@@ -18,6 +18,8 @@ export interface Host {
   readonly assetsDir: string;
   /** Names an editor window to its own terminals, over reloads too. */
   readonly windowId?: string | undefined;
+  /** It brings an agent's request to the person's notice, whether or not a view is open. */
+  readonly notifiesPerson?: boolean;
   /** The folders that files may be uploaded from and saved to. Read at each use, because they can change. */
   roots(): readonly string[];
   /** Hosts that the person has allowed beside the `allowedHosts` option, in the same form. Read at each use. */

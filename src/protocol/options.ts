@@ -21,6 +21,10 @@ export const optionsSchema = z.object({
   profile: z.string().optional().describe('The named profile for default sessions. It keeps logins.'),
   chromiumArgs: z.array(z.string()).default([]).describe('Extra arguments for Chromium.'),
   pageTools: z.boolean().default(false).describe('Let agents list and call the tools that pages offer by WebMCP.'),
+  challengeAutoSolve: z
+    .boolean()
+    .default(false)
+    .describe('Wait out a bot check that clears by itself, and hand any other to you. Nothing is solved or clicked.'),
   tools: z.enum(['all', 'core']).default('all').describe('Which tools MCP lists. The others stay callable.'),
   viewport: z
     .string()

@@ -1,3 +1,4 @@
+import type { ChallengeSurvey } from './challenge';
 import type { ErrorCode } from './errors';
 
 /** An element's number inside one document. The runtime turns it into a ref. */
@@ -147,6 +148,7 @@ export interface PageApi {
   /** Whether the document had a drop event since `watchDrop`. */
   endDropWatch(): boolean;
   showsNothing(): boolean;
+  surveyChallenge(): ChallengeSurvey;
   /** The text of each field that has some, and is not withheld yet. */
   offerFields(): string[];
   /** From now on these fields of the last offer are treated as passwords are. */

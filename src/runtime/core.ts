@@ -12,9 +12,9 @@ export interface Core extends Services {
   readonly pipeline: Pipeline;
 }
 
-export function createCore(options: Options, host: Host, cdpUrl: Services['cdpUrl']): Core {
+export function createCore(options: Options, host: Host, cdpUrl: Services['cdpUrl'], dashboardAddress?: string): Core {
   const gate = new EgressGate(options, host);
   const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate);
-  const services: Services = { options, host, sessions, gate, cdpUrl };
+  const services: Services = { options, host, sessions, gate, cdpUrl, dashboardAddress };
   return { ...services, pipeline: new Pipeline(services, COMMANDS) };
 }

@@ -5,6 +5,7 @@ import { restFace } from '../faces/rest/restFace';
 import { dashboardFace } from '../faces/ui/dashboardFace';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
+import { DASHBOARD_PATH } from '../protocol/uiWire';
 import { readRecords } from '../store/readRecords';
 import { createCore, type Core } from './core';
 import { openListener, type Listener, type Presence } from './listener';
@@ -24,7 +25,8 @@ export async function startRuntime(options: Options, host: Host): Promise<Runtim
 
 /** Builds a runtime on a port that is already held. Closing the runtime closes the listener. */
 export function runtimeOn(listener: Listener, options: Options, host: Host): Runtime {
-  const core: Core = createCore(options, host, (sessionId) => Promise.resolve(gateway.urlFor(sessionId)));
+  const dashboardAddress = listener.origin + DASHBOARD_PATH;
+  const core: Core = createCore(options, host, (id) => Promise.resolve(gateway.urlFor(id)), dashboardAddress);
   const gateway = new CdpGateway(core, listener.origin);
   core.gate.reservePort(portOf(listener.origin));
   reserveRecordedPorts(core);

@@ -1,3 +1,4 @@
+import type { Challenge } from '../../protocol/challenge';
 import { Emitter, type Unsubscribe } from '../../protocol/emitter';
 import { TillerError } from '../../protocol/errors';
 import type { TypingReport } from '../../protocol/typingReport';
@@ -11,8 +12,8 @@ import { TypingWatch } from './typingWatch';
 
 /** An agent's request that a person take over. It is open until it has an outcome. */
 export interface Handoff extends AgentMessage {
-  /** There was a challenge, whose going ends the handoff. */
-  readonly hadChallenge: boolean;
+  /** What the page showed. Its going ends the handoff. */
+  readonly challenge: Challenge | undefined;
   outcome?: HoldEnd | 'declined';
 }
 
@@ -21,7 +22,7 @@ interface TabControl {
   readonly holds: Hold[];
   viewers: number;
   watch?: TypingWatch | undefined;
-  handoff?: Handoff;
+  handoff?: Handoff | undefined;
   note?: AgentMessage | undefined;
   /** How the last hold ended, until the agent has been told. */
   untold?: HoldEnd | undefined;
@@ -63,7 +64,7 @@ export class Control {
     return this.#states.get(tab)?.holds.at(-1);
   }
 
-  /** The latest, open or not. */
+  /** Open, or ended with an outcome that no wait has taken yet. */
   handoffOn(tab: Tab): Handoff | undefined {
     return this.#states.get(tab)?.handoff;
   }
@@ -71,6 +72,12 @@ export class Control {
   requestOn(tab: Tab): Handoff | undefined {
     const handoff = this.handoffOn(tab);
     return handoff?.outcome ? undefined : handoff;
+  }
+
+  takeOutcome(tab: Tab): Handoff['outcome'] {
+    const outcome = this.handoffOn(tab)?.outcome;
+    if (outcome) this.#stateOf(tab).handoff = undefined;
+    return outcome;
   }
 
   noteOn(tab: Tab): AgentMessage | undefined {

@@ -1,0 +1,59 @@
+import { surveyTab } from '../../browser/challenge/surveyTab';
+import { ignoreDialogOpen, type Turn } from '../../browser/turn';
+import { CHALLENGE_NAMES, type Challenge, type ChallengeKind } from '../../protocol/challenge';
+import type { Call } from '../command';
+import { askPerson } from './tellPerson';
+
+/** The kinds that often let a browser through after a few seconds, with nothing done to them. */
+const SELF_CLEARING: ReadonlySet<ChallengeKind> = new Set(['cloudflare', 'turnstile', 'unknown']);
+const POLL_MS = 250;
+
+export interface Meeting {
+  remarks: string[];
+  data: { challenge?: ChallengeKind };
+}
+
+export function isLogin({ kind }: Challenge): boolean {
+  return kind === 'login' || kind === 'one_time_code';
+}
+
+export function describeChallenge(challenge: Challenge): string {
+  const next = isLogin(challenge) ? 'If you cannot fill it, hand' : 'Do not try to solve it: hand';
+  return `The page shows ${CHALLENGE_NAMES[challenge.kind]}. ${next} off with browser_challenge.`;
+}
+
+/** What a reply says of a wall on the page that the tab has just reached. */
+export async function meetChallenge(call: Call, turn: Turn): Promise<Meeting> {
+  const met = wallOf((await surveyTab(turn))?.challenge);
+  if (!met) return { remarks: [], data: {} };
+  const mayWait = call.options.challengeAutoSolve && SELF_CLEARING.has(met.kind);
+  const wall = mayWait ? await waitOut(call, turn, met) : met;
+  const cleared = `The page showed ${CHALLENGE_NAMES[met.kind]}, which cleared by itself.`;
+  if (!wall) return { remarks: [cleared], data: {} };
+
+  const data = { challenge: wall.kind };
+  // An agent may have been given what a login asks for.
+  if (!call.options.challengeAutoSolve || isLogin(wall)) return { remarks: [describeChallenge(wall)], data };
+  const shows = `The page shows ${CHALLENGE_NAMES[wall.kind]}.`;
+  return { remarks: [shows, askPerson(call, turn.tab, `${shows} Please pass it.`, wall)], data };
+}
+
+/** Touches nothing. Returns the wall that is there in the end. */
+async function waitOut(call: Call, turn: Turn, met: Challenge): Promise<Challenge | undefined> {
+  const { load } = turn.tab;
+  const { waitTimeoutMs, settleTimeoutMs } = call.options;
+  const until = Date.now() + Math.min(waitTimeoutMs, (call.deadline - Date.now()) / 2);
+  call.progress(`Waiting for ${CHALLENGE_NAMES[met.kind]} to clear`);
+  let wall: Challenge | undefined = met;
+  while (wall && SELF_CLEARING.has(wall.kind) && Date.now() < until && !turn.tab.dialog) {
+    await turn.pause(POLL_MS).catch(ignoreDialogOpen);
+    await turn.until(() => load.hasReached('load'), settleTimeoutMs).catch(ignoreDialogOpen);
+    const survey = load.hasReached('domcontentloaded') ? await surveyTab(turn) : undefined;
+    if (survey) wall = wallOf(survey.challenge);
+  }
+  return wall;
+}
+
+function wallOf(challenge: Challenge | undefined): Challenge | undefined {
+  return challenge?.isWall ? challenge : undefined;
+}
