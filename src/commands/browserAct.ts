@@ -54,7 +54,12 @@ function hasClosed({ tab }: Turn): boolean {
   return hasCode(tab.signal.reason, 'tab_gone') && !tab.hasCrashed;
 }
 
-function report(turn: Turn, steps: Step[], { remarks, unanswered, failure }: BatchOutcome, met?: Meeting): Promise<Reply> {
+function report(
+  turn: Turn,
+  steps: Step[],
+  { remarks, unanswered, failure }: BatchOutcome,
+  met?: Meeting,
+): Promise<Reply> {
   const waiting = unanswered.filter(({ status, durationMs }) => status === undefined && durationMs === undefined);
   const events = waiting
     .slice(0, UNANSWERED_NAMED)

@@ -54,5 +54,8 @@ async function inspect(turn: Turn): Promise<Reply> {
   const data = { session: tab.session.id, tab: tab.id, challenge: challenge?.kind, isWall: challenge?.isWall };
   if (!challenge) return { text: 'No challenge was recognised. You can still hand off.', data };
   if (challenge.isWall) return { text: describeChallenge(challenge), data };
-  return { text: `A form here has ${CHALLENGE_NAMES[challenge.kind]}. Hand off only if you must send that form.`, data };
+  return {
+    text: `A form here has ${CHALLENGE_NAMES[challenge.kind]}. Hand off only if you must send that form.`,
+    data,
+  };
 }

@@ -27,6 +27,7 @@ export const browserNavigate = defineCommand({
     const where = await destinationOf(call, url, action);
     return call.onTab(address, async (turn) => {
       call.progress(where instanceof URL ? `Opening ${where.host}` : `Going ${where}`);
+      turn.tab.session.control.withdrawRequest(turn.tab);
       await navigate(turn, where, waitUntil);
       const met = await meetChallenge(call, turn);
       const isShort = waitUntil !== undefined && !turn.tab.dialog && !turn.tab.load.hasReached(waitUntil);

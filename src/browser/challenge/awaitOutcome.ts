@@ -26,7 +26,9 @@ export async function awaitOutcome(tab: Tab, deadline: number, signal: AbortSign
     if (Date.now() >= deadline) return false;
 
     const endsWithChallenge = !hasPerson || control.requestOn(tab)?.challenge !== undefined;
-    const survey = endsWithChallenge ? await glance(tab, Math.min(ANSWER_LIMIT_MS, deadline - Date.now()), signal) : undefined;
+    const survey = endsWithChallenge
+      ? await glance(tab, Math.min(ANSWER_LIMIT_MS, deadline - Date.now()), signal)
+      : undefined;
     goneSince = survey && isGone(tab, survey) ? (goneSince ?? Date.now()) : undefined;
     if (goneSince !== undefined && (await clearIfSettled(tab, goneSince))) return true;
 
@@ -46,7 +48,8 @@ function isGone(tab: Tab, { challenge, asksForInput }: ChallengeSurvey): boolean
   const { control } = tab.session;
   const hold = control.holdOn(tab);
   // A form on the page that a wall gave way to may have a widget of its own.
-  const isStillThere = challenge !== undefined && (challenge.isWall || control.requestOn(tab)?.challenge?.isWall !== true);
+  const isStillThere =
+    challenge !== undefined && (challenge.isWall || control.requestOn(tab)?.challenge?.isWall !== true);
   if (isStillThere) return false;
   return !hold || (!asksForInput && hold.tabs.size === 1);
 }

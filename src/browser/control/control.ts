@@ -90,6 +90,7 @@ export class Control {
 
   markTold(tab: Tab): void {
     this.#stateOf(tab).untold = undefined;
+    this.takeOutcome(tab);
   }
 
   /** Refuses an agent's turn on a held tab. Any other ends the moment that a person takes over. */
@@ -137,6 +138,12 @@ export class Control {
     request.outcome = outcome;
     void this.#stopWatching(tab);
     this.#announce();
+  }
+
+  /** The agent has left the page that it asked about. */
+  withdrawRequest(tab: Tab): void {
+    this.closeRequest(tab, 'cleared');
+    this.takeOutcome(tab);
   }
 
   setNote(tab: Tab, note: AgentMessage | undefined): void {
