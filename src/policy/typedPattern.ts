@@ -15,7 +15,10 @@ export function typedPatterns(text: string): string[] {
   // Pages group the digits of a code or a card, and send them ungrouped.
   const digits = /^\d[\d -]*$/.test(text) ? text.replace(/\D/g, '') : '';
   const isNumber = digits.length >= MIN_MASKED_LENGTH;
-  return ((isNumber ? digits : text).match(PIECE) ?? []).map((piece) => {
+  const pieces = [...((isNumber ? digits : text).match(PIECE) ?? [])];
+  // In a text that repeats itself, one piece may be the start of a longer one.
+  pieces.sort((a, b) => b.length - a.length);
+  return pieces.map((piece) => {
     const characters = Array.from(piece, (character, index) => {
       const gap = isNumber && index > 0 ? DIGIT_GAP : '';
       // A reply may have cut the text short.

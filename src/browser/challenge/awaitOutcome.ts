@@ -2,7 +2,7 @@ import type { ChallengeSurvey } from '../../protocol/challenge';
 import { untilControl } from '../control/untilControl';
 import type { Tab } from '../tab';
 import { Turn } from '../turn';
-import { within } from '../within';
+import { within } from '../../protocol/within';
 import { surveyTab } from './surveyTab';
 
 const POLL_MS = 400;

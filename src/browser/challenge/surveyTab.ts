@@ -3,7 +3,7 @@ import { hasCode } from '../../protocol/errors';
 import { headerValue, responseHeadersOf } from '../inspect/requestEntry';
 import type { Tab } from '../tab';
 import type { Turn } from '../turn';
-import { within } from '../within';
+import { within } from '../../protocol/within';
 
 /** A frame in another process can be stuck while the page is not. */
 const FRAME_LIMIT_MS = 500;
