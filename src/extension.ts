@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { registerCommands } from './editor/commands';
 import { createEditorHost } from './editor/editorHost';
+import { showHandoffs } from './editor/handoffNotifications';
 import { HostGrants } from './editor/hostGrants';
 import { LivePanel } from './editor/livePanel';
 import { registerMcpServer } from './editor/mcpServer';
@@ -20,6 +21,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const panel = new LivePanel(context.extensionUri, runtime, grants);
   windowRuntime = runtime;
   showNotifications(runtime);
+  showHandoffs(runtime);
   offerTerminalCommand(context, runtime, host);
   context.subscriptions.push(
     channel,

@@ -4,9 +4,9 @@ import { stepSchema, type Permissions, type Step } from '../browser/actions/step
 import type { Turn } from '../browser/turn';
 import { hasCode, TillerError } from '../protocol/errors';
 import { admitPath, admitUrl } from './admit';
-import { meetChallenge, type Meeting } from './challenge/meetChallenge';
-import { defineTabCommand, type Reply } from './command';
-import { changesReply } from './replies/changesReply';
+import { replyOnArrival } from './challenge/meetChallenge';
+import { defineTabCommand } from './command';
+import { changesReply, type ChangesFraming } from './replies/changesReply';
 import { describeRequest } from './replies/tabEvents';
 
 const MAX_STEPS = 200;
@@ -42,7 +42,8 @@ export const browserAct = defineTabCommand({
     if (failure && !closedItsTab) throw await explain(turn, steps, outcome, failure);
     try {
       const hasNavigated = turn.tab.url !== url || turn.tab.load.documentCount !== documentCount;
-      return await report(turn, steps, outcome, hasNavigated ? await meetChallenge(call, turn) : undefined);
+      const framing = framingOf(turn, steps, outcome);
+      return await (hasNavigated ? replyOnArrival(call, turn, framing, changesReply) : changesReply(turn, framing));
     } catch (error) {
       if (!hasClosed(turn)) throw error;
       return { text: `Done. Tab ${turn.tab.id} has closed.`, data: { tab: turn.tab.id, closed: true } };
@@ -54,19 +55,13 @@ function hasClosed({ tab }: Turn): boolean {
   return hasCode(tab.signal.reason, 'tab_gone') && !tab.hasCrashed;
 }
 
-function report(
-  turn: Turn,
-  steps: Step[],
-  { remarks, unanswered, failure }: BatchOutcome,
-  met?: Meeting,
-): Promise<Reply> {
+function framingOf(turn: Turn, steps: Step[], { remarks, unanswered, failure }: BatchOutcome): ChangesFraming {
   const waiting = unanswered.filter(({ status, durationMs }) => status === undefined && durationMs === undefined);
   const events = waiting
     .slice(0, UNANSWERED_NAMED)
     .map((request) => `No answer yet: ${describeRequest(turn.tab, request)}`);
   const hasScrolled = steps.some(({ action }) => action === 'scroll');
-  const said = [...(failure ? [] : ['Done.']), ...remarks, ...(met?.remarks ?? [])];
-  return changesReply(turn, { remarks: said, events, hasScrolled, data: met?.data });
+  return { remarks: failure ? remarks : ['Done.', ...remarks], events, hasScrolled };
 }
 
 /** Names the step that failed. Whatever the steps had changed by then is told too, since it is not undone. */
@@ -80,7 +75,7 @@ async function explain(turn: Turn, steps: Step[], outcome: BatchOutcome, failure
   const mayHaveChanged = index > 0 || hadSentInput || hasCode(error, 'timeout', 'assertion_failed', 'dialog_open');
   if (mayHaveChanged && !turn.signal.aborted) {
     // The step's own failure matters more than one in looking at the page afterwards.
-    const changes = await report(turn, steps, outcome).catch(() => undefined);
+    const changes = await changesReply(turn, framingOf(turn, steps, outcome)).catch(() => undefined);
     if (changes) lines.push(changes.text);
   }
   return new TillerError(error.code, lines.join('\n'), { cause: error });

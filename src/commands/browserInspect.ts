@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { CONSOLE_LEVELS } from '../browser/consoleLog';
 import { Errands } from '../browser/errands';
 import { TillerError } from '../protocol/errors';
-import { defineTabCommand } from './command';
+import { defineTabCommand, type Reply } from './command';
+import { replyWithoutPasswords } from './control/withoutTyping';
 import { consoleReply, messageReply } from './inspect/consoleReply';
 import { downloadsReply } from './inspect/downloadsReply';
 import { networkReply } from './inspect/networkReply';
@@ -47,6 +48,7 @@ export const browserInspect = defineTabCommand({
     const { kind, id, maxChars, cursor } = input;
     if (cursor !== undefined) return continuedReply(tab, cursor, { maxChars });
     refuseUnused(input, `kind ${kind}`, INPUTS_OF_KIND[kind], Object.values(INPUTS_OF_KIND).flat());
+    const read = async (): Promise<Reply> => {
     if (kind === 'downloads') return downloadsReply(tab, input);
     if (kind === 'console') {
       return id === undefined ? consoleReply(tab, input) : messageReply(turn, await Errands.load(host), id, maxChars);
@@ -54,5 +56,7 @@ export const browserInspect = defineTabCommand({
     if (id !== undefined) return requestReply(turn, id, maxChars);
     if (kind === 'network') return networkReply(tab, input);
     throw new TillerError('invalid_input', 'kind request needs an id. Take one from kind network.');
+    };
+    return replyWithoutPasswords(tab.session, await read());
   },
 });

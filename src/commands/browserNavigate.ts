@@ -5,7 +5,7 @@ import { navigate, type HistoryAction } from '../browser/navigate';
 import type { Tab } from '../browser/tab';
 import { TillerError } from '../protocol/errors';
 import { admitUrl } from './admit';
-import { meetChallenge } from './challenge/meetChallenge';
+import { replyOnArrival } from './challenge/meetChallenge';
 import { defineCommand, tabAddress, type Call } from './command';
 import { openedPdfReply } from './extract/readerReply';
 import { snapshotReply } from './replies/snapshotReply';
@@ -29,16 +29,14 @@ export const browserNavigate = defineCommand({
       call.progress(where instanceof URL ? `Opening ${where.host}` : `Going ${where}`);
       turn.tab.session.control.withdrawRequest(turn.tab);
       await navigate(turn, where, waitUntil);
-      const met = await meetChallenge(call, turn);
       const isShort = waitUntil !== undefined && !turn.tab.dialog && !turn.tab.load.hasReached(waitUntil);
       const remarks = isShort ? [`The page did not reach ${waitUntil} in time.`] : [];
-      remarks.push(...met.remarks);
       const isLoading = !turn.tab.dialog && !turn.tab.load.hasReached('domcontentloaded');
-      const framing = { remarks, data: { status: statusOfPage(turn.tab), isLoading, ...met.data } };
+      const framing = { remarks, data: { status: statusOfPage(turn.tab), isLoading } };
       if (turn.tab.notices.has('download')) {
         remarks.push('To read a downloaded PDF or text, pass its path as url to browser_extract.');
       } else if (showsPdf(turn.tab)) return openedPdfReply({ ...call, turn }, framing);
-      return snapshotReply(turn, framing);
+      return replyOnArrival(call, turn, framing, snapshotReply);
     });
   },
 });

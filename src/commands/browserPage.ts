@@ -5,7 +5,7 @@ import { navigate } from '../browser/navigate';
 import type { Session } from '../browser/session';
 import { TillerError } from '../protocol/errors';
 import { admitUrl } from './admit';
-import { meetChallenge } from './challenge/meetChallenge';
+import { replyOnArrival } from './challenge/meetChallenge';
 import { defineCommand, tabAddress, type Call, type Reply, type TabAddress } from './command';
 import { snapshotReply } from './replies/snapshotReply';
 import { describeTab, summariseTab } from './replies/tabEvents';
@@ -41,8 +41,7 @@ async function open(call: Call, address: TabAddress, typed: string | undefined):
   const reply = await call
     .onTab({ session: session.id, tab: tab.id }, async (turn) => {
       if (url) await navigate(turn, url);
-      const { remarks, data } = await meetChallenge(call, turn);
-      return snapshotReply(turn, { remarks: [`Opened tab ${tab.id}.`, ...remarks], data });
+      return replyOnArrival(call, turn, { remarks: [`Opened tab ${tab.id}.`] }, snapshotReply);
     })
     .catch(async (error: unknown) => {
       // A failed call leaves no tab behind that its caller was never told of.

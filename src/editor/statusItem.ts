@@ -39,11 +39,15 @@ function lookOf(state: RuntimeState, asking: string[]): Look {
     const tooltip = `An agent wants to open ${asking.join(', ')}. Click to answer.`;
     return { text: '$(bell-dot) Tiller: Allow?', tooltip, command: 'notifications.showList', alarm: 'warning' };
   }
+  const sessions = state.held.current?.sessions.all ?? [];
+  if (sessions.some(({ tabs, control }) => tabs.some((tab) => control.requestOn(tab) && !control.holdOn(tab)))) {
+    const tooltip = 'An agent asks you to take over a tab. Click to see why.';
+    return { text: '$(bell-dot) Tiller: Needs You', tooltip, command: COMMAND_IDS.showBrowser, alarm: 'warning' };
+  }
   if (state.isStale) {
     const tooltip = 'Click to apply the changed settings. That closes the open browsers.';
     return { text: '$(refresh) Tiller: Restart Needed', tooltip, command: COMMAND_IDS.restart, alarm: 'warning' };
   }
-  const sessions = state.held.current?.sessions.all ?? [];
   if (sessions.length === 0) {
     const tooltip = `Ready at ${state.held.origin}. Click to open a page.`;
     return { text: '$(globe) Tiller', tooltip, command: COMMAND_IDS.openBrowser };

@@ -2,7 +2,7 @@
 export const MIN_MASKED_LENGTH = 4;
 /** A text shorter than this is found only as a whole word. */
 const MIN_INFIX_LENGTH = 8;
-const PIECE = /.{1,120}(?:.{1,20}$)?/gsu;
+const PIECE = /.{1,120}/gsu;
 
 const ENTITIES: Record<string, string | undefined> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 /** A percent escape and a JSON escape end in a letter or a digit, and still end a word. */
@@ -15,19 +15,26 @@ export function typedPatterns(text: string): string[] {
   // Pages group the digits of a code or a card, and send them ungrouped.
   const digits = /^\d[\d -]*$/.test(text) ? text.replace(/\D/g, '') : '';
   const isNumber = digits.length >= MIN_MASKED_LENGTH;
-  const pieces = [...((isNumber ? digits : text).match(PIECE) ?? [])];
-  // In a text that repeats itself, one piece may be the start of a longer one.
-  pieces.sort((a, b) => b.length - a.length);
-  return pieces.map((piece) => {
-    const characters = Array.from(piece, (character, index) => {
-      const gap = isNumber && index > 0 ? DIGIT_GAP : '';
-      // A reply may have cut the text short.
-      const orCut = index >= MIN_MASKED_LENGTH ? '|(?=…)' : '';
-      return `(?:${gap}(?:${spellingsOf(character).join('|')})${orCut})`;
-    });
-    const pattern = characters.join('');
-    return characters.length < MIN_INFIX_LENGTH ? WORD_START + pattern + WORD_END : pattern;
+  const pieces = (isNumber ? digits : text).match(PIECE) ?? [];
+  return pieces.map((piece, index) => {
+    const pattern = patternOf(piece, isNumber);
+    if (Array.from(piece).length >= MIN_INFIX_LENGTH) return pattern;
+    const previous = pieces[index - 1];
+    if (previous === undefined) return WORD_START + pattern + WORD_END;
+    // The short end of a long text is known by what comes before it.
+    const lead = Array.from(previous).slice(-MIN_INFIX_LENGTH).join('');
+    return `(?<=${patternOf(lead, isNumber)})${isNumber ? DIGIT_GAP : ''}${pattern}`;
   });
+}
+
+function patternOf(piece: string, isNumber: boolean): string {
+  const characters = Array.from(piece, (character, index) => {
+    const gap = isNumber && index > 0 ? DIGIT_GAP : '';
+    // A reply may have cut the text short.
+    const orCut = index >= MIN_MASKED_LENGTH ? '|(?=…)' : '';
+    return `(?:${gap}(?:${spellingsOf(character).join('|')})${orCut})`;
+  });
+  return characters.join('');
 }
 
 function spellingsOf(character: string): string[] {

@@ -120,7 +120,10 @@ describe('a page that does everything with what is typed', () => {
     expect([reply, JSON.stringify(request), await whole('inspect', { kind: 'console' })].join()).not.toMatch(LEAK);
   });
 
-  test("Tiller's own log has none of it", () => {
+  test("Tiller's own log and the activity log have none of it", () => {
+    const activity = JSON.stringify(agent.runtime.pipeline.activity.calls.after(0));
+    expect(activity).toContain('browser_snapshot');
+    expect(activity).not.toMatch(LEAK);
     expect(agent.runtime.logLines.join()).toContain('panel_input');
     expect(agent.runtime.logLines.join()).not.toMatch(LEAK);
   });
@@ -217,6 +220,54 @@ describe('wherever it is typed', () => {
   });
 });
 
+describe('a password that the agent enters', () => {
+  const LOGIN = `<form action="/sent"><input type="password" name="key" aria-label="Password"><button>Send</button>
+    <button type="button" onclick="send(form.key.value)">Post</button></form>
+    <script>function send(key) {
+      console.log('Sending', key);
+      const headers = { authorization: 'Basic ' + btoa('ada:' + key) };
+      fetch('/posted', { method: 'POST', headers, body: JSON.stringify({ pad: 'x'.repeat(300), key }) });
+    }</script>`;
+  const enter = async (action: string, value: string, button: string) => {
+    await call('session', { action: 'close' });
+    await open(LOGIN);
+    const steps = [
+      { action, text: 'Password', value },
+      { action: 'click', text: button },
+    ];
+    return whole('act', { steps });
+  };
+
+  test.each(['fill', 'type'])('by %s is masked in a body, a header and the console', async (action) => {
+    await enter(action, PASSWORD, 'Post');
+    const [{ id }] = (await call('inspect', { kind: 'network', method: 'POST' })).requests;
+    const request = await call('inspect', { kind: 'request', id });
+    expect(request.text).toContain('"key":"[withheld]"');
+    expect(request.text).toMatch(/authorization: Basic \[withheld\]/i);
+    expect(JSON.stringify(request)).not.toMatch(/w0rd|YWRhOn/);
+    expect(await whole('inspect', { kind: 'console' })).toContain('Sending [withheld]');
+    let paged = '';
+    let page = await call('inspect', { kind: 'request', id, maxChars: 200 });
+    for (; page.cursor; page = await call('inspect', { kind: 'request', cursor: page.cursor, maxChars: 200 })) {
+      paged += page.content;
+    }
+    expect(paged + page.content).toContain('"key":"[withheld]"');
+  });
+
+  test('is masked in an address, in every reply', async () => {
+    const acted = await enter('fill', PASSWORD, 'Send');
+    for (const reply of [acted, await whole('inspect', { kind: 'network' }), await whole('page', { action: 'list' })]) {
+      expect(reply).toContain('/sent?key=[withheld]');
+      expect(reply).not.toMatch(LEAK);
+    }
+  });
+
+  test("leaves the page's own words alone", async () => {
+    await enter('fill', 'password', 'Post');
+    expect((await call('snapshot')).text).toMatch(/textbox "Password" \[e\d+\] password filled/);
+  });
+});
+
 describe('masking', () => {
   const mask = (typed: string, text: string) => {
     const texts = new TypedTexts();
@@ -235,6 +286,7 @@ describe('masking', () => {
     ['page', '<untrusted-page>page</untrusted-page>', '<untrusted-page>[withheld]</untrusted-page>'],
     ['the', 'the end', 'the end'],
     ['long '.repeat(100).trim(), `(${'long '.repeat(100).trim()})`, expect.not.stringContaining('long')],
+    [`${'a'.repeat(120)}xyz`, `${'a'.repeat(120)}xyz xyz`, '[withheld][withheld] xyz'],
   ])('case %#', (typed, text, masked) => {
     expect(mask(typed, text)).toEqual(masked);
   });

@@ -1,8 +1,10 @@
 import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { logIn, LOGIN_LEAK, serveLogin } from '../control/loginSite';
 import { refOf } from '../support/agent';
 import { startSite } from '../support/site';
+import { violationsIn } from '../ui/accessibility';
 import { addAndCompleteTodos, serveTodoMvc, TODOMVC } from './todoMvc';
 import { openWorkbench } from './workbench';
 
@@ -201,5 +203,56 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     const refused = editor.rest('browser_navigate', { url });
     await answer(site.origin, 'Deny');
     expect(await refused).toMatch(/^blocked_by_policy/);
+  });
+});
+
+describe('a handoff', { timeout: 120_000 }, () => {
+  const challenge = (action: string, reason?: string) => editor.rest('browser_challenge', { action, reason });
+
+  test('leads from a notification to the tab, where the person logs in, and the agent goes on', async ({
+    onTestFinished,
+  }) => {
+    const { driver, panel, view } = editor;
+    const shop = await startSite();
+    onTestFinished(() => void shop.close());
+    await driver.call('command', 'workbench.action.closeAllEditors');
+    await driver.call('command', 'notifications.clearAll');
+    const opening = editor.rest('browser_navigate', { url: serveLogin(shop) });
+    await answer(shop.origin, ALLOW);
+    expect(await opening).toContain('The page shows a login form');
+
+    expect(await challenge('handoff', 'Please sign in, so that I can read your orders.')).toContain('notification');
+    const waiting = challenge('wait');
+    await editor.status.getByText('Needs You').waitFor();
+    await editor.toast('Please sign in').getByRole('button', { name: 'Take Over' }).click();
+    await panel.getByText('You have this tab. Please sign in').waitFor();
+    expect(await editor.rest('browser_snapshot')).toMatch(/^held_by_person/);
+    expect(await violationsIn(panel)).toEqual([]);
+    await logIn(view, editor.page);
+    await editor.shoot('handoff-held');
+
+    // The login has gone, so the tab goes back by itself.
+    let reply = await waiting;
+    while (reply.includes('Wait again')) reply = await challenge('wait');
+    expect(reply).toMatch(/yours again[^]*Signed in as \[withheld\]/);
+    const steps = [{ action: 'click', ref: refOf(reply, 'Show orders') }];
+    expect(await editor.rest('browser_act', { steps })).toContain('Order 1001');
+    expect(reply + (await editor.rest('browser_inspect', { kind: 'network' }))).not.toMatch(LOGIN_LEAK);
+  });
+
+  test("shows an agent's words as text, and can be declined from the notification", async () => {
+    await challenge('notify', 'See [the orders](command:tiller.restart).');
+    const note = editor.toast('the orders');
+    await note.waitFor();
+    expect(await note.locator('.notification-list-item-message a').count()).toBe(0);
+    await note.getByRole('button', { name: 'Show Tab' }).click();
+    await editor.view.button('Dismiss Message').click();
+
+    await challenge('handoff', 'Please confirm the payment.');
+    await editor.panel.getByText('Please confirm the payment.').waitFor();
+    expect(await violationsIn(editor.panel)).toEqual([]);
+    await editor.shoot('handoff-asking');
+    await editor.toast('Please confirm').getByRole('button', { name: 'Decline' }).click();
+    expect(await challenge('wait')).toContain('The person declined');
   });
 });

@@ -1,15 +1,28 @@
+import { TypedTexts } from '../control/typedTexts';
 import type { Session } from '../session';
 
-const MAX_REMEMBERED = 100;
+const QUERY_VALUE = /([?&#][^\s?&#=]{0,100}=)([^\s&#"]+)/g;
 
-const filled = new WeakMap<Session, string[]>();
+const filled = new WeakMap<Session, TypedTexts>();
 
 /** Remembered until the session ends, and only so that a page which repeats one cannot get it into a log. */
 export function notePassword(session: Session, password: string): void {
-  const others = passwordsOf(session).filter((known) => known !== password);
-  filled.set(session, [...others, password].slice(-MAX_REMEMBERED));
+  const passwords = filled.get(session) ?? new TypedTexts();
+  filled.set(session, passwords);
+  passwords.record(password, [password]);
 }
 
 export function passwordsOf(session: Session): readonly string[] {
-  return filled.get(session) ?? [];
+  return filled.get(session)?.lines ?? [];
+}
+
+export function maskPasswords(session: Session, text: string): string {
+  return filled.get(session)?.mask(text) ?? text;
+}
+
+/** For a page's own text. A test account's password is often a word such as "admin", which the agent must still read. */
+export function maskPasswordsInAddresses(session: Session, text: string): string {
+  const passwords = filled.get(session);
+  if (!passwords) return text;
+  return text.replace(QUERY_VALUE, (_match, name: string, value: string) => name + passwords.mask(value));
 }

@@ -8,13 +8,17 @@ const MAX_LINE_LENGTH = 4000;
 const KEPT = String.raw`(?<kept></?untrusted-page|\[withheld\]|cursor "\d+\.\d+")`;
 const BASIC_CREDENTIALS = /\b(Basic )([A-Za-z\d+/]{4,}={0,2})/g;
 
-/** What a person has typed in one session, kept in memory so that no reply repeats it. */
+/** What was typed in one session, kept in memory so that no reply repeats it. */
 export class TypedTexts {
   readonly #entries = new Map<string, string[]>();
   #pattern: RegExp | undefined;
 
   get isEmpty(): boolean {
     return this.#entries.size === 0;
+  }
+
+  get lines(): string[] {
+    return [...this.#entries.values()].flat();
   }
 
   /** Replaces what the same entry held. */
@@ -35,7 +39,7 @@ export class TypedTexts {
   }
 
   has(text: string): boolean {
-    return this.#lines().includes(text);
+    return this.lines.includes(text);
   }
 
   mask(text: string): string {
@@ -57,12 +61,8 @@ export class TypedTexts {
     return text.replace(this.#pattern, (_match, kept: string | undefined) => kept ?? MASK);
   }
 
-  #lines(): string[] {
-    return [...this.#entries.values()].flat();
-  }
-
   #compile(): RegExp {
-    const lines = this.#lines();
+    const lines = this.lines;
     // A code that is typed into a row of boxes is sent as one.
     const codes = lines
       .map((line) => (line.length === 1 ? line : '\n'))

@@ -1,14 +1,15 @@
 import { surveyTab } from '../../browser/challenge/surveyTab';
 import { ignoreDialogOpen, type Turn } from '../../browser/turn';
 import { CHALLENGE_NAMES, type Challenge, type ChallengeKind } from '../../protocol/challenge';
-import type { Call } from '../command';
+import type { Call, Reply } from '../command';
+import type { Framing } from '../replies/pageReply';
 import { askPerson } from './tellPerson';
 
 /** The kinds that often let a browser through after a few seconds, with nothing done to them. */
 const SELF_CLEARING: ReadonlySet<ChallengeKind> = new Set(['cloudflare', 'turnstile', 'unknown']);
 const POLL_MS = 250;
 
-export interface Meeting {
+interface Meeting {
   remarks: string[];
   data: { challenge?: ChallengeKind };
 }
@@ -22,8 +23,26 @@ export function describeChallenge(challenge: Challenge): string {
   return `The page shows ${CHALLENGE_NAMES[challenge.kind]}. ${next} off with browser_challenge.`;
 }
 
-/** What a reply says of a wall on the page that the tab has just reached. */
-export async function meetChallenge(call: Call, turn: Turn): Promise<Meeting> {
+/**
+ * A reply that also tells of a wall on the page that the tab has just reached. The page is asked about that and read
+ * in the same round trip, unless the wall may be waited out: then there is another page to read.
+ */
+export async function replyOnArrival<Framed extends Framing>(
+  call: Call,
+  turn: Turn,
+  framing: Framed,
+  reply: (turn: Turn, framed: Promise<Framed>) => Promise<Reply>,
+): Promise<Reply> {
+  const framed = meetChallenge(call, turn).then(({ remarks, data }) => ({
+    ...framing,
+    remarks: [...(framing.remarks ?? []), ...remarks],
+    data: { ...framing.data, ...data },
+  }));
+  if (call.options.challengeAutoSolve) await framed;
+  return reply(turn, framed);
+}
+
+async function meetChallenge(call: Call, turn: Turn): Promise<Meeting> {
   const met = wallOf((await surveyTab(turn))?.challenge);
   if (!met) return { remarks: [], data: {} };
   const mayWait = call.options.challengeAutoSolve && SELF_CLEARING.has(met.kind);

@@ -1,3 +1,4 @@
+import { maskPasswords, maskPasswordsInAddresses, passwordsOf } from '../../browser/actions/filledPasswords';
 import type { Session } from '../../browser/session';
 import { TillerError } from '../../protocol/errors';
 import type { Reply } from '../command';
@@ -7,8 +8,16 @@ const OWN_FIELDS = new Set(['session', 'tab', 'cursor', 'cdpUrl', 'base64']);
 
 /** The last guard for what a person typed: whatever way it came, it leaves in no reply. */
 export function replyWithoutTyping(sessions: Session[], reply: Reply): Reply {
-  if (sessions.every(({ control }) => control.typed.isEmpty)) return reply;
-  const mask = (text: string): string => maskFor(sessions, text);
+  const hasSecrets = sessions.some((session) => !session.control.typed.isEmpty || passwordsOf(session).length > 0);
+  return hasSecrets ? maskReply(reply, (text) => maskFor(sessions, text)) : reply;
+}
+
+/** For a reply from a tab's logs, where a password that an agent entered may be anywhere. */
+export function replyWithoutPasswords(session: Session, reply: Reply): Reply {
+  return passwordsOf(session).length > 0 ? maskReply(reply, (text) => maskPasswords(session, text)) : reply;
+}
+
+function maskReply(reply: Reply, mask: (text: string) => string): Reply {
   return { ...reply, text: mask(reply.text), ...(reply.data && { data: maskFields(reply.data, mask, OWN_FIELDS) }) };
 }
 
@@ -18,7 +27,7 @@ export function errorWithoutTyping(sessions: Session[], error: TillerError): Til
 }
 
 function maskFor(sessions: Session[], text: string): string {
-  return sessions.reduce((masked, { control }) => control.typed.mask(masked), text);
+  return sessions.reduce((masked, session) => maskPasswordsInAddresses(session, session.control.typed.mask(masked)), text);
 }
 
 function maskFields(fields: object, mask: (text: string) => string, kept?: Set<string>): Record<string, unknown> {

@@ -8,9 +8,9 @@ import { ignoreCdpError } from '../../cdp/cdpSession';
 import type { ShownValue } from '../../protocol/errandApi';
 import { shorten } from '../../protocol/shorten';
 import type { Reply } from '../command';
-import { pagedReply } from '../replies/pageReply';
 import {
   entryOf,
+  entryReply,
   includesText,
   listReply,
   positionOf,
@@ -46,7 +46,7 @@ export async function messageReply(turn: Turn, errands: Errands, id: number, max
   if (entry.url && entry.stack.length === 0) lines.push(`About ${entry.url}`);
   if (entry.errorStack) lines.push(`The error's own stack: ${entry.errorStack}`);
   if (expanded) lines.push(`With its objects as they are now: ${expanded}`);
-  return pagedReply(tab, lines.join('\n'), { maxChars, isSamePlace: true, data: { message: dataOf(entry) } });
+  return entryReply(tab, lines, { message: dataOf(entry) }, maxChars);
 }
 
 async function expand(turn: Turn, errands: Errands, { live }: ConsoleEntry): Promise<string | undefined> {

@@ -1,10 +1,11 @@
+import { maskPasswords } from '../../browser/actions/filledPasswords';
 import type { BoundedLog } from '../../browser/boundedLog';
 import type { Stack } from '../../browser/inspect/stack';
 import type { Tab } from '../../browser/tab';
 import { TillerError } from '../../protocol/errors';
 import { shorten } from '../../protocol/shorten';
 import type { Reply } from '../command';
-import { pageReply, pagesOf, type Fill } from '../replies/pageReply';
+import { pagedReply, pageReply, pagesOf, type Fill } from '../replies/pageReply';
 
 const MAX_URL_LENGTH = 200;
 
@@ -45,10 +46,15 @@ export function listReply<Entry extends { id: number }>(
   const remarks = [`Listed ${noun}: ${count}.${lastId > 0 ? ` For newer ones pass after ${lastId}.` : ''}`];
   if (dropped > (after ?? 0)) remarks.push(`The log is full: its oldest ${dropped} ${noun} were dropped.`);
   if (all.length < logged.length) remarks.push(`Withheld, as a person held the tab: ${logged.length - all.length}.`);
-  const lines = linesOf(entries);
+  const lines = linesOf(entries).map((line) => maskPasswords(tab.session, line));
   const data = { [noun]: entries.map(dataOf), lastId, dropped };
   const fill = after === undefined ? newestOf(tab, lines) : pagesOf(tab, lines.join('\n'));
   return pageReply(tab, { maxChars, remarks, isSamePlace: true, data }, fill);
+}
+
+/** One entry whole. It is masked before it is cut into pages, which could split a password. */
+export function entryReply(tab: Tab, lines: string[], data: Record<string, unknown>, maxChars?: number): Reply {
+  return pagedReply(tab, maskPasswords(tab.session, lines.join('\n')), { maxChars, isSamePlace: true, data });
 }
 
 function newestOf(tab: Tab, lines: string[]): Fill {

@@ -5,9 +5,8 @@ import type { RequestEntry } from '../../browser/networkLog';
 import type { Tab } from '../../browser/tab';
 import { ignoreDialogOpen, tabWithDialog, type Turn } from '../../browser/turn';
 import type { Reply } from '../command';
-import { pagedReply } from '../replies/pageReply';
 import { bodyText, headerLines } from './httpText';
-import { entryOf, refuseIfHeldAt, stackLines } from './listing';
+import { entryOf, entryReply, refuseIfHeldAt, stackLines } from './listing';
 import { requestData, requestLine } from './networkReply';
 
 const INITIATOR_FRAMES = 5;
@@ -27,7 +26,7 @@ export async function requestReply(turn: Turn, id: number, maxChars?: number): P
   ];
   const headers = { requestHeaders: requestHeadersOf(entry), responseHeaders: responseHeadersOf(entry) };
   const request = { ...requestData(entry), ...headers, initiator, timing, protocol };
-  return pagedReply(tab, lines.join('\n'), { maxChars, isSamePlace: true, data: { request } });
+  return entryReply(tab, lines, { request }, maxChars);
 }
 
 async function requestPart(turn: Turn, entry: RequestEntry): Promise<string[]> {

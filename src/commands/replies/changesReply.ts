@@ -17,10 +17,10 @@ export interface ChangesFraming extends Framing {
 }
 
 /** What has changed since the agent last saw the tab: the changed lines, or a new snapshot where that says it better. */
-export async function changesReply(turn: Turn, framing: ChangesFraming = {}): Promise<Reply> {
+export async function changesReply(turn: Turn, framed: ChangesFraming | Promise<ChangesFraming> = {}): Promise<Reply> {
   const { tab } = turn;
   const { seen } = tab;
-  const look = await lookAtTab(turn);
+  const [look, framing] = await Promise.all([lookAtTab(turn), framed]);
   const { view } = look;
   const remarks = [...(framing.remarks ?? []), ...look.remarks];
   const events = [...look.events, ...(framing.events ?? [])];

@@ -8,9 +8,9 @@ import { lookAtTab } from './lookAtTab';
 import { pageReply, type Fill, type Framing } from './pageReply';
 
 /** The whole page, within the budget. Later replies tell what has changed since. */
-export async function snapshotReply(turn: Turn, framing: Framing = {}): Promise<Reply> {
+export async function snapshotReply(turn: Turn, framed: Framing | Promise<Framing> = {}): Promise<Reply> {
   const { tab } = turn;
-  const { view, remarks, events } = await lookAtTab(turn);
+  const [{ view, remarks, events }, framing] = await Promise.all([lookAtTab(turn), framed]);
   if (view) markSeen(tab, view);
   const said = { ...framing, remarks: [...(framing.remarks ?? []), ...remarks], events };
   return pageReply(tab, said, view ? snapshotOf(tab, view.lines) : NOTHING);
