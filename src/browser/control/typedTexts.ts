@@ -45,15 +45,20 @@ export class TypedTexts {
   mask(text: string): string {
     if (this.isEmpty) return text;
     return this.#maskPlain(text).replace(BASIC_CREDENTIALS, (whole, scheme: string, encoded: string) => {
-      const parts = Buffer.from(encoded, 'base64').toString().split(':');
-      const decoded = parts.join(':');
-      const isTyped = parts.length > 1 && (parts.some((part) => this.has(part)) || this.isIn(decoded));
+      const bytes = Buffer.from(encoded, 'base64');
+      // A page's btoa writes Latin-1, and the browser itself UTF-8.
+      const isTyped = [bytes.toString('utf8'), bytes.toString('latin1')].some((pair) => this.#isInCredentials(pair));
       return isTyped ? scheme + MASK : whole;
     });
   }
 
   isIn(text: string): boolean {
     return this.#maskPlain(text) !== text;
+  }
+
+  #isInCredentials(pair: string): boolean {
+    const parts = pair.split(':');
+    return parts.length > 1 && (parts.some((part) => this.has(part)) || this.isIn(pair));
   }
 
   #maskPlain(text: string): string {
