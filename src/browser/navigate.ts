@@ -40,6 +40,10 @@ export function explainErrorPage({ tab }: Turn, errorText?: string): TillerError
   const url = request?.url ?? tab.url;
   const refusal = request?.status ? undefined : tab.session.proxy.failureFor(url);
   if (refusal?.code === 'blocked_by_policy') return refusal;
+  if (request?.status === 401 || (errorText ?? request?.failure)?.includes('ERR_INVALID_AUTH_CREDENTIALS')) {
+    const next = 'Give credentials with browser_emulate, then navigate again.';
+    return new TillerError('navigation_failed', `${url} asks for a user name and password (HTTP 401). ${next}`);
+  }
   const cause = request?.status
     ? `HTTP ${request.status} with no content`
     : (refusal?.message ?? errorText ?? request?.failure);

@@ -7,6 +7,7 @@ export type Notice =
   | { kind: 'tab'; tab: Tab }
   | { kind: 'download'; download: Download }
   | { kind: 'fileChooser' }
+  | { kind: 'externalLink'; url: string }
   | { kind: 'exception'; entry: ConsoleEntry }
   | { kind: 'failedRequest'; request: RequestEntry };
 

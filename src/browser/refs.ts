@@ -7,6 +7,10 @@ export class RefCounter {
   next(): string {
     return `e${++this.#last}`;
   }
+
+  hasGiven(ref: string | undefined): boolean {
+    return Number(ref?.slice(1)) <= this.#last;
+  }
 }
 
 /** The refs of one document's elements. */

@@ -15,6 +15,7 @@ const MARKUP_PATIENCE = 2.5;
 /** An app that starts on a timer shows nothing until then. */
 const BLANK_PAGE_MS = 1000;
 
+const OUTCOMES = ['tab', 'download', 'fileChooser', 'externalLink'] as const;
 const CHANGED: Activity = { changed: true, quietMs: 0, mutating: true, animating: false };
 
 /** Follows what an action or a navigation sets off, and waits for it under a cap. It never waits for an idle network. */
@@ -106,7 +107,7 @@ export class Settler {
 
   #hasCausedSomething(): boolean {
     const { notices } = this.#turn.tab;
-    return this.#requests.size > 0 || notices.has('tab') || notices.has('download') || notices.has('fileChooser');
+    return this.#requests.size > 0 || OUTCOMES.some((kind) => notices.has(kind));
   }
 
   async #followNavigation(): Promise<void> {

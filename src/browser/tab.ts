@@ -4,6 +4,7 @@ import { Emitter } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
 import { ConsoleLog } from './consoleLog';
 import { Documents } from './documents';
+import { guardExternalLinks } from './externalLinks';
 import { FrameLoads } from './frameLoads';
 import { Emulation, type TargetKind } from './emulation/emulation';
 import { LoadState } from './loadState';
@@ -157,6 +158,9 @@ export class Tab {
       cdp.send('Page.enable', {}),
       cdp.send('Page.setLifecycleEventsEnabled', { enabled: true }),
       this.#watchChildren(cdp),
+      ...guardExternalLinks(cdp, (url) => {
+        if (!this.session.control.holdOn(this)) this.notices.add({ kind: 'externalLink', url });
+      }),
       ...(this.session.options.pageTools ? [this.pageTools.watch(cdp)] : []),
       // A person at a headed window needs the system's own chooser.
       cdp.send('Page.setInterceptFileChooserDialog', { enabled: !this.session.hasWindow }),

@@ -23,6 +23,7 @@ export const browserSession = defineCommand({
       case 'list':
         return list(call);
       case 'create': {
+        if (id) throw new TillerError('invalid_input', 'A new session gets its own id. To name a login, use profile.');
         const session = await sessions.open(caller, { profile, headed });
         // Raw CDP clients expect a browser to have a tab.
         await session.defaultTab(caller);

@@ -2,8 +2,11 @@ import type * as z from 'zod';
 // Reached as `z.core`, this would put all of zod's translations in the bundle.
 import { toDotPath } from 'zod/v4/core';
 import { TillerError } from '../protocol/errors';
+import { mendInput } from './mendInput';
 
 const ISSUES_SHOWN = 3;
+/** JSON text can hold a lone step, and that step a number. */
+const MENDING_ROUNDS = 3;
 
 /** Refuses bad input by the name of the field. Values are never repeated, since they may be secret. */
 export function parseInput<Schema extends z.ZodObject>(
@@ -11,7 +14,12 @@ export function parseInput<Schema extends z.ZodObject>(
   schema: Schema,
   input: unknown,
 ): z.output<Schema> {
-  const parsed = schema.safeParse(input ?? {});
+  let given = input ?? {};
+  let parsed = schema.safeParse(given);
+  for (let round = 0; !parsed.success && round < MENDING_ROUNDS; round++) {
+    given = mendInput(given, parsed.error.issues) ?? {};
+    parsed = schema.safeParse(given);
+  }
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.slice(0, ISSUES_SHOWN).map((issue) => {
     const field = toDotPath(issue.path);

@@ -1,10 +1,12 @@
 import type { Activity } from '../protocol/pageApi';
+import { shareOfViewport } from './rect';
 
 /** Chromium gives no frames to a frame that is off screen. */
 const FRAME_LIMIT_MS = 100;
 /** The runtime may never say that it has finished, so watching ends by itself. */
 const WATCH_LIMIT_MS = 30_000;
 const MAX_ANIMATION_MS = 1000;
+const BACKDROP_SHARE = 0.9;
 /** Properties that decide whether and where something can be seen. A change of colour is not waited for. */
 const REVEALING =
   /^(opacity|visibility|transform|translate|scale|(max)?(height|width)|top|left|right|bottom|clipPath|gridTemplateRows)$/i;
@@ -64,7 +66,12 @@ function isRevealing(animation: Animation): boolean {
   const { effect, playState } = animation;
   if (playState !== 'running' || earlierAnimations.has(animation) || !(effect instanceof KeyframeEffect)) return false;
   if (effect.pseudoElement || Number(effect.getComputedTiming().endTime) > MAX_ANIMATION_MS) return false;
-  // Ripples and spinners have no text, so a snapshot is the same without them.
-  if (!effect.target?.textContent.trim() && !effect.target?.querySelector('input, button, iframe')) return false;
+  if (!effect.target || !mayChangeSnapshot(effect.target)) return false;
   return effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)));
+}
+
+/** Ripples and spinners have no text. Nor has a backdrop, but its dialog often comes only once it has faded in. */
+function mayChangeSnapshot(animated: Element): boolean {
+  if (animated.textContent.trim() || animated.querySelector('input, button, iframe')) return true;
+  return shareOfViewport(animated.getBoundingClientRect()) > BACKDROP_SHARE;
 }

@@ -1,6 +1,17 @@
 import type { Aim, AimPurpose, ElementId, Point } from '../protocol/pageApi';
+import { CHECK_ROLES } from '../protocol/roles';
 import { refusalFor } from './blocker';
-import { childElementsOf, childrenOf, closestWhere, elementAt, isWithin, lineageOf, parentOf } from './flatTree';
+import { editorAround } from './codeEditors';
+import {
+  childElementsOf,
+  childrenOf,
+  closestWhere,
+  elementAt,
+  focusedElement,
+  isWithin,
+  lineageOf,
+  parentOf,
+} from './flatTree';
 import { fromFrame } from './geometry';
 import { boundsOfArea } from './imageMaps';
 import { labelsOf } from './names';
@@ -32,6 +43,7 @@ interface Search {
 export function aim(id: ElementId, purpose: AimPurpose): Aim {
   const target = verifiedElement(id);
   if (purpose !== 'hover' && isDisabledForInput(target)) {
+    if (purpose === 'click') leaveField();
     throw new Refusal('disabled', `The ${quote(identify(target))} is disabled. Do what enables it first.`);
   }
   const surfaces = surfacesOf(target, purpose).filter((surface) => rectsOf(surface).length > 0);
@@ -53,6 +65,12 @@ export function aim(id: ElementId, purpose: AimPurpose): Aim {
   return bringIntoReach({ target, anchor, find }, first);
 }
 
+/** A field announces its change only when it is left, and that may be what enables the target. */
+function leaveField(): void {
+  const field = focusedElement();
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.blur();
+}
+
 export function aimThroughFrame(id: ElementId, inner: Point): Aim {
   const frame = presentElement(id);
   const anchor = (): Point => fromFrame(frame, inner);
@@ -65,13 +83,12 @@ export function aimThroughFrame(id: ElementId, inner: Point): Aim {
 /** Whether a press on `hit` reaches the target. */
 export function reaches(hit: Element, target: Element): boolean {
   if (surfacesOf(target, 'click').some((surface) => isWithin(hit, surface))) return true;
-  // Plain text that ignores the pointer leaves it to the element around it.
-  return (
-    !widgetRoleOf(target) &&
-    getComputedStyle(target).pointerEvents === 'none' &&
-    isWithin(target, hit) &&
-    hit !== document.documentElement
-  );
+  const ignoresPointer = getComputedStyle(target).pointerEvents === 'none';
+  if (!ignoresPointer || !isWithin(target, hit) || hit === document.documentElement) return false;
+  // Plain text leaves the pointer to the element around it, and so does a checkbox that only shows its row's state.
+  const role = widgetRoleOf(target);
+  const takesClicks = (element: Element): boolean => roleOf(element, getComputedStyle(element)) === 'clickable';
+  return !role || (CHECK_ROLES.has(role) && closestWhere(hit, takesClicks) !== undefined);
 }
 
 function bringIntoReach(search: Search, moved: Element): Aim {
@@ -101,7 +118,9 @@ function surfacesOf(target: Element, purpose: AimPurpose): Element[] {
   const isUsedByLabel = target.matches('input:is([type=checkbox], [type=radio], [type=file])');
   const labels = labelsOf(target);
   if (isUsedByLabel) return [target, ...labels, ...drawingsOf(target)];
-  // An editor may take its keys in a field of no size, inside the box that draws the text.
+  const editor = editorAround(target);
+  if (editor) return [editor];
+  // A field of no size may stand inside the box that draws its text.
   const holders =
     purpose === 'type' && target.checkVisibility() ? [...lineageOf(target)].slice(1, DECORATION_DEPTH) : [];
   return [

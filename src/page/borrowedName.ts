@@ -43,7 +43,7 @@ function textOfRow(element: Element, role: string): string {
     if (row.children.item(MAX_ROW_CHILDREN)) return '';
     const { text, lead } = readContent(row, 'seen', MAX_BORROWED, isLeftOut);
     // A row's first cell may be only its number.
-    if (text) return /\p{L}{2}/u.test(lead) ? lead : text;
+    if (text) return /\p{L}{2}/u.test(lead) ? lead : text.replace(/ \|$/, '');
   }
   return '';
 }

@@ -3,6 +3,8 @@ import { overlaps, type Rect } from './rect';
 
 const CLEAR = 'rgba(0, 0, 0, 0)';
 const WHITE = 'rgb(255, 255, 255)';
+/** Out of 255, in each channel. */
+const MAX_UNSEEN_STEP = 8;
 const PICTURES = new Set(['img', 'video', 'canvas', 'svg', 'iframe', 'object', 'embed']);
 
 /** Painters are filed by horizontal band, so that each text is compared with the few that are near it. */
@@ -15,16 +17,17 @@ interface Painter {
 }
 
 /**
- * Finds text in the very colour of what is behind it. Anything else that might be drawn there counts as a contrast,
+ * Finds text in the colour of what is behind it. Anything else that might be drawn there counts as a contrast,
  * since leaving out real text is the worse mistake. It remembers styles, so it serves one reading of the page.
  */
 export class Camouflage {
   readonly #backdrops = new Map<Element, { holder: Element; colour: string }>();
+  readonly #channels = new Map<string, number[]>();
   readonly #painters = new Map<Element, Map<number, Painter[]>>();
 
   hides(element: Element, style: CSSStyleDeclaration, place: Rect, ink = style.webkitTextFillColor): boolean {
     const { holder, colour } = this.#backdropOf(element, style);
-    if (colour !== ink || element instanceof SVGElement) return false;
+    if (!this.#areAlike(colour, ink) || element instanceof SVGElement) return false;
     if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return false;
     const around = [...lineageOf(element)];
     const upToHolder = around.slice(0, around.indexOf(holder) + 1);
@@ -32,6 +35,24 @@ export class Camouflage {
     if (!isOnHolder || upToHolder.some(drawsMoreThanColour)) return false;
     const near = bandsOf(place).flatMap((band) => this.#paintersIn(holder).get(band) ?? []);
     return !near.some((other) => overlaps(other.box, place) && !around.includes(other.element));
+  }
+
+  #areAlike(colour: string, ink: string): boolean {
+    if (colour === ink) return true;
+    const [behind, front] = [this.#channelsOf(colour), this.#channelsOf(ink)];
+    const isClose = (channel: number, index: number): boolean =>
+      Math.abs(channel - (front[index] ?? NaN)) <= MAX_UNSEEN_STEP;
+    return behind.length > 0 && behind.every(isClose);
+  }
+
+  /** Empty for a colour that is not opaque. */
+  #channelsOf(colour: string): number[] {
+    let channels = this.#channels.get(colour);
+    if (!channels) {
+      channels = /^rgb\((\d+), (\d+), (\d+)\)$/.exec(colour)?.slice(1).map(Number) ?? [];
+      this.#channels.set(colour, channels);
+    }
+    return channels;
   }
 
   #backdropOf(element: Element, style?: CSSStyleDeclaration): { holder: Element; colour: string } {

@@ -1,7 +1,11 @@
+import { isDelegatedTo } from './delegation';
 import { childrenOf } from './flatTree';
+import { generatedText, isSign } from './generatedText';
+import { endsInDigit, markBeforeDigits } from './raisedDigits';
 import type { Rect } from './rect';
 import { isFrame, widgetRoleOf } from './roles';
 import { drawsText, isTransparent, look, placeOfText, sightWithin, type Sight } from './sight';
+import { mayGenerateText } from './styleHints';
 import { isBlank, tidy } from './text';
 
 export interface Content {
@@ -35,12 +39,12 @@ export function imageTextOf(element: Element): string {
   if (element.localName === 'img' || element.localName === 'area') {
     return tidy(element.getAttribute('alt') ?? element.getAttribute('title'));
   }
-  return element.localName === 'svg' ? tidy(element.querySelector(':scope > title')?.textContent) : '';
+  return element instanceof SVGElement ? tidy(element.querySelector(':scope > title')?.textContent) : '';
 }
 
 /** Gathers an element's text, for a name. */
 export function readContent(root: Element, audience: Audience, limit: number, except?: Exception): Content {
-  const reader = new ContentReader(audience, limit, except);
+  const reader = new ContentReader(root, audience, limit, except);
   const style = getComputedStyle(root);
   const sight = audience === 'seen' ? look(root, style, sightWithin(around(root))) : undefined;
   reader.readChildren(root, style, sight);
@@ -52,11 +56,19 @@ function around(element: Element): Rect {
   return { left: left - OVERHANG_PX, top: top - OVERHANG_PX, right: right + OVERHANG_PX, bottom: bottom + OVERHANG_PX };
 }
 
+function isUndrawn(element: Element, style: CSSStyleDeclaration): boolean {
+  if (element.firstElementChild || !element.firstChild || style.visibility !== 'visible') return false;
+  return !NO_CONTENT.has(element.localName) && (isTransparent(style) || !drawsText(element, style));
+}
+
 class ContentReader {
+  readonly #root: Element;
   readonly #audience: Audience;
   readonly #limit: number;
   readonly #except: Exception | undefined;
   #text = '';
+  /** Text that is laid out but not drawn. It names a control only for want of any other. */
+  #undrawn = '';
   #length = 0;
   #depth = 0;
   #elementCount = 0;
@@ -64,7 +76,8 @@ class ContentReader {
   #holdsControls = false;
   #lengthInControls = 0;
 
-  constructor(audience: Audience, limit: number, except: Exception | undefined) {
+  constructor(root: Element, audience: Audience, limit: number, except: Exception | undefined) {
+    this.#root = root;
     this.#audience = audience;
     this.#limit = limit;
     this.#except = except;
@@ -75,7 +88,7 @@ class ContentReader {
   }
 
   get result(): Content {
-    const text = tidy(this.#text);
+    const text = tidy(this.#text) || tidy(this.#undrawn);
     return {
       text,
       lead: this.#lead ?? text,
@@ -88,12 +101,19 @@ class ContentReader {
   readChildren(element: Element, style: CSSStyleDeclaration, sight: Sight | undefined): void {
     if (NO_CONTENT.has(element.localName) || this.#depth === MAX_DEPTH) return;
     this.#depth++;
+    this.#addSign(element, '::before');
     for (const child of childrenOf(element)) {
       if (this.#isCut) break;
       if (child instanceof Element) this.#readElement(child, sight);
       else if (child instanceof Text && this.#counts(child, element, style, sight)) this.#add(child.data);
     }
+    this.#addSign(element, '::after');
     this.#depth--;
+  }
+
+  #addSign(element: Element, pseudo: '::before' | '::after'): void {
+    const text = mayGenerateText(element) ? generatedText(element, pseudo) : '';
+    if (isSign(text)) this.#add(text);
   }
 
   #counts(node: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight | undefined): boolean {
@@ -109,13 +129,19 @@ class ContentReader {
     const { display } = style;
     if (this.#audience !== 'any' && display === 'none') return;
     if (this.#audience === 'spoken' && element.getAttribute('aria-hidden') === 'true') return;
-    const isControl = widgetRoleOf(element) !== undefined || isFrame(element);
+    const isItem = isDelegatedTo(element) && !widgetRoleOf(this.#root) && !isBlank(element.textContent);
+    const isControl = isItem || widgetRoleOf(element) !== undefined || isFrame(element);
     this.#holdsControls ||= isControl;
     if (this.#audience === 'seen' && isTransparent(style)) return;
+    if (this.#audience === 'spoken' && isUndrawn(element, style)) {
+      this.#undrawn += ` ${element.textContent.slice(0, this.#limit)}`;
+      return;
+    }
 
     const isInline = (display === 'inline' || display === 'contents') && element.localName !== 'br';
     if (!isInline) this.#endBlock(isControl || element.localName === 'br' ? 'block' : display);
     if (display === 'table-cell' && this.#length > 0) this.#text += '| ';
+    if (isInline && endsInDigit(this.#text)) this.#text += markBeforeDigits(element, style);
     const ownLength = this.#length - this.#lengthInControls;
     const label = this.#audience === 'seen' ? '' : imageTextOf(element) || tidy(element.getAttribute('aria-label'));
     if (label && isBlank(element.localName === 'svg' ? '' : element.textContent)) this.#add(` ${label} `);

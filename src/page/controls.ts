@@ -37,5 +37,6 @@ export function describeControl(element: Element, role: string, naming: Naming, 
 }
 
 export function optionsOf(select: HTMLSelectElement): HTMLOptionElement[] {
-  return [...select.options].filter((option) => !option.hidden && tidy(option.label));
+  const isShown = (option: HTMLOptionElement): boolean => !option.hidden && option.style.display !== 'none';
+  return [...select.options].filter((option) => isShown(option) && tidy(option.label));
 }

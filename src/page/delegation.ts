@@ -89,6 +89,7 @@ function likeItemsOf(container: Container, delegate: Delegate): Element[] {
   const [last] = children.slice(-1);
   const alike = last ? children.filter((child) => kindOf(child) === kindOf(last)) : [];
   // A handler may pass its event on to be read elsewhere. Children of one class are then still likely to be its items.
-  const areItems = delegate.readsTarget || (alike.length === children.length && last?.hasAttribute('class'));
+  const looksLikeList = alike.length === children.length && last?.hasAttribute('class');
+  const areItems = delegate.readsTarget || (looksLikeList && getComputedStyle(container).cursor !== 'pointer');
   return areItems && alike.length >= 2 ? alike : [];
 }

@@ -1,8 +1,11 @@
 import type { ElementFacts, ElementId } from '../protocol/pageApi';
 import { openDialog } from './blocker';
+import { editorAround } from './codeEditors';
+import { readContent } from './content';
 import { optionsOf } from './controls';
 import { closestWhere, focusedElement, isWithin, shadowRootOf } from './flatTree';
 import { listensFor } from './listeners';
+import { overlaps } from './rect';
 import { Refusal } from './refusal';
 import { identify, idFor, presentElement, quote, verifiedElement } from './registry';
 import { isEditingHost, isFrame, isScroller } from './roles';
@@ -22,6 +25,8 @@ const PICKER_EXAMPLES: Record<string, string | undefined> = {
 const NOT_FOR_TEXT = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio']);
 const READ_ONLY = 'input[readonly], textarea[readonly], [aria-readonly=true]';
 const OPTIONS_NAMED = 30;
+const MAX_CODE_BOX_PX = 80;
+const MAX_EDITOR_TEXT = 100_000;
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
 
@@ -32,10 +37,13 @@ export function facts(id: ElementId): ElementFacts {
   const maxLength = isTextField(field) && field.maxLength >= 0 ? field.maxLength : undefined;
   const toggle =
     element instanceof HTMLLabelElement ? element.control : element.querySelector('[type=checkbox], [type=radio]');
+  const editor = editorAround(field);
   return {
     ...identity,
     entry: entryOf(field),
-    value: valueOf(field, field === element ? identity.role : 'textbox'),
+    value: editor
+      ? readContent(editor, 'seen', MAX_EDITOR_TEXT).text
+      : valueOf(field, field === element ? identity.role : 'textbox'),
     checked: checkedOf(element) ?? (toggle ? checkedOf(toggle) : undefined),
     isVisible: element.checkVisibility({ visibilityProperty: true }),
     takesDrops: listensFor(element, 'drop'),
@@ -46,6 +54,8 @@ export function facts(id: ElementId): ElementFacts {
     isSecret: isSecret(field),
     needsKeys: isTextField(field) && (maxLength === 1 || listensFor(field, 'keydown', 'keypress')),
     maxLength,
+    likeBoxes: likeBoxesFrom(field),
+    hasOwnList: field instanceof HTMLInputElement && field.list !== null,
     suggests: field.matches('[role=combobox], [role=combobox] *, [aria-autocomplete], [type=search], [role=searchbox]'),
   };
 }
@@ -68,7 +78,7 @@ export function focus(id: ElementId, select: 'all' | 'end' | 'keep'): void {
   }
   // Checked only now: to keep autofill away, some fields are read-only until they have the focus.
   if (select !== 'keep') refuseIfReadOnly(field);
-  if (select === 'keep' || (select === 'end' && hadFocus)) return;
+  if (select === 'keep' || (select === 'end' && hadFocus) || editorAround(field)) return;
   if (isTextField(field)) field.select();
   else getSelection()?.selectAllChildren(field);
   // E-mail and number fields have no selection range to set, but the document's selection moves their caret.
@@ -82,12 +92,22 @@ export function focused(): { id: ElementId; isFrame: boolean } | null {
 }
 
 export function valuesFrom(id: ElementId): string[] {
-  const field = fieldIn(presentElement(id));
+  return inputsFrom(fieldIn(presentElement(id))).map(({ value }) => value);
+}
+
+function likeBoxesFrom(field: Element): number {
+  const { width, top } = field.getBoundingClientRect();
+  if (!(field instanceof HTMLInputElement) || width > MAX_CODE_BOX_PX) return 0;
+  const boxes = inputsFrom(field).map((input) => input.getBoundingClientRect());
+  return boxes.filter((box) => box.top === top && Math.abs(box.width - width) < 1).length;
+}
+
+function inputsFrom(field: Element): HTMLInputElement[] {
   const group = closestWhere(field, (element) => element.querySelectorAll('input').length > 1);
   const inputs = [...(group?.querySelectorAll('input') ?? [])].filter(
     (input) => entryOf(input) === 'text' && input.checkVisibility(),
   );
-  return inputs.slice(inputs.findIndex((input) => input === field)).map(({ value }) => value);
+  return inputs.slice(inputs.findIndex((input) => input === field));
 }
 
 /** A picker's own interface is outside the page, so its value is set, and announced as the browser would. */
@@ -137,9 +157,17 @@ export function chooseOption(id: ElementId, value: string): void {
 
 export function fileInput(id: ElementId): { id: ElementId; multiple: boolean } | null {
   const element = verifiedElement(id);
-  const input = element.closest('label')?.control ?? element;
+  const input = element.closest('label')?.control ?? fileInputOver(element) ?? element;
   if (!(input instanceof HTMLInputElement) || input.type !== 'file') return null;
   return { id: input === element ? id : idFor(input, identify(input)), multiple: input.multiple };
+}
+
+/** A page draws its own button, and lays a transparent file input over it. */
+function fileInputOver(element: Element): Element | undefined {
+  if (element instanceof HTMLInputElement && element.type === 'file') return element;
+  const box = element.getBoundingClientRect();
+  const nearby = [...(element.parentElement?.querySelectorAll('input[type=file]') ?? [])];
+  return nearby.find((input) => !element.contains(input) && overlaps(input.getBoundingClientRect(), box));
 }
 
 function isTextField(element: Element): element is TextField {
@@ -158,6 +186,7 @@ function fieldIn(element: Element): Element {
 
 function entryOf(field: Element): ElementFacts['entry'] {
   if (field instanceof HTMLSelectElement) return 'list';
+  if (editorAround(field)) return 'code';
   if (!isTextField(field)) return field instanceof HTMLElement && field.isContentEditable ? 'rich' : 'none';
   if (field.type === 'file') return 'file';
   if (NOT_FOR_TEXT.has(field.type)) return 'none';

@@ -14,6 +14,13 @@ export function generatedText(element: Element, pseudo: '::before' | '::after'):
   const [drawn = ''] = content.split('" / "');
   const text = [...`${drawn}"`.matchAll(STRING)].map(([, piece = '']) => piece).join('');
   const plain = text.replace(/\\a ?/g, ' ').replace(/\\(.)/g, '$1');
+  // Beside anything but a number, a plus or a dash is a bullet or a toggle.
+  if (isSign(plain)) return /^\s*\p{Sc}?\d|\d\s*$/u.test(element.textContent) ? plain : '';
   // An icon font draws a picture for a single letter.
   return plain.trim().length > 1 || /\d/.test(plain) ? plain : '';
+}
+
+/** It changes the meaning of the number that it stands at. */
+export function isSign(text: string): boolean {
+  return text !== '' && /^\s*([-−+]?\p{Sc}|[-−+%])\s*$/u.test(text);
 }

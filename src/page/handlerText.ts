@@ -27,6 +27,7 @@ export function selectorsIn(source: string): string[] {
     .filter(({ not, guards }) => !not || guards)
     .map(({ by = '', text = '' }) => toSelector(by, text))
     .filter((selector) => !ONLY_NATIVE_CONTROLS.test(selector) || selector === 'label');
+  if (tested.length === 0 && source.includes('.cellIndex')) return ['td'];
   if (tested.length > 0 || !readsTarget(source)) return tested;
   return [
     ...[...source.matchAll(DATASET_READ)].map(([, key = '']) => `[${toAttribute(key)}]`),

@@ -1,4 +1,5 @@
 import type { Control, PageLine, Part } from '../protocol/pageApi';
+import { endsInDigit } from './raisedDigits';
 import { collapse, withoutUnseen } from './text';
 
 export type LineStyle = Pick<PageLine, 'kind' | 'level' | 'ordinal'>;
@@ -22,6 +23,7 @@ export class LineWriter {
   #parts: Part[] = [];
   #text = '';
   #inView = false;
+  #lastText = '';
 
   /** `origins` is filled in as lines end. */
   constructor(origins?: LineOrigins) {
@@ -36,7 +38,12 @@ export class LineWriter {
     return this.#text === '' && this.#parts.length === 0;
   }
 
+  get endsInDigit(): boolean {
+    return this.#text !== '' && endsInDigit(this.#lastText);
+  }
+
   text(text: string, inView: boolean): void {
+    this.#lastText = text;
     const added = this.isInCode ? withoutUnseen(text) : collapse(text);
     this.#text += added.startsWith(' ') && this.#isAtSpace() && !this.isInCode ? added.slice(1) : added;
     if (this.#origins && this.node && added.trim()) this.#nodes.push(this.node);
@@ -77,6 +84,12 @@ export class LineWriter {
     const line: PageLine = { parts: [control], kind: 'opening', ...(inView && { inView }), ...(frame && { frame }) };
     this.lines.push(line);
     this.#origins?.set(line, this.node ? [this.node] : []);
+  }
+
+  /** Says something of the page that the page does not say. Once is enough for a run of the same. */
+  note(text: string): void {
+    this.forceEndLine();
+    if (this.lines.at(-1)?.parts[0] !== text) this.lines.push({ parts: [text], kind: 'note' });
   }
 
   endBlock(): void {

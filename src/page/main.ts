@@ -4,6 +4,7 @@ import { aim, aimThroughFrame } from './aim';
 import { surveyChallenge } from './challenge/survey';
 import { forgetClobbering, isClobbered } from './clobbering';
 import { setHandlers, setWindowHandlers } from './delegation';
+import { dragHandle } from './dragHandle';
 import { endDropWatch, watchDrop } from './dropWatch';
 import { chooseOption, facts, fileInput, focus, focused, setPickerValue, valuesFrom } from './fields';
 import { countClosedRoots, rememberClosedRootsAround } from './flatTree';
@@ -42,6 +43,7 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   chooseOption,
   fileInput,
   scroll,
+  dragHandle,
   watchDrop,
   endDropWatch,
   showsNothing,

@@ -81,7 +81,7 @@ function labelTextOf(element: Element): string {
 
 function textOfLabel(label: Element, named: Element): string {
   // A list's button is often labelled by itself too, to have its value read out. Here the value stands apart.
-  if (label === named && FIELD_ROLES.has(widgetRoleOf(named) ?? '')) return '';
+  if (named.contains(label) && FIELD_ROLES.has(widgetRoleOf(named) ?? '')) return '';
   const audience = label.checkVisibility({ visibilityProperty: true }) ? 'spoken' : 'any';
   return (
     tidy(label.getAttribute('aria-label')) || readContent(label, audience, MAX_LABEL, (inner) => inner === named).text
@@ -114,7 +114,9 @@ function nameFromContent(element: Element, role: string, label: string): Naming 
     const name = label || shorten(content.lead, MAX_BORROWED);
     return { ...withFallback(element, role, name), isLeaf: false, isMereWrapper };
   }
-  const naming = withFallback(element, role, label || content.text || imageTextOf(element));
+  // A star or an arrow says less than its tooltip.
+  const tooltip = content.text.length <= 2 && !/[\p{L}\p{N}]/u.test(content.text) ? element.getAttribute('title') : '';
+  const naming = withFallback(element, role, label || tidy(tooltip) || content.text || imageTextOf(element));
   if (!label || !content.text) return naming;
   const seen = isInferred ? content.text : readContent(element, 'seen', limit).text;
   const addsNothing = !/[\p{L}\p{N}]/u.test(seen) || label.toLowerCase().includes(seen.toLowerCase());

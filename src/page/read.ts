@@ -1,11 +1,11 @@
 import type { ElementId, PageContent, TextMatch } from '../protocol/pageApi';
-import { isInteractive } from '../protocol/roles';
+import { INFERRED_ROLES, isInteractive } from '../protocol/roles';
 import { nextActivity, setShadowRoots } from './activity';
 import { refreshDelegation } from './delegation';
 import { isWithin, parentOf } from './flatTree';
 import type { LineOrigins } from './lineWriter';
 import { findFront, withFrontFirst } from './overlays';
-import { identify, idFor, takeReleased, presentElement } from './registry';
+import { identify, idFor, noteRows, takeReleased, presentElement } from './registry';
 import { tidy } from './text';
 import { Walker } from './walker';
 
@@ -27,6 +27,7 @@ export function read(root: ElementId | null, origins?: LineOrigins): PageContent
   const walker = new Walker(root === null ? undefined : presentElement(root), origins);
   const all = walker.walk();
   setShadowRoots(walker.shadowRoots);
+  noteRows(walker.controls);
   const lines = root === null ? withFrontFirst(all, findFront(walker.layers, walker.probes)) : walker.subjectLines;
   return { url: location.href, title: tidy(document.title), lines, released: takeReleased() };
 }
@@ -61,7 +62,10 @@ export function findByText(text: string): TextMatch[] {
     const rank = isInteractive(role)
       ? rankOf([name, shows], RANK.exactControl, RANK.partOfControl)
       : rankOf([name], RANK.exactText + BEHIND_OVERLAY / 2, RANK.partOfText + BEHIND_OVERLAY / 2);
-    if (rank !== undefined) ranks.set(element, rank);
+    if (rank === undefined) continue;
+    // A row or a bar that listens as a whole still tells its parts apart, so the click belongs on the very text.
+    const part = rank === RANK.partOfControl && INFERRED_ROLES.has(role) ? partThatReads(element, wanted) : undefined;
+    ranks.set(part ?? element, part ? RANK.exactText : rank);
   }
 
   const { layers } = findFront(walker.layers, walker.probes);
@@ -75,4 +79,10 @@ export function findByText(text: string): TextMatch[] {
       const { role, name } = walker.controls.get(element) ?? identify(element);
       return { id: idFor(element, { role, name }), role, name, rank };
     });
+}
+
+function partThatReads(holder: Element, lowerCaseText: string): Element | undefined {
+  const isSeen = (part: Element): boolean => part.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  const parts = [...holder.querySelectorAll('*:not(form)')];
+  return parts.findLast((part) => tidy(part.textContent).toLowerCase() === lowerCaseText && isSeen(part));
 }

@@ -1,9 +1,10 @@
-import type { ElementId, Identity } from '../protocol/pageApi';
+import type { Control, ElementId, Identity } from '../protocol/pageApi';
 import { INFERRED_ROLES, isInteractive, WIDGET_ROLES } from '../protocol/roles';
 import { shorten } from '../protocol/shorten';
 import { nameOf } from './names';
 import { Refusal } from './refusal';
 import { roleOf } from './roles';
+import { isInRow, rowKeyOf } from './rows';
 
 // An id stands for one element under one role and name. When either changes, the element gets a new id.
 
@@ -11,6 +12,8 @@ interface Entry extends Identity {
   id: ElementId;
   element: WeakRef<Element>;
   isRetired?: boolean;
+  /** For a control that has namesakes, the text of its row. */
+  rowKey?: string | undefined;
 }
 
 const MAX_QUOTED_NAME = 60;
@@ -27,7 +30,7 @@ let released: ElementId[] = [];
 
 export function idFor(element: Element, identity: Identity): ElementId {
   const known = entryOfElement.get(element);
-  if (known && isSame(known, identity)) return known.id;
+  if (known && isSame(known, identity) && keepsRow(known, element)) return known.id;
   const entry = takePreviewed(element, identity) ?? newEntry(element, identity);
   if (!mayRetire) {
     previewed.set(element, entry);
@@ -36,6 +39,22 @@ export function idFor(element: Element, identity: Identity): ElementId {
   if (known) retire(known);
   entryOfElement.set(element, entry);
   return entry.id;
+}
+
+/** Ties each control that only its row tells from others to that row. */
+export function noteRows(controls: ReadonlyMap<Element, Control>): void {
+  const counts = new Map<string, number>();
+  for (const { name } of controls.values()) counts.set(name, (counts.get(name) ?? 0) + 1);
+  for (const [element, { id, role, name }] of controls) {
+    const entry = counts.get(name) === 1 || !isInteractive(role) ? undefined : entries.get(id);
+    // Where a link has an address, the reply shows where it led.
+    const isPlainLink = role === 'link' && (element.getAttribute('href')?.length ?? 0) > 1;
+    if (entry && !isPlainLink) entry.rowKey ??= rowKeyOf(element);
+  }
+}
+
+function keepsRow({ rowKey }: Entry, element: Element): boolean {
+  return rowKey === undefined || isInRow(element, rowKey);
 }
 
 /** For a person's reading. A button that says "Saving…" for a moment must keep the id that an agent holds. */
@@ -58,7 +77,7 @@ function takePreviewed(element: Element, identity: Identity): Entry | undefined 
   const entry = previewed.get(element);
   if (!entry) return undefined;
   previewed.delete(element);
-  if (isSame(entry, identity)) return entry;
+  if (isSame(entry, identity) && keepsRow(entry, element)) return entry;
   release(entry.id);
   return undefined;
 }
@@ -90,6 +109,10 @@ export function presentElement(id: ElementId): Element {
 export function verifiedElement(id: ElementId): Element {
   const element = presentElement(id);
   const entry = entries.get(id);
+  if (entry && !keepsRow(entry, element)) {
+    const row = JSON.stringify(shorten(entry.rowKey ?? '', MAX_QUOTED_NAME));
+    throw new Refusal('stale_ref', `The ${quote(entry)} is no longer in the row of ${row}. Take a new snapshot.`);
+  }
   if (entry?.isRetired) throw changed(entry, identify(element));
   // A hidden element has no text to be named by. Whatever is done with it next will say that it is hidden.
   if (!entry || !element.checkVisibility({ visibilityProperty: true })) return element;

@@ -1,10 +1,11 @@
 import { WIDGET_ROLES } from '../protocol/roles';
+import { hasEditContext } from './codeEditors';
 import { delegatesToOthers, isDelegatedTo } from './delegation';
 import { parentOf } from './flatTree';
 import { listensFor, listensForPointer } from './listeners';
-import { shareOfViewport } from './rect';
+import { overlaps, shareOfViewport } from './rect';
 import { clipsOverflow, scrollsByUser } from './sight';
-import { mayRevealOnHover } from './styleHints';
+import { isMarkedAsDropZone, mayRevealOnHover } from './styleHints';
 
 const INPUT_ROLES: Record<string, string | undefined> = {
   button: 'button',
@@ -49,7 +50,15 @@ const NOT_REGIONS = new Set([
   'gridcell',
   'progressbar',
 ]);
-const DRAG_CURSORS = new Set(['grab', 'move', 'all-scroll', 'col-resize', 'row-resize', 'ew-resize', 'ns-resize']);
+export const DRAG_CURSORS = new Set([
+  'grab',
+  'move',
+  'all-scroll',
+  'col-resize',
+  'row-resize',
+  'ew-resize',
+  'ns-resize',
+]);
 const MAX_TRIGGER_HEIGHT_PX = 120;
 const MAX_TAB_STOP_TEXT = 120;
 const MIN_SCROLLER_PX = 40;
@@ -69,7 +78,9 @@ export function isFrame(element: Element): boolean {
 
 export function isEditingHost(element: Element): element is HTMLElement {
   if (!element.hasAttribute('contenteditable') && element.localName !== 'body') return false;
-  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+  if (!(element instanceof HTMLElement) || !element.isContentEditable) return false;
+  // In design mode the root is editable too.
+  return element === document.body || !element.parentElement?.isContentEditable;
 }
 
 /** The role of a control that says what it is, by its tag or by ARIA. */
@@ -93,7 +104,7 @@ export function widgetRoleOf(element: Element): string | undefined {
     case 'audio':
       return element.hasAttribute('controls') ? 'player' : undefined;
     default:
-      return isEditingHost(element) ? 'textbox' : undefined;
+      return isEditingHost(element) || hasEditContext(element) ? 'textbox' : undefined;
   }
 }
 
@@ -119,7 +130,7 @@ function inferredRoleOf(element: Element, style: CSSStyleDeclaration): string | 
   const cursor = ownCursorOf(element, style);
   if (element.getAttribute('draggable') === 'true' || DRAG_CURSORS.has(cursor)) return 'draggable';
   if (cursor === 'pointer') return 'clickable';
-  if (listensFor(element, 'drop', 'dragover')) return 'droptarget';
+  if (listensFor(element, 'drop', 'dragover') || isMarkedAsDropZone(element)) return 'droptarget';
   const listens = isDelegatedTo(element) || (listensForPointer(element) && !delegatesToOthers(element));
   if (!listens && isPlainTabStop(element, style)) return 'clickable';
   if (!listens) return isHoverTrigger(element) ? 'hoverable' : undefined;
@@ -139,7 +150,8 @@ function isHoverTrigger(element: Element): boolean {
   if (!mayRevealOnHover(element) && !listensFor(element, 'mouseenter', 'mouseover', 'pointerenter')) return false;
   if (element.getBoundingClientRect().height > MAX_TRIGGER_HEIGHT_PX) return false;
   const isShown = (inner: Element): boolean =>
-    inner.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    inner.checkVisibility({ visibilityProperty: true, opacityProperty: true }) &&
+    overlaps(inner.getBoundingClientRect(), element.getBoundingClientRect());
   return ![...element.querySelectorAll('a[href], button, input, [role]')].some(isShown);
 }
 

@@ -1,11 +1,12 @@
 import type { ElementId, Point, ScrollDirection, ScrollOutcome } from '../protocol/pageApi';
 import { elementAt, lineageOf } from './flatTree';
-import { hasArea, intersect, pointIn, viewportRect, type Rect } from './rect';
+import { areaOf, hasArea, intersect, pointIn, viewportRect, type Rect } from './rect';
 import { verifiedElement } from './registry';
 import { clipsOverflow, scrollsByUser } from './sight';
 
 /** A little of the last screen stays in view, as with the Page Down key. */
 const SCREEN_SHARE = 0.85;
+const SAMPLE_SHARES = [0.05, 0.2, 0.35, 0.5, 0.65, 0.8, 0.95];
 
 /** The scrollers that move an element, innermost first. */
 export function scrollersOf(element: Element): Element[] {
@@ -63,7 +64,8 @@ export function scroll(id: ElementId | null, direction: ScrollDirection, pixels:
   const start = id === null ? elementAt(pointIn(viewportRect())) : verifiedElement(id);
   const around = start ? [start, ...scrollersOf(start)] : [];
   const pageFirst = id === null && around.includes(pageScroller()) ? [pageScroller()] : [];
-  const scroller = [...pageFirst, ...around].find(canScroll) ?? pageScroller();
+  const scroller =
+    [...pageFirst, ...around].find(canScroll) ?? (id === null ? largestInView(canScroll) : undefined) ?? pageScroller();
 
   const screen = (isVertical ? scroller.clientHeight : scroller.clientWidth) * SCREEN_SHARE;
   const distance = direction === 'top' || direction === 'bottom' ? scroller.scrollHeight : (pixels ?? screen);
@@ -75,6 +77,14 @@ export function scroll(id: ElementId | null, direction: ScrollDirection, pixels:
     moved: offsetOf(scroller) !== before,
     percent: spare > 0 ? Math.round((100 * Math.abs(offsetOf(scroller))) / spare) : 0,
   };
+}
+
+function largestInView(canScroll: (element: Element) => boolean): Element | undefined {
+  const points = SAMPLE_SHARES.flatMap((across) => SAMPLE_SHARES.map((down) => pointIn(viewportRect(), across, down)));
+  const hits = points.flatMap((point) => elementAt(point) ?? []);
+  const scrollers = [...new Set(hits.flatMap((hit) => [hit, ...scrollersOf(hit)]))].filter(canScroll);
+  const size = (scroller: Element): number => areaOf(windowOf(scroller));
+  return scrollers.sort((a, b) => size(b) - size(a))[0];
 }
 
 function pageScroller(): Element {

@@ -21,7 +21,8 @@ export interface Sight {
 }
 
 const MIN_FONT_PX = 2;
-const MAX_UNSEEN_OPACITY = 0.01;
+const MAX_UNSEEN_OPACITY = 0.05;
+const MIN_FADING_TEXT = 20;
 /** Neither overflow nor containment applies to these. */
 const WITHOUT_CONTAINMENT = new Set(['inline', 'table-row', 'table-row-group', 'table-header-group']);
 const textRange = new Range();
@@ -47,6 +48,13 @@ export function sightWithin(reach: Rect, view: Rect = reach): Sight {
 
 export function isTransparent(style: CSSStyleDeclaration): boolean {
   return Number(style.opacity) <= MAX_UNSEEN_OPACITY || style.filter.includes('opacity(0)');
+}
+
+/** A transparent block below the screen that is set to fade is usually waiting to be scrolled to. */
+export function awaitsScroll(element: Element, style: CSSStyleDeclaration): boolean {
+  const fades = /opacity|all/.test(style.transitionProperty) && parseFloat(style.transitionDuration) > 0;
+  if (!fades || style.visibility !== 'visible' || !['static', 'relative'].includes(style.position)) return false;
+  return element.getBoundingClientRect().top > innerHeight / 2 && element.textContent.trim().length >= MIN_FADING_TEXT;
 }
 
 export function look(element: Element, style: CSSStyleDeclaration, parent: Sight, display = style.display): Sight {
@@ -113,10 +121,15 @@ export function isSeen(style: CSSStyleDeclaration, sight: Sight): boolean {
 
 export function drawsText(element: Element, style: CSSStyleDeclaration, ink = style.webkitTextFillColor): boolean {
   if (style.visibility !== 'visible' || parseFloat(style.fontSize) < MIN_FONT_PX) return false;
-  if (!/^rgba\(.*, 0\)$|\/ 0\)$/.test(ink) || element instanceof SVGElement) return true;
+  if (element instanceof SVGElement) return !(isClear(style.fill, style.fillOpacity) && isClear(style.stroke));
+  if (!isClear(ink)) return true;
   // Transparent letters still show as an outline, a shadow or a window on a background.
   if (style.textShadow !== 'none' || parseFloat(style.webkitTextStrokeWidth) > 0) return true;
   return closestWhere(element, (ancestor) => getComputedStyle(ancestor).backgroundClip === 'text') !== undefined;
+}
+
+function isClear(paint: string, opacity = '1'): boolean {
+  return paint === 'none' || opacity === '0' || /^rgba\(.*, 0(\.0[0-4]\d*)?\)$|\/ 0\)$/.test(paint);
 }
 
 /** Where a text node is, or undefined if it is out of sight. Measuring is slow, so its element's box often serves. */

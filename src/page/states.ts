@@ -1,5 +1,6 @@
 import { CHECK_ROLES, FIELD_ROLES } from '../protocol/roles';
 import { shorten } from '../protocol/shorten';
+import { editorAround } from './codeEditors';
 import { readContent } from './content';
 import { closestWhere } from './flatTree';
 import { isEditingHost } from './roles';
@@ -44,7 +45,7 @@ export function valueOf(element: Element, role: string): string {
   if (element instanceof HTMLSelectElement) {
     return [...element.selectedOptions].map(({ label }) => tidy(label)).join(', ');
   }
-  if (!FIELD_ROLES.has(role)) return '';
+  if (!FIELD_ROLES.has(role) || (element instanceof HTMLTextAreaElement && editorAround(element))) return '';
   if (element instanceof HTMLInputElement && element.files) {
     return [...element.files].map(({ name }) => name).join(', ');
   }

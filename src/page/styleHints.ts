@@ -1,10 +1,13 @@
 // Asking every element for its pseudo-elements would double the time of a snapshot, and no element tells what a hover
 // would show. So the style sheets say which elements to look at.
 
-export const HAS_WORDS = /attr\(|"[^"]*[\p{L}\p{N}]/u;
+export const HAS_WORDS = /attr\(|"[^"]*[\p{L}\p{N}\p{Sc}]|^" ?[-−+%]"/u;
 const PSEUDO = /::?(before|after)\b/g;
 /** `nav li:hover > ul` gives `nav li`. */
 const HOVERED_ANCESTOR = /(?:^|,)\s*([^,()]+?):hover[\s>+~]+[^\s,]/g;
+
+/** Libraries that follow the pointer put no listener on a drop zone, so only its markup tells. */
+const DROP_ZONES = '.ui-droppable, .droppable, .dropzone, .drop-zone, [aria-dropeffect], [data-rfd-droppable-id]';
 
 interface Selectors {
   generators: string[];
@@ -14,10 +17,12 @@ interface Selectors {
 const selectorsOfSheet = new WeakMap<CSSStyleSheet, Selectors & { ruleCount: number }>();
 let generators = new WeakSet<Element>();
 let revealers = new WeakSet<Element>();
+let dropZones = new WeakSet<Element>();
 
 export function refreshStyleHints(): void {
   generators = new WeakSet();
   revealers = new WeakSet();
+  dropZones = new WeakSet();
   addStyleHints(document);
 }
 
@@ -29,6 +34,11 @@ export function addStyleHints(root: Document | ShadowRoot): void {
   };
   for (const element of select('generators')) generators.add(element);
   for (const element of select('revealers')) revealers.add(element);
+  for (const element of root.querySelectorAll(DROP_ZONES)) dropZones.add(element);
+}
+
+export function isMarkedAsDropZone(element: Element): boolean {
+  return dropZones.has(element);
 }
 
 /** A style sheet may put words before or after its content. */
@@ -77,6 +87,7 @@ function gather(rules: Iterable<CSSRule>, found: Selectors): void {
   }
 }
 
-function reveals({ display, visibility, opacity }: CSSStyleDeclaration): boolean {
-  return (display !== '' && display !== 'none') || visibility === 'visible' || opacity === '1';
+function reveals({ display, visibility, opacity, maxHeight }: CSSStyleDeclaration): boolean {
+  const unfolds = maxHeight !== '' && parseFloat(maxHeight) !== 0;
+  return (display !== '' && display !== 'none') || visibility === 'visible' || opacity === '1' || unfolds;
 }

@@ -2,17 +2,19 @@ import type { Control, PageLine } from '../protocol/pageApi';
 import { INFERRED_ROLES } from '../protocol/roles';
 import { shorten } from '../protocol/shorten';
 import { Camouflage } from './camouflage';
+import { editorAround } from './codeEditors';
 import { imageTextOf, NO_CONTENT } from './content';
 import { describeControl } from './controls';
 import { childrenOf, shadowRootOf } from './flatTree';
-import { generatedText } from './generatedText';
+import { generatedText, isSign } from './generatedText';
 import { areasOf } from './imageMaps';
 import { LineWriter, type LineOrigins } from './lineWriter';
 import { ariaLabelOf, nameOf } from './names';
 import { coversViewport, type Layer, type Probe } from './overlays';
+import { markBeforeDigits } from './raisedDigits';
 import { overlaps, type Rect } from './rect';
 import { ariaRoleOf, dialogRoleOf, roleOf, widgetRoleOf } from './roles';
-import { drawsText, isSeen, isTransparent, look, placeOfText, sightOfPage, type Sight } from './sight';
+import { awaitsScroll, drawsText, isSeen, isTransparent, look, placeOfText, sightOfPage, type Sight } from './sight';
 import { gaugeTextOf, isBar, isCell, isInline, isList, isRow, lineStyleOf } from './structure';
 import { addStyleHints, mayGenerateText, refreshStyleHints } from './styleHints';
 import { isBlank, tidy } from './text';
@@ -67,7 +69,10 @@ export class Walker {
     const { display } = style;
     if (display === 'none') return;
     // Pages lay a transparent native field over a drawn one, and the person's click lands on it.
-    if (isTransparent(style) && !(element.matches('input, select, textarea') && style.pointerEvents !== 'none')) return;
+    if (isTransparent(style) && !(element.matches('input, select, textarea') && style.pointerEvents !== 'none')) {
+      if (awaitsScroll(element, style)) this.#writer.note('more may fade in here once it is scrolled to');
+      return;
+    }
     const visit = { element, style, sight: look(element, style, parentSight, display) };
     const isLayer = this.#isLayer(visit);
     if (!isLayer && element !== this.#subject) {
@@ -106,6 +111,7 @@ export class Walker {
     };
     separate();
     writer.node = element;
+    if (display === 'inline' && writer.endsInDigit) writer.text(markBeforeDigits(element, style), false);
     if (writer.flow === 'row' && isCell(element) && this.#cellsInRow++ > 0) writer.text(' | ', false);
 
     const { flow, style: outerStyle } = writer;
@@ -165,6 +171,7 @@ export class Walker {
   /** A link around floated or placed content has no size of its own. */
   #isShown(element: Element, style: CSSStyleDeclaration, sight: Sight): boolean {
     if (isSeen(style, sight)) return true;
+    if (editorAround(element)?.checkVisibility({ opacityProperty: true })) return true;
     if (style.visibility !== 'visible' || NO_CONTENT.has(element.localName)) return false;
     return childrenOf(element).some((child) => {
       if (child instanceof Text) return !isBlank(child.data) && placeOfText(child, style, sight) !== undefined;
@@ -238,7 +245,7 @@ export class Walker {
     if (!mayGenerateText(element) || this.#isInLabel || !isSeen(style, sight)) return;
     const text = generatedText(element, pseudo);
     this.#writer.node = element;
-    if (text) this.#writer.text(` ${text} `, overlaps(sight.box, sight.view));
+    if (text) this.#writer.text(isSign(text) ? text : ` ${text} `, overlaps(sight.box, sight.view));
   }
 
   #writeText(node: Text, { element, style, sight }: Visit): void {

@@ -63,7 +63,7 @@ export interface Aim extends Point {
 
 export interface ElementFacts extends Identity {
   /** How `fill` must treat it. */
-  entry: 'text' | 'lines' | 'rich' | 'picker' | 'list' | 'file' | 'none';
+  entry: 'text' | 'lines' | 'rich' | 'code' | 'picker' | 'list' | 'file' | 'none';
   value: string;
   checked: boolean | undefined;
   isVisible: boolean;
@@ -71,6 +71,10 @@ export interface ElementFacts extends Identity {
   /** It listens for keys itself, or takes one character, so inserted text would pass it by. */
   needsKeys: boolean;
   maxLength: number | undefined;
+  /** How many narrow fields like it stand in a row, from it on. */
+  likeBoxes: number;
+  /** It offers a `datalist`. */
+  hasOwnList: boolean;
   /** Typing in it usually brings suggestions a moment later. */
   suggests: boolean;
   isReadOnly: boolean;
@@ -144,6 +148,8 @@ export interface PageApi {
   /** The file input that the element is or stands for. */
   fileInput(id: ElementId): { id: ElementId; multiple: boolean } | null;
   scroll(id: ElementId | null, direction: ScrollDirection, pixels: number | null): ScrollOutcome;
+  /** The part that the element is picked up by. */
+  dragHandle(id: ElementId): ElementId;
   watchDrop(): void;
   /** Whether the document had a drop event since `watchDrop`. */
   endDropWatch(): boolean;

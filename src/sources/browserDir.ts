@@ -15,6 +15,8 @@ const QUIET_PREFERENCES = {
   autofill: { profile_enabled: false, credit_card_enabled: false },
   browser: { enable_spellchecking: false },
   net: { network_prediction_options: 2 },
+  // A page can open these in a new window, where Chromium starts a mail program without asking.
+  policy: { url_blocklist: ['mailto:*', 'news:*', 'snews:*'] },
   profile: { exit_type: 'Normal', password_manager_leak_detection: false },
   safebrowsing: { enabled: false },
   search: { suggest_enabled: false },

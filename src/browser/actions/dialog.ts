@@ -21,7 +21,7 @@ export async function answerDialog({ turn, step }: StepContext): Promise<StepRes
       'No alert, confirm or prompt is open. For a dialog in the page, click its button.',
     );
   }
-  const promptText = step.promptText ?? tab.dialog.defaultPrompt;
+  const promptText = step.promptText ?? step.text ?? tab.dialog.defaultPrompt;
   await tab.cdp.send('Page.handleJavaScriptDialog', { accept: answer === 'accept', promptText });
   return {};
 }

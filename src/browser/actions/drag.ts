@@ -19,7 +19,7 @@ const REACTION_MS = 300;
 
 export async function drag(context: StepContext): Promise<StepResult> {
   const { turn, settler } = context;
-  const source = (await pointOf(context)) ?? (await locate(context));
+  const source = (await pointOf(context)) ?? (await handleOf(turn, await locate(context)));
   const destination = await destinationOf(context);
   await settler.watch('document' in source ? source.document : undefined);
   // Tried before anything is picked up, so that a refusal leaves the page as it was.
@@ -44,6 +44,10 @@ export async function drag(context: StepContext): Promise<StepResult> {
 export async function dropFiles(turn: Turn, target: Target, files: string[]): Promise<void> {
   const point = await patiently(turn, () => reach(turn, target, 'click'));
   await sendDrop(turn, point, { items: [], files, dragOperationsMask: 1 }, target.document);
+}
+
+async function handleOf(turn: Turn, { document, id }: Target): Promise<Target> {
+  return { document, id: await turn.call(document, 'dragHandle', id) };
 }
 
 async function destinationOf({ turn, step: { to } }: StepContext): Promise<Target | Point> {

@@ -1,10 +1,10 @@
 import { hasCode, TillerError } from '../../protocol/errors';
 import { FIELD_ROLES } from '../../protocol/roles';
 import { shorten } from '../../protocol/shorten';
-import { comparable } from '../snapshot/findLines';
+import { says } from '../snapshot/findLines';
 import { readPage } from '../snapshot/readPage';
 import { plainText } from '../snapshot/renderLine';
-import { targetOfRef, type Target } from '../target';
+import { parseRef, targetOfRef, type Target } from '../target';
 import type { Turn } from '../turn';
 import { locate } from './locate';
 import { requireValue, type Step, type StepContext, type StepResult } from './step';
@@ -62,7 +62,7 @@ async function checkFor(context: StepContext): Promise<Check> {
   }
   const wantsPresent = expect !== 'gone';
   if (ref !== undefined && step.value === undefined && expect !== 'text') {
-    if (wantsPresent) targetOfRef(turn.tab, ref);
+    if (wantsPresent || !turn.tab.session.refCounter.hasGiven(parseRef(ref))) targetOfRef(turn.tab, ref);
     return async () =>
       (await isVisible(turn, ref)) === wantsPresent ? undefined : `${ref} is ${wantsPresent ? 'not' : 'still'} visible`;
   }
@@ -84,7 +84,7 @@ function textOf(step: Step): string {
 
 async function showsText(turn: Turn, text: string, within: Target | undefined): Promise<boolean> {
   const { lines } = await readPage(turn, within);
-  return comparable(lines.map(plainText).join(' ')).includes(comparable(text).trim());
+  return says(lines.map(plainText).join(' '), text);
 }
 
 async function isVisible(turn: Turn, ref: string): Promise<boolean> {

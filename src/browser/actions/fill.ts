@@ -2,8 +2,9 @@ import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
-import { fillCodeBoxes } from './fillCodeBoxes';
 import { notePassword } from './filledPasswords';
+import { fillCodeBoxes, isForCodeBoxes } from './fillCodeBoxes';
+import { fillCodeEditor } from './fillCodeEditor';
 import { fillEditor } from './fillEditor';
 import { fillSlider } from './fillSlider';
 import { fillText } from './fillText';
@@ -51,6 +52,7 @@ async function enterText(turn: Turn, target: Target, field: ElementFacts, value:
   }
   await focusOn(turn, target, 'all');
   if (field.entry === 'rich') await fillEditor(turn, target, value);
-  else if (field.maxLength === 1 && value.length > 1) await fillCodeBoxes(turn, target, value);
+  else if (field.entry === 'code') await fillCodeEditor(turn, target, value);
+  else if (isForCodeBoxes(field, value)) await fillCodeBoxes(turn, target, value);
   else await fillText(turn, target, field, value);
 }

@@ -1,4 +1,5 @@
 import { TillerError } from '../../protocol/errors';
+import type { ElementFacts } from '../../protocol/pageApi';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { pressKey, splitCharacters, typeCharacter } from './keyboard';
@@ -7,6 +8,14 @@ import { focusedTarget, ignoreAftermath } from './locate';
 /** A page may move the focus on only after it has drawn. */
 const MOVING_ON_MS = 150;
 const POLL_MS = 15;
+
+/** With fewer, like fields could as well be the parts of a date. */
+const MIN_UNMARKED_BOXES = 4;
+
+export function isForCodeBoxes({ maxLength, likeBoxes }: ElementFacts, value: string): boolean {
+  if (maxLength !== undefined) return maxLength === 1 && value.length > 1;
+  return likeBoxes >= MIN_UNMARKED_BOXES && likeBoxes === value.length;
+}
 
 /** One box for each character. The first has the focus. */
 export async function fillCodeBoxes(turn: Turn, first: Target, code: string): Promise<void> {
@@ -37,5 +46,5 @@ async function boxAfter(turn: Turn, previous: Target): Promise<Target | undefine
     focused = await focusedTarget(turn);
   }
   const facts = focused && (await turn.call(focused.document, 'facts', focused.id).catch(ignoreAftermath));
-  return facts?.maxLength === 1 ? focused : undefined;
+  return facts && (facts.maxLength === 1 || facts.likeBoxes > 0) ? focused : undefined;
 }

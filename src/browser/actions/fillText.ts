@@ -15,7 +15,7 @@ export async function fillText(turn: Turn, target: Target, field: ElementFacts, 
   if (!(field.needsKeys && canUseKeys) && (await insertOverSelection(turn, target, value))) return;
   if (canUseKeys) {
     await clearByKeys(turn, target);
-    for (const character of splitCharacters(value)) await typeCharacter(turn, character);
+    await typeThroughMask(turn, target, value);
   }
   const holdsValue = async (): Promise<boolean> => {
     const held = await heldValue(turn, target);
@@ -38,6 +38,17 @@ async function insertOverSelection(turn: Turn, target: Target, value: string): P
   const release = value === '' ? undefined : releaseKeyOf(turn, value.slice(-1)).catch(ignoreDialogOpen);
   const [held] = await Promise.all([heldValue(turn, target), release]);
   return (held ?? value) === value;
+}
+
+/** A person does not type the slash or the space that a mask has just put in. */
+async function typeThroughMask(turn: Turn, target: Target, value: string): Promise<void> {
+  let typed = '';
+  for (const character of splitCharacters(value)) {
+    const mayBeAdded = significant(character) === '' && !typed.endsWith(character);
+    const isAdded = mayBeAdded && (await heldValue(turn, target)) === typed + character;
+    if (!isAdded) await typeCharacter(turn, character);
+    typed += character;
+  }
 }
 
 /** A mask keeps its own copy of the text, and gives up one character for each Backspace. */

@@ -1,9 +1,10 @@
 import { TillerError } from '../../protocol/errors';
+import type { ElementFacts } from '../../protocol/pageApi';
 import { FIELD_ROLES } from '../../protocol/roles';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { notePassword } from './filledPasswords';
-import { pressChord, pressKey, splitCharacters, typeCharacter } from './keyboard';
+import { insertText, pressChord, pressKey, runEditingCommand, splitCharacters, typeCharacter } from './keyboard';
 import { parseChord } from './keys';
 import { focusedTarget, locate, namesTarget, patiently, pointOf, reach } from './locate';
 import { clickEvents, LEFT_CLICK, sendMouse } from './mouse';
@@ -46,10 +47,16 @@ export async function type(context: StepContext): Promise<StepResult> {
   if (isSecret) notePassword(turn.tab.session, text.replace(/\r?\n$/, ''));
   await focusOn(turn, target, entry === 'text' || entry === 'lines' || entry === 'rich' ? 'end' : 'keep');
   for (const character of splitCharacters(text)) {
-    await (/^\r?\n$/.test(character) ? pressKey(turn, 'Enter') : typeCharacter(turn, character));
+    await (/^\r?\n$/.test(character) ? breakLine(turn, entry) : typeCharacter(turn, character));
   }
   if (!turn.tab.dialog && !turn.tab.load.pending) await settler.watch(target.document);
   return { patienceMs: suggests ? SUGGESTION_MS : 0 };
+}
+
+/** Where a field has lines, Enter often sends the message. */
+function breakLine(turn: Turn, entry: ElementFacts['entry']): Promise<void> {
+  if (entry === 'lines') return insertText(turn, '\n');
+  return entry === 'rich' ? runEditingCommand(turn, 'insertLineBreak') : pressKey(turn, 'Enter');
 }
 
 export async function press(context: StepContext): Promise<StepResult> {

@@ -36,6 +36,9 @@ export async function hover(context: StepContext): Promise<StepResult> {
 export async function setChecked(context: StepContext): Promise<StepResult> {
   const { turn, step, settler } = context;
   const wanted = step.action === 'check';
+  if (step.value && step.value.toLowerCase() !== String(wanted)) {
+    throw new TillerError('invalid_input', `${step.action} takes no value. Use check or uncheck on the box itself.`);
+  }
   const target = await locate(context, CHECK_ROLES);
   const { document, id } = target;
   await turn.call(document, 'verify', id);

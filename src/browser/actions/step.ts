@@ -5,7 +5,7 @@ import type { Turn } from '../turn';
 
 const MAX_VALUE_LENGTH = 1_000_000;
 
-export const stepSchema = z.strictObject({
+const stepShape = {
   action: z.enum([
     ...(['click', 'dblclick', 'hover', 'focus', 'fill', 'type', 'select', 'check', 'uncheck'] as const),
     ...(['press', 'scroll', 'drag', 'upload', 'dialog', 'wait', 'assert'] as const),
@@ -20,6 +20,13 @@ export const stepSchema = z.strictObject({
   timeoutMs: z.int().min(0).optional(),
   base64: z.string().optional().describe('upload: bytes; value is the name'),
   promptText: z.string().optional(),
+};
+
+export const stepSchema = z.strictObject(stepShape, {
+  error: (issue) =>
+    issue.code === 'unrecognized_keys'
+      ? `Unrecognized key "${issue.keys.join('", "')}" (a step takes ${Object.keys(stepShape).join(', ')})`
+      : undefined,
 });
 
 export type Step = z.output<typeof stepSchema>;

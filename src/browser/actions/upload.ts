@@ -2,7 +2,6 @@ import { ignoreCdpError } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
 import type { FileChooser } from '../tab';
 import type { Target } from '../target';
-import type { Turn } from '../turn';
 import { dropFiles } from './drag';
 import { locate, patiently, reach } from './locate';
 import { clickOn } from './mouse';
@@ -23,7 +22,7 @@ export async function upload(context: StepContext): Promise<StepResult> {
   const input = await turn.call(document, 'fileInput', target.id);
   if (input) {
     refuseSeveral(files, input.multiple);
-    await patiently(turn, () => reach(turn, target, 'click'));
+    await patiently(turn, () => reach(turn, { document, id: input.id }, 'click'));
     await turn.act(() =>
       document.withElement(input.id, (objectId) => document.cdp.send('DOM.setFileInputFiles', { files, objectId })),
     );
@@ -36,13 +35,13 @@ export async function upload(context: StepContext): Promise<StepResult> {
     return { patienceMs: REACTION_MS };
   }
 
-  const { cdp, backendNodeId, multiple } = await openChooser(turn, target);
+  const { cdp, backendNodeId, multiple } = await openChooser(context, target);
   refuseSeveral(files, multiple);
   await turn.act(() => cdp.send('DOM.setFileInputFiles', { files, backendNodeId }));
   return { patienceMs: REACTION_MS };
 }
 
-async function openChooser(turn: Turn, target: Target): Promise<FileChooser> {
+async function openChooser({ turn, settler }: StepContext, target: Target): Promise<FileChooser> {
   const { tab } = turn;
   const { cdp } = target.document;
   const choosers: FileChooser[] = [];
@@ -50,7 +49,13 @@ async function openChooser(turn: Turn, target: Target): Promise<FileChooser> {
   try {
     await turn.run(() => cdp.send('Page.setInterceptFileChooserDialog', { enabled: true }));
     await clickOn(turn, target);
-    await turn.until(() => choosers.length > 0, CHOOSER_MS, [tab.onFileChooser]);
+    const hasOpened = (): Promise<boolean> => turn.until(() => choosers.length > 0, CHOOSER_MS, [tab.onFileChooser]);
+    // Some pages first ask their server where the file is to go.
+    if (!(await hasOpened()) && settler.unanswered.length > 0) await settler.settle().then(hasOpened);
+    if (choosers.length === 0 && tab.notices.has('fileChooser')) {
+      const cause = 'The page asks through showOpenFilePicker, which cannot be given a file.';
+      throw new TillerError('action_failed', `${cause} Use its file input or drop zone, if it has one.`);
+    }
   } finally {
     undo();
     tab.notices.take('fileChooser');

@@ -50,6 +50,16 @@ export async function takeScreenshot(
   extractor: Extractor,
   request: ScreenshotRequest,
 ): Promise<Screenshot> {
+  if (!request.hasMarks || request.subject !== 'fullPage') return measureAndDraw(turn, extractor, request);
+  // Chromium draws a whole page without its scrollbar. That moves the content, so marks are measured without it too.
+  const hideScrollbars = (hidden: boolean): void => {
+    void turn.tab.cdp.send('Emulation.setScrollbarsHidden', { hidden }).catch(ignoreCdpError);
+  };
+  hideScrollbars(true);
+  return measureAndDraw(turn, extractor, request).finally(() => hideScrollbars(false));
+}
+
+async function measureAndDraw(turn: Turn, extractor: Extractor, request: ScreenshotRequest): Promise<Screenshot> {
   const { subject, format, hasMarks, isForFile } = request;
   const layout = await inTime(layoutOf(turn, extractor).catch(ignoreDocumentGone), ANSWER_LIMIT_MS);
   if (!layout) return stalledScreenshot(turn, request);

@@ -10,13 +10,30 @@ export interface Found {
 
 /** Case, accents, spacing and width do not count. */
 export function comparable(text: string): string {
+  return withoutAccents(text).toLowerCase();
+}
+
+/**
+ * Stricter than a search, since it passes for proof. The text has to start a word, and a capital at its start counts:
+ * neither "Unsaved" nor "Not saved" says "Saved", nor "13 items" "3 items".
+ */
+export function says(whole: string, text: string): boolean {
+  const [shown, wanted] = [withoutAccents(whole), withoutAccents(text).trim()];
+  const needsCapital = /^\p{Lu}\p{Ll}/u.test(wanted);
+  const before = /^\d/.test(wanted) ? String.raw`(?<!\d)` : /^\p{Ll}/u.test(wanted) ? String.raw`(?<!\p{Ll})` : '';
+  const after = /\d$/.test(wanted) ? String.raw`(?!\d)` : '';
+  const literal = wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+  const matches = [...shown.matchAll(new RegExp(before + literal + after, 'giu'))];
+  return matches.some(([found]) => !needsCapital || found.startsWith(wanted.charAt(0)));
+}
+
+function withoutAccents(text: string): string {
   return text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
-    .replace(/\s+/g, ' ')
-    .toLowerCase();
+    .replace(/\s+/g, ' ');
 }
 
 /** The lines that hold the text, each with the line on either side, its heading and its table's first row. */

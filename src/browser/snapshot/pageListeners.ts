@@ -4,8 +4,11 @@ import { ignoreCdpError } from '../../cdp/cdpSession';
 import type { PageDocument } from '../pageDocument';
 import { handlerSources } from './handlerSources';
 import { withNodes } from './lendNodes';
+import { REACT_ROOT_EVENTS, reactListeners } from './reactListeners';
 
 type Listener = Protocol.DOMDebugger.EventListener;
+/** A framework's handler has no place in a script that the browser knows of. */
+type AnyListener = Pick<Listener, 'type'> & Partial<Listener>;
 
 const RELEVANT_EVENTS = new Set([
   ...['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu'],
@@ -54,7 +57,9 @@ export class PageListeners {
   async #updateNodes({ documentId }: Roots): Promise<void> {
     const document = this.#document;
     const before = this.#byNode;
-    const now = groupByNode(await this.#listenersOf(documentId, -1));
+    const listeners = await this.#listenersOf(documentId, -1);
+    const hasReact = REACT_ROOT_EVENTS.every((event) => listeners.some(({ type }) => type === event));
+    const now = groupByNode(hasReact ? [...listeners, ...(await reactListeners(document.cdp, documentId))] : listeners);
     const hasChanged = (node: number): boolean => before.get(node)?.signature !== now.get(node)?.signature;
     const changed = [...new Set([...before.keys(), ...now.keys()])].filter(hasChanged);
     await withNodes(document, changed, async (nodes, batch) => {
@@ -106,15 +111,15 @@ export class PageListeners {
   }
 }
 
-function isRelevant({ type }: Listener): boolean {
+function isRelevant({ type }: AnyListener): boolean {
   return RELEVANT_EVENTS.has(type);
 }
 
-function signatureOf({ type, scriptId, lineNumber, columnNumber }: Listener): string {
+function signatureOf({ type, scriptId = '', lineNumber = 0, columnNumber = 0 }: AnyListener): string {
   return `${type}@${scriptId}:${lineNumber}:${columnNumber} `;
 }
 
-function groupByNode(listeners: Listener[]): Map<number, NodeListeners> {
+function groupByNode(listeners: AnyListener[]): Map<number, NodeListeners> {
   const byNode = new Map<number, NodeListeners>();
   for (const listener of listeners.filter(isRelevant)) {
     if (!listener.backendNodeId) continue;

@@ -17,6 +17,7 @@ const PLURALS: [NoticeKind, string][] = [
   ['tab', 'new tabs'],
   ['download', 'downloads'],
   ['fileChooser', 'file choosers'],
+  ['externalLink', 'links to other programs'],
   ['exception', 'exceptions'],
   ['failedRequest', 'failed requests'],
 ];
@@ -74,6 +75,8 @@ function describeNotice(tab: Tab, notice: Notice): string | undefined {
       return describeDownload(notice.download);
     case 'fileChooser':
       return 'A file chooser opened. Use an upload step on the same target.';
+    case 'externalLink':
+      return `Not opened, since it is for another program: ${quote(notice.url)}`;
     case 'exception':
       return `Exception: ${quote(notice.entry.text)}`;
     case 'failedRequest': {
