@@ -120,6 +120,17 @@ describe('a page that does everything with what is typed', () => {
     expect([reply, JSON.stringify(request), await whole('inspect', { kind: 'console' })].join()).not.toMatch(LEAK);
   });
 
+  test('a HAR file has it only if the person asks for credentials', async () => {
+    const person = personAt(agent.runtime);
+    const ids = person.tab.network.requests.after(0).map(({ id }) => id);
+    const exported = async (withCredentials: boolean) =>
+      JSON.stringify((await person.run('panel_har', { ids, withBodies: true, withCredentials })).data);
+    expect(await exported(true)).toMatch(LEAK);
+    const plain = await exported(false);
+    expect(plain).toMatch(/a person held the tab[^]*\[withheld\]/);
+    expect(plain).not.toMatch(LEAK);
+  });
+
   test("Tiller's own log and the activity log have none of it", () => {
     const activity = JSON.stringify(agent.runtime.pipeline.activity.calls.after(0));
     expect(activity).toContain('browser_snapshot');
@@ -159,6 +170,7 @@ describe('wherever it is typed', () => {
     const { content } = await call('snapshot');
     expect(content.match(/filled by a person/g)).toHaveLength(6);
     expect(content).toContain('Code [withheld]');
+    expect(await whole('evaluate', { expression: 'Number(code.textContent.slice(-6))' })).not.toContain('482913');
     expect(await open('<input aria-label="Amount" value="4">')).toContain('= "4"');
   });
 

@@ -29,7 +29,7 @@ interface TabControl {
 }
 
 export function heldError({ id }: Tab): TillerError {
-  const next = 'Call browser_challenge with action wait: it returns when they hand it back.';
+  const next = 'Try again later, or call browser_challenge with action wait: it returns when they hand it back.';
   return new TillerError('held_by_person', `A person has taken over tab ${id}. ${next}`);
 }
 

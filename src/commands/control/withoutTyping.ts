@@ -1,4 +1,5 @@
 import { maskPasswords, maskPasswordsInAddresses, passwordsOf } from '../../browser/actions/filledPasswords';
+import { MASK } from '../../browser/control/typedTexts';
 import type { Session } from '../../browser/session';
 import { TillerError } from '../../protocol/errors';
 import type { Reply } from '../command';
@@ -27,7 +28,10 @@ export function errorWithoutTyping(sessions: Session[], error: TillerError): Til
 }
 
 function maskFor(sessions: Session[], text: string): string {
-  return sessions.reduce((masked, session) => maskPasswordsInAddresses(session, session.control.typed.mask(masked)), text);
+  return sessions.reduce(
+    (masked, session) => maskPasswordsInAddresses(session, session.control.typed.mask(masked)),
+    text,
+  );
 }
 
 function maskFields(fields: object, mask: (text: string) => string, kept?: Set<string>): Record<string, unknown> {
@@ -40,6 +44,8 @@ function maskFields(fields: object, mask: (text: string) => string, kept?: Set<s
 
 function maskValue(value: unknown, mask: (text: string) => string): unknown {
   if (typeof value === 'string') return mask(value);
+  // A script may have parsed a code that was typed.
+  if (typeof value === 'number' && mask(String(value)) === MASK) return MASK;
   if (Array.isArray(value)) return value.map((item) => maskValue(item, mask));
   return typeof value === 'object' && value !== null ? maskFields(value, mask) : value;
 }

@@ -12,8 +12,12 @@ const MAX_PROSE_BESIDE_FORM = 200;
 /** The login or code that a page with little else on it asks for. */
 export function findLoginPage({ prose, inputs }: Outline): ChallengeKind | undefined {
   const hasOwnContent = prose.length > MAX_PROSE_BESIDE_FORM;
-  const central = inputs.filter((input) => !hasOwnContent || !isInCorner(input));
   const headings = [document.title, ...shown('h1, h2').map(({ textContent }) => textContent)].join(' ');
+  const isAside = (input: HTMLInputElement): boolean => {
+    if (input.closest('header, [role=banner]')) return hasOwnContent || !SIGN_IN.test(headings);
+    return hasOwnContent && isInCorner(input);
+  };
+  const central = inputs.filter((input) => !isAside(input));
   return kindOf(central, headings);
 }
 
@@ -42,7 +46,6 @@ function isForCode({ autocomplete, name, id, ariaLabel, labels }: HTMLInputEleme
 }
 
 function isInCorner(input: HTMLInputElement): boolean {
-  if (input.closest('header, [role=banner]')) return true;
   const { left, right, top } = input.getBoundingClientRect();
   const isAtSide = right < innerWidth / 4 || left > (innerWidth * 2) / 3;
   return isAtSide && top + scrollY < innerHeight / 6;

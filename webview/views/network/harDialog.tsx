@@ -57,7 +57,7 @@ export function HarDialog({ target, rows, onClose }: Props): VNode {
       </label>
       <label>
         <input type="checkbox" checked={withCredentials} onChange={() => setWithCredentials(!withCredentials)} />
-        Include cookies and credential headers. Whoever has them can use your logins
+        Include cookies, credential headers and typed text. Whoever has them can use your logins
       </label>
       {problem && (
         <p class="har-problem" role="alert">

@@ -1,4 +1,7 @@
+import { maskPasswords } from '../../../browser/actions/filledPasswords';
+import { MASK } from '../../../browser/control/typedTexts';
 import type { RequestEntry } from '../../../browser/inspect/requestEntry';
+import type { Session } from '../../../browser/session';
 import type { Turn } from '../../../browser/turn';
 import { VERSION } from '../../../protocol/version';
 import { harEntry, type Exchange } from './harEntry';
@@ -18,7 +21,10 @@ export interface HarChoices {
 /** The requests as a HAR 1.2 file, which says in its own comment what it holds. */
 export async function writeHar(turn: Turn, { ids, withBodies, withCredentials }: HarChoices): Promise<string> {
   const { requests } = turn.tab.network;
-  const entries = [...new Set(ids)].flatMap((id) => requests.get(id) ?? []);
+  const { session } = turn.tab;
+  const asked = [...new Set(ids)].flatMap((id) => requests.get(id) ?? []);
+  const entries = asked.filter(({ startedAt }) => withCredentials || !session.control.wasHeldAt(turn.tab, startedAt));
+  const replacer = withCredentials ? undefined : withoutTyping(session);
   let room = MAX_BODIES_BYTES;
   const ifRoom = async (read: () => Promise<Body>): Promise<Body> => {
     if (!withBodies) return NOT_ASKED;
@@ -36,15 +42,25 @@ export async function writeHar(turn: Turn, { ids, withBodies, withCredentials }:
   const written: string[] = [];
   for (let start = 0; start < entries.length; start += READ_AT_ONCE) {
     const exchanges = await Promise.all(entries.slice(start, start + READ_AT_ONCE).map(exchangeOf));
-    written.push(...exchanges.map((exchange) => JSON.stringify(harEntry(exchange, withCredentials))));
+    written.push(...exchanges.map((exchange) => JSON.stringify(harEntry(exchange, withCredentials), replacer)));
     await turn.run(() => new Promise(setImmediate));
   }
   const comment = [
     `Cookies and credential headers are ${withCredentials ? 'included' : 'left out'}.`,
     `Bodies are ${withBodies ? 'included' : 'left out'}.`,
+    ...(entries.length < asked.length ? ['Requests made while a person held the tab are left out.'] : []),
     ...(requests.dropped > 0 ? [`The tab's log had dropped its oldest ${requests.dropped} requests.`] : []),
   ].join(' ');
   const creator = JSON.stringify({ name: 'Tiller', version: VERSION });
   const head = `"version":"1.2","creator":${creator},"comment":${JSON.stringify(comment)}`;
   return `{"log":{${head},"entries":[\n${written.join(',\n')}\n]}}\n`;
+}
+
+/** A saved file is a log that an agent may read. */
+function withoutTyping(session: Session): (name: string, value: unknown) => unknown {
+  return (name, value) => {
+    if (typeof value !== 'string' || name === 'startedDateTime') return value;
+    const masked = maskPasswords(session, session.control.typed.mask(value));
+    return name === 'url' ? masked.replaceAll(MASK, encodeURIComponent(MASK)) : masked;
+  };
 }
