@@ -1,4 +1,4 @@
-import { cp } from 'node:fs/promises';
+import { cp, rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { writeLicenses } from './scripts/writeLicenses.mjs';
@@ -13,6 +13,8 @@ const node = {
   target: 'node20',
   // playwright-core reads its own files at run time, so it ships unbundled.
   external: ['vscode', 'playwright-core'],
+  // Neither the extension host nor a script with a code cache has `import()`.
+  supported: { 'dynamic-import': false },
   // The default build of jsonc-parser hides its imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
 };
@@ -38,7 +40,7 @@ const keepApart = {
   },
 };
 
-const editor = { ...node, entryPoints: EDITOR_FILES, plugins: [keepApart], supported: { 'dynamic-import': false } };
+const editor = { ...node, entryPoints: EDITOR_FILES, plugins: [keepApart] };
 
 const ui = {
   ...inPage,
@@ -52,11 +54,19 @@ const ui = {
   ],
 };
 
+await rm('dist/cache', { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
+  build({ ...node, entryPoints: { cliBundle: 'src/cli/cliBundle.ts' } }),
   build({ ...inPage, entryPoints: { errands: 'src/page/errands/main.ts' } }),
   build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller', footer: { js: 'tiller;' } }),
-  build({ ...node, entryPoints: { pdf: 'src/pdf/main.ts' }, format: 'esm', outExtension: { '.js': '.mjs' } }),
+  build({
+    ...node,
+    entryPoints: { pdf: 'src/pdf/main.ts' },
+    format: 'esm',
+    supported: {},
+    outExtension: { '.js': '.mjs' },
+  }),
   // Given a window, turndown tries out its DOMParser, which a page with Trusted Types would report as a violation.
   build({
     ...inPage,

@@ -12,7 +12,7 @@ const UNUSED_IN_PLAYWRIGHT = ['types', 'lib/vite'];
 
 async function stageProject(stage) {
   const shipped = SHIPPED.filter((name) => existsSync(join(PROJECT_DIR, name)));
-  const filter = (path) => !path.endsWith('.map');
+  const filter = (path) => !path.endsWith('.map') && !path.endsWith(join('dist', 'cache'));
   for (const name of shipped) await cp(join(PROJECT_DIR, name), join(stage, name), { recursive: true, filter });
 
   const manifest = JSON.parse(await readFile(join(PROJECT_DIR, 'package.json'), 'utf8'));

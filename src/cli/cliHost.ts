@@ -2,6 +2,6 @@ import type { Host, Logger } from '../protocol/host';
 
 export function cliHost(log: Logger): Host {
   const roots = [process.cwd()];
-  // This file is bundled into dist/cli.js, beside the other bundles.
+  // This file is bundled into dist/cliBundle.js, beside the other bundles.
   return { log, assetsDir: __dirname, roots: () => roots };
 }
