@@ -23,18 +23,26 @@ export async function startDriver() {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
-  const call = async (operation: string, ...args: unknown[]) => {
+  const callOn = async (socket: Socket, operation: string, args: unknown[]) => {
     const id = ++lastId;
-    current!.write(`${JSON.stringify({ id, operation, args })}\n`);
+    socket.write(`${JSON.stringify({ id, operation, args })}\n`);
     const [{ result, error }] = await once(answers, String(id));
     if (error) throw new Error(error);
     return result;
   };
+  const call = (operation: string, ...args: unknown[]) => callOn(current!, operation, args);
 
   return {
     env: { TEST_DRIVER_PORT: String((server.address() as AddressInfo).port) },
     nextWindow: () => once(server, 'connection'),
     call,
+    /** Gives the `call` of the next window to load, while this one's stays with the present window. */
+    async otherWindow() {
+      const present = current;
+      const [socket] = await once(server, 'connection');
+      current = present;
+      return (operation: string, ...args: unknown[]) => callOn(socket, operation, args);
+    },
     /** Starts Tiller's server in the editor's own MCP client, and answers that client's questions in advance. */
     async startMcp() {
       await call('command', 'setContext', 'vscode.chat.tools.global.autoApprove.testMode', true);

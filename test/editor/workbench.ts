@@ -1,11 +1,40 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Page } from 'playwright-core';
 import { readRecords } from '../../src/store/readRecords';
 import { launchViewer, liveView, RESULTS } from '../support/viewer';
 import { startCodeServer } from './codeServer';
 import { startDriver } from './driver';
 
 const SLOW_MS = 60_000;
+const READY = /^\s*Tiller$/;
+
+/** What a person sees and does in any window. */
+function controlsOf(page: Page) {
+  const row = (text: string) =>
+    page.locator('.part.sidebar').getByRole('treeitem').filter({ has: page.locator('.label-name').getByText(text, { exact: true }) });
+  /** Picks from the open picker. A label that is typed whole is listed first. */
+  const pick = async (label: string, prefix = '') => {
+    await page.locator('.quick-input-box input').fill(prefix + label);
+    await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: label }).waitFor();
+    await page.keyboard.press('Enter');
+  };
+  return {
+    status: page.locator('[id="tiller.tiller.status"]'),
+    toast: (text: string) => page.locator('.notification-toast', { hasText: text }),
+    pick,
+    async runCommand(title: string) {
+      await page.keyboard.press('F1');
+      await pick(title, '>');
+    },
+    /** A row of the side bar, by its label. */
+    row,
+    async rowAction(label: string, name: string) {
+      await row(label).hover();
+      await row(label).getByRole('button', { name }).click();
+    },
+  };
+}
 
 /** One editor window on a new workspace of one folder, `root`. The workspace is not trusted yet. */
 export async function openWorkbench(workspaceSettings: object) {
@@ -16,9 +45,11 @@ export async function openWorkbench(workspaceSettings: object) {
   await mkdir(root);
   await writeFile(workspaceFile, JSON.stringify({ folders: [{ path: root }], settings: workspaceSettings }));
 
-  const page = await viewer.newPage({ viewport: { width: 1440, height: 810 } });
-  page.setDefaultTimeout(SLOW_MS);
-  const status = page.locator('[id="tiller.tiller.status"]');
+  const permissions = ['clipboard-read', 'clipboard-write'];
+  const context = await viewer.newContext({ viewport: { width: 1440, height: 810 }, permissions });
+  context.setDefaultTimeout(SLOW_MS);
+  const page = await context.newPage();
+  const controls = controlsOf(page);
   const panel = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
   const record = async () => (await readRecords(server.dataDir)).sort((a, b) => b.writtenAt - a.writtenAt)[0];
 
@@ -28,22 +59,24 @@ export async function openWorkbench(workspaceSettings: object) {
     page,
     root,
     workspaceFile,
-    status,
+    ...controls,
     panel,
     view: liveView(panel),
     record,
     /** Opens or reloads the window, and waits until Tiller is ready in it. */
     async load() {
       await Promise.all([driver.nextWindow(), page.goto(`${server.origin}/?workspace=${workspaceFile}`)]);
-      await status.getByText(/^\s*Tiller$/).waitFor();
+      await controls.status.getByText(READY).waitFor();
     },
-    async runCommand(title: string) {
-      await page.keyboard.press('F1');
-      await page.locator('.quick-input-box input').fill(`>${title}`);
-      await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: title }).waitFor();
-      await page.keyboard.press('Enter');
+    async openSecondWindow(folder: string) {
+      const other = await context.newPage();
+      const [call] = await Promise.all([driver.otherWindow(), other.goto(`${server.origin}/?folder=${folder}`)]);
+      const itsControls = controlsOf(other);
+      await itsControls.status.getByText(READY).waitFor();
+      // Leaving the page tells the server that the window has closed, and has not just lost its connection.
+      const close = () => other.goto('about:blank').then(() => other.close());
+      return { ...itsControls, call, close };
     },
-    toast: (text: string) => page.locator('.notification-toast', { hasText: text }),
     /** A tool call as an agent outside the editor makes it. Gives the reply's text, or the error's. */
     async rest(tool: string, input: object = {}): Promise<string> {
       const { origin, agentToken } = await record();

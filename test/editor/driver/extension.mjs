@@ -1,9 +1,14 @@
+import { createRequire } from 'node:module';
 import { connect } from 'node:net';
+import { basename } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as vscode from 'vscode';
 
 const operations = {
   command: (id, ...args) => vscode.commands.executeCommand(id, ...args),
+  clipboard: () => vscode.env.clipboard.readText(),
+  activeText: () => vscode.window.activeTextEditor?.document.getText(),
+  loadedFiles: () => Object.keys(createRequire(import.meta.url).cache).map((file) => basename(file)),
   toolNames: () => vscode.lm.tools.map(({ name }) => name),
   async invokeTool(name, input) {
     const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken: undefined });

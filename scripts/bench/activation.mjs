@@ -1,0 +1,57 @@
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { importSource } from '../generate/importSource.mjs';
+import { runCodeServer } from '../runCodeServer.mjs';
+import { median } from './measure.mjs';
+
+const LOADS = 5;
+const SLOW_MS = 120_000;
+const OFFLINE = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+
+/** The extension's activation time as VS Code reports it, over several window loads. It needs `npm run package`. */
+export async function measureActivation() {
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'tiller-activation-')));
+  const project = join(folder, 'project');
+  let server;
+  let browser;
+  try {
+    await mkdir(project);
+    server = await runCodeServer({
+      folder,
+      env: { ...process.env, XDG_CONFIG_HOME: join(folder, 'config') },
+      userSettings: { 'security.workspace.trust.enabled': false },
+      machineSettings: { 'tiller.port': 0, 'tiller.dataDir': join(folder, 'data') },
+    });
+    const { findBrowser } = await importSource('src/sources/findBrowser.ts');
+    browser = await chromium.launch({ executablePath: await findBrowser(process.env.TILLER_EXECUTABLE_PATH), args: OFFLINE });
+    const page = await browser.newPage();
+    page.setDefaultTimeout(SLOW_MS);
+    const times = [];
+    for (let load = 1; load <= LOADS; load++) times.push(await loadWindow(page, `${server.origin}/?folder=${project}`));
+    return { activationMs: median(times) };
+  } finally {
+    await browser?.close();
+    await server?.stop();
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+/** Each load has an extension host of its own. */
+async function loadWindow(page, url) {
+  await page.goto(url);
+  await page.locator('[id="tiller.tiller.status"]').getByText(/^\s*Tiller$/).waitFor();
+  await runCommand(page, 'Developer: Show Running Extensions');
+  const entry = page.locator('.runtime-extensions-editor .extension', { hasText: 'Tiller' });
+  const text = await entry.locator('.activation-time').getByText(/\dms/).innerText();
+  await runCommand(page, 'View: Close All Editors');
+  return Number(/(\d+)ms/.exec(text)[1]);
+}
+
+async function runCommand(page, title) {
+  await page.keyboard.press('F1');
+  await page.locator('.quick-input-box input').fill(`>${title}`);
+  await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: title }).waitFor();
+  await page.keyboard.press('Enter');
+}
