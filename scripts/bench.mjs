@@ -5,6 +5,7 @@ import { setUp } from './setUp.mjs';
 const PARTS = {
   loop: async () => (await import('./bench/loop.mjs')).measureLoop(),
   scale: async () => (await import('./bench/scale.mjs')).measureScale(),
+  activation: async () => (await import('./bench/activation.mjs')).measureActivation(),
 };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

@@ -8,6 +8,8 @@ import { DRIVER_EXTENSION } from './driver';
 const USER_SETTINGS = {
   'chat.tools.global.autoApprove': true,
   'security.workspace.trust.startupPrompt': 'always',
+  // A webview takes the focus a moment after it is shown, which would close a picker that a test has just opened.
+  'workbench.quickOpen.closeOnFocusLost': false,
 };
 
 /** A real VS Code with tiller.vsix and the driver installed. All that it writes is in `folder`. */

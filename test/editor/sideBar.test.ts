@@ -72,7 +72,6 @@ beforeAll(async () => {
     'tiller.allowedHosts': ['127.0.0.1'],
   });
   await Promise.all([editor.load(), editor.page.getByRole('button', { name: /^Yes, I trust/ }).click()]);
-  editor.page.setDefaultTimeout(15_000); // TEMP
 }, 240_000);
 
 beforeEach(({ onTestFailed, task }) => {
@@ -90,8 +89,12 @@ describe('the workbench', { timeout: 120_000 }, () => {
     await editor.page.locator('.activitybar').getByRole('tab', { name: 'Tiller' }).click();
     await editor.page.getByText('No browser is open').waitFor();
     await editor.page.getByText('A profile keeps logins').waitFor();
-    await editor.page.locator('.welcome-view').getByText('Get started').click();
-    await editor.page.getByText('Check the browser').first().waitFor();
+    // Offline, the editor learns of an extension's walkthrough five seconds after the window has loaded.
+    const openWalkthrough = async () => {
+      await editor.page.locator('.welcome-view').getByText('Get started').click();
+      return editor.page.getByText('Check the browser').count();
+    };
+    await expect.poll(openWalkthrough, { interval: 1000, timeout: 60_000 }).toBeGreaterThan(0);
     await editor.panel.getByText('A browser of its own').waitFor();
     await editor.shoot('welcome');
     const loaded = await editor.driver.call('loadedFiles');
@@ -154,7 +157,7 @@ describe('the workbench', { timeout: 120_000 }, () => {
     await editor.page.getByPlaceholder('work').fill('../up');
     await editor.page.locator('.quick-input-message').getByText('cannot name a profile').waitFor();
     await editor.page.getByPlaceholder('work').fill(' Shop ');
-    await editor.page.keyboard.press('Enter');
+    await editor.page.getByPlaceholder('work').press('Enter');
     await editor.row('shop').getByText('in use').waitFor();
     await editor.view.currentTab.getByText(/New Tab/i).waitFor();
     await editor.rowAction('You', 'New Tab');

@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
+import { expect } from 'vitest';
 import { readRecords } from '../../src/store/readRecords';
 import { launchViewer, liveView, RESULTS } from '../support/viewer';
 import { startCodeServer } from './codeServer';
@@ -13,25 +14,32 @@ const READY = /^\s*Tiller$/;
 function controlsOf(page: Page) {
   const row = (text: string) =>
     page.locator('.part.sidebar').getByRole('treeitem').filter({ has: page.locator('.label-name').getByText(text, { exact: true }) });
-  /** Picks from the open picker. A label that is typed whole is listed first. */
+  const input = page.locator('.quick-input-box input');
+  /** Picks from the open picker by the whole label, since one that was used lately is listed first. */
   const pick = async (label: string, prefix = '') => {
-    await page.locator('.quick-input-box input').fill(prefix + label);
-    await page.locator('.quick-input-list .monaco-list-row.focused', { hasText: label }).waitFor();
-    await page.keyboard.press('Enter');
+    await input.fill(prefix + label);
+    await page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
   };
   return {
     status: page.locator('[id="tiller.tiller.status"]'),
     toast: (text: string) => page.locator('.notification-toast', { hasText: text }),
     pick,
     async runCommand(title: string) {
-      await page.keyboard.press('F1');
+      // The focus may be in a webview that is closing, where a key is lost.
+      await page.locator('.part.statusbar').press('F1');
       await pick(title, '>');
     },
     /** A row of the side bar, by its label. */
     row,
     async rowAction(label: string, name: string) {
-      await row(label).hover();
-      await row(label).getByRole('button', { name }).click();
+      const button = row(label).getByRole('button', { name });
+      // A row can move from under the mouse while the tree is redrawn.
+      const isOffered = async () => {
+        await row(label).hover();
+        return button.isVisible();
+      };
+      await expect.poll(isOffered, { timeout: SLOW_MS }).toBe(true);
+      await button.click();
     },
   };
 }
