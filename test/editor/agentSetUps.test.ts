@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -11,6 +10,7 @@ import { startRuntime } from '../../src/runtime/runtime';
 import { connectStdio } from '../support/mcpClient';
 import { runtimeSetUp } from '../support/runtime';
 import { runTiller } from '../support/tillerProcess';
+import { claudeArguments } from './agentClients';
 
 const AWKWARD = `/Users/o'neil/Application Support/$HOME "x" \\ é/tiller`;
 
@@ -19,8 +19,7 @@ function textFor(agent: string, launcher = AWKWARD, platform: NodeJS.Platform = 
 }
 
 test('each set-up carries an awkward path unchanged', () => {
-  const script = `claude() { printf '%s\\n' "$@"; }; ${textFor('Claude Code')}`;
-  const words = execFileSync('sh', ['-c', script], { encoding: 'utf8' }).trim().split('\n');
+  const words = claudeArguments(textFor('Claude Code'));
   expect(words).toEqual(['mcp', 'add', '--scope', 'user', 'tiller', '--', AWKWARD, 'mcp']);
   expect(parse(textFor('Codex'))).toEqual({ mcp_servers: { tiller: { command: AWKWARD, args: ['mcp'] } } });
   expect(JSON.parse(textFor('Cursor')).mcpServers.tiller).toEqual({

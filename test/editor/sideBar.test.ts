@@ -9,6 +9,7 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { findBrowser } from '../../src/sources/findBrowser';
 import { readRecords } from '../../src/store/readRecords';
 import { startSite } from '../support/site';
+import { LAUNCHES, type ServerLaunch } from './agentClients';
 import { openWorkbench } from './workbench';
 
 // An editor takes long to start, so these tests are one story, and run in order.
@@ -16,7 +17,7 @@ let editor: Awaited<ReturnType<typeof openWorkbench>>;
 let site: Awaited<ReturnType<typeof startSite>>;
 let port: number;
 let agent: Client;
-let server: { command: string; args: string[] };
+let server: ServerLaunch;
 
 const SHOP = '<title>Shop $(bug) [x](command:a)</title><body style="background:lime"><h1>Rope</h1><p>Ten metres.</p>';
 
@@ -45,16 +46,24 @@ async function writeBrowserScript() {
   await writeFile(file('browser'), lines.join('\n'), { mode: 0o755 });
 }
 
-/** Starts the server as a client with a bare environment does, far from the workspace. */
-async function connect(name: string, { command, args }: typeof server) {
+/** Starts the server as a client with a bare environment does. */
+async function connect(name: string, { command, args, cwd }: ServerLaunch) {
   const client = new Client({ name, version: '1' });
-  await client.connect(new StdioClientTransport({ command, args, cwd: '/', stderr: 'ignore' }));
+  await client.connect(new StdioClientTransport({ command, args, cwd, stderr: 'ignore' }));
   return client;
 }
 
 async function call(client: Client, name: string, input: Record<string, unknown> = {}) {
   const { content } = await client.callTool({ name, arguments: input });
   return (content as { text: string }[])[0].text;
+}
+
+async function cancel(title: string) {
+  const button = editor.toast(title).getByRole('button', { name: 'Cancel' });
+  await button.waitFor();
+  await editor.shoot('progress');
+  await button.click();
+  await editor.toast(title).waitFor({ state: 'detached' });
 }
 
 async function logText() {
@@ -103,18 +112,28 @@ describe('the workbench', { timeout: 120_000 }, () => {
     await command('workbench.action.closeAllEditors');
   });
 
-  test('gives a configuration from which a real MCP client joins this window', async () => {
+  test.for(Object.keys(LAUNCHES))('gives %s a set-up with no token that joins this window', async (name) => {
     await editor.page.locator('.welcome-view').getByRole('button', { name: 'Connect an Agent' }).click();
-    await editor.pick('Any MCP client');
-    await editor.toast('on the clipboard').waitFor();
+    await editor.pick(name);
+    await editor.toast(`${name}: the set-up is on the clipboard`).waitFor();
     const text = await editor.driver.call('activeText');
     expect(await editor.driver.call('clipboard')).toBe(text.trim());
     expect(text).not.toMatch(/[\da-f]{32}|token|tiller\.tiller-\d/i);
-    expect(await readdir(editor.root)).toEqual([]);
-    await editor.shoot('connect');
+    expect(text).not.toContain((await editor.record()).agentToken);
+    await editor.shoot(`connect-${name}`);
     await command('workbench.action.revertAndCloseActiveEditor');
+    await clearToasts();
 
-    server = JSON.parse(text).mcpServers.tiller;
+    server = LAUNCHES[name](text, editor.root);
+    const client = await connect(name, server);
+    await call(client, 'browser_session', { action: 'create' });
+    await editor.row(name).waitFor();
+    await client.close();
+    await editor.row(name).waitFor({ state: 'detached' });
+    expect(await readdir(editor.root)).toEqual([]);
+  });
+
+  test("lists an agent's session and tab, with the title as text", async () => {
     agent = await connect('Test Agent', server);
     expect(await call(agent, 'browser_navigate', { url: site.page(SHOP) })).toContain('# Rope');
     await editor.row('Test Agent').waitFor();
@@ -131,6 +150,7 @@ describe('the workbench', { timeout: 120_000 }, () => {
   test('takes a tab over from its row, and hands it back from the palette', async () => {
     await editor.rowAction('Chandlery', 'Take Over');
     await editor.row('Chandlery').getByText('taken over').waitFor();
+    await editor.shoot('taken-over');
     expect(await call(agent, 'browser_snapshot')).toMatch(/^held_by_person/);
     await editor.runCommand('Tiller: Hand Back');
     await editor.row('Chandlery').getByText('taken over').waitFor({ state: 'detached' });
@@ -206,7 +226,9 @@ describe('the workbench', { timeout: 120_000 }, () => {
     await second.call('command', 'workbench.action.terminal.killAll');
     await command('workbench.action.terminal.killAll');
     await second.close();
-    await expect.poll(async () => (await readRecords(editor.dataDir)).map(({ roots }) => roots)).toEqual([[editor.root]]);
+    await expect
+      .poll(async () => (await readRecords(editor.dataDir)).map(({ roots }) => roots))
+      .toEqual([[editor.root]]);
     await editor.row('In a terminal').waitFor({ state: 'detached' });
   });
 
@@ -226,6 +248,19 @@ describe('the workbench', { timeout: 120_000 }, () => {
     await answer('Delete');
     await editor.page.getByText('A profile keeps logins').waitFor();
     expect(existsSync(folder)).toBe(false);
+  });
+
+  test('shows sessions and failed commands in its log channel, and no token', async () => {
+    await editor.driver.call('setting', 'workbench.colorTheme', 'Dark Modern');
+    await editor.page.locator('.monaco-workbench.vs-dark').waitFor();
+    await editor.runCommand('Tiller: Show Log');
+    await editor.page.locator('.output-view').getByText('deleteProfile').waitFor();
+    await editor.shoot('log');
+    const log = await logText();
+    expect(log).toMatch(/\[info\] Session opened .*caller="Test Agent"/);
+    expect(log).toMatch(/\[error\] tiller\.deleteProfile failed\. The profile "shop" is in use/);
+    expect(log).not.toContain((await editor.record()).agentToken);
+    await command('workbench.action.closePanel');
   });
 
   test("gives the dashboard's address where the editor cannot open it", async () => {
@@ -252,11 +287,18 @@ describe('the workbench', { timeout: 120_000 }, () => {
     const before = await closedCount();
     await writeFile(file('held'), '');
     await editor.runCommand('Tiller: New Session');
-    await editor.toast('Starting a browser').getByRole('button', { name: 'Cancel' }).click();
-    await editor.toast('Starting a browser').waitFor({ state: 'detached' });
+    await cancel('Starting a browser');
     await rm(file('held'));
     await expect.poll(closedCount, { timeout: 60_000 }).toBeGreaterThan(before);
     await expect.poll(() => sessionRows().count()).toBe(0);
+  });
+
+  test('lets the doctor be cancelled', async () => {
+    await writeFile(file('held'), '');
+    await editor.runCommand('Tiller: Run Doctor');
+    await cancel('Checking the set-up');
+    await rm(file('held'));
+    expect(await editor.toast('Tiller works').count()).toBe(0);
   });
 
   test("tells the person the remedy when an agent's browser is missing, fails or dies", async () => {
@@ -266,6 +308,7 @@ describe('the workbench', { timeout: 120_000 }, () => {
     expect(await navigate()).toMatch(/^browser_not_found/);
     await editor.toast("Point it at the browser's own file").getByRole('button', { name: 'Open Settings' }).click();
     await editor.page.locator('.settings-editor').getByText('The Chrome, Chromium or Edge to launch').waitFor();
+    await editor.shoot('settings');
     await command('workbench.action.closeActiveEditor');
     await rename(file('moved'), file('browser'));
 
@@ -295,7 +338,12 @@ describe('the workbench', { timeout: 120_000 }, () => {
     await call(agent, 'browser_navigate', { url: site.page('<body style="background:red">') });
     await expect.poll(() => editor.view.colourAt(200, 300), { timeout: 60_000 }).toBe('r');
     await command('tiller.showBrowser');
-    expect(await editor.page.locator('.editor-group-container').getByRole('tab', { name: /^Tiller/ }).count()).toBe(1);
+    expect(
+      await editor.page
+        .locator('.editor-group-container')
+        .getByRole('tab', { name: /^Tiller/ })
+        .count(),
+    ).toBe(1);
   });
 
   test("keeps the configuration working when an update has replaced the extension's folder", async () => {

@@ -7,6 +7,7 @@ import { agentSetUps, type AgentSetUp } from './agentSetUps';
 import { pickOne } from './pickTarget';
 
 const BUILT_IN = 'GitHub Copilot';
+const COPY_AGAIN = 'Copy Again';
 const UNJOINABLE =
   'This window has no trusted folder, so until it has, the agent gets a browser that is not shown here.';
 
@@ -19,7 +20,7 @@ export async function connectAgent({ context, runtime }: Workbench): Promise<voi
     { label: BUILT_IN, description: 'Already connected', value: BUILT_IN },
   ]);
   if (picked === BUILT_IN) {
-    notify('information', 'There is nothing to set up. In agent mode, the tools are under the MCP server "Tiller".');
+    notify('information', 'In agent mode, use the MCP server "Tiller".');
   } else if (picked) {
     await present(picked, folder !== undefined);
   }
@@ -34,6 +35,11 @@ async function present({ agent, language, text, advice }: AgentSetUp, isJoinable
   );
   await vscode.env.clipboard.writeText(text);
   const message = `${agent}: the set-up is on the clipboard. ${advice}`;
-  if (isJoinable) notify('information', message);
-  else notify('warning', `${message} ${UNJOINABLE}`);
+  // A notification without a button is cut to one line, which would hide the advice.
+  const answer = isJoinable
+    ? vscode.window.showInformationMessage(message, COPY_AGAIN)
+    : vscode.window.showWarningMessage(`${message} ${UNJOINABLE}`, COPY_AGAIN);
+  void answer.then(async (isWanted) => {
+    if (isWanted) await vscode.env.clipboard.writeText(text);
+  });
 }

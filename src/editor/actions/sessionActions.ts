@@ -21,7 +21,5 @@ export async function copyCdpUrl(workbench: Workbench, row: unknown): Promise<vo
   if (!session) return;
   const { cdpUrl } = await asPerson(workbench.runtime, 'Getting the CDP URL', 'panel_cdp_url', { session });
   await vscode.env.clipboard.writeText(cdpUrl);
-  void vscode.window.showInformationMessage(
-    `Copied the CDP URL of session ${session}. It holds a token that controls that browser until it closes.`,
-  );
+  void vscode.window.showInformationMessage('Copied the CDP URL. It holds a token: keep it private.');
 }
