@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { Placeholder } from './components/placeholder';
+import { TokenForm } from './components/tokenForm';
 import { useClient, useUiState } from './context';
 import { Workspace } from './drawer/workspace';
 
@@ -21,6 +22,7 @@ function Content(): VNode {
   return (
     <Placeholder icon="debug-disconnect" title={outage.title} isError>
       <p>{outage.message}</p>
+      {outage.asksForToken && <TokenForm />}
       {outage.canRetry && (
         <button type="button" class="button" onClick={() => client.connect()}>
           Try Again

@@ -8,6 +8,7 @@ export type Notice =
   | { kind: 'download'; download: Download }
   | { kind: 'fileChooser' }
   | { kind: 'externalLink'; url: string }
+  | { kind: 'resized' }
   | { kind: 'exception'; entry: ConsoleEntry }
   | { kind: 'failedRequest'; request: RequestEntry };
 

@@ -50,6 +50,8 @@ export class Session {
   /** A tab opened, changed or closed. */
   readonly onChange = new Emitter();
   readonly onClosing = new Emitter<CloseCause>();
+  /** How many raw CDP clients are connected. */
+  cdpClients = 0;
   readonly #tabs = new Map<string, Tab>();
   readonly #defaultTabs = new Map<string, Tab>();
   #firstTab: Promise<Tab> | undefined;

@@ -1,4 +1,5 @@
 import { awaitHandBack } from '../browser/control/untilControl';
+import { betweenStills } from '../browser/live/stills';
 import { announceTabUse } from '../browser/live/tabUse';
 import type { Session } from '../browser/session';
 import { Turn } from '../browser/turn';
@@ -140,7 +141,7 @@ export class Pipeline {
             news.push(handBackNews(tab));
           }
           if (!command.ownerOnly) announceTabUse(call.sessions, tab);
-          return await Promise.race([use(turn), rejection(turn.signal)]);
+          return await Promise.race([betweenStills(tab, () => use(turn)), rejection(turn.signal)]);
         } finally {
           turn.close();
         }

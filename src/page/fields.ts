@@ -209,7 +209,7 @@ function findOption(select: HTMLSelectElement, wanted: string): HTMLOptionElemen
   );
 }
 
-function announceChange(field: Element): void {
+export function announceChange(field: Element): void {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }

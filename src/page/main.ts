@@ -10,6 +10,7 @@ import { chooseOption, facts, fileInput, focus, focused, setPickerValue, valuesF
 import { countClosedRoots, rememberClosedRootsAround } from './flatTree';
 import { boxes, boxesThroughFrame } from './geometry';
 import { listensForPointer, setEventTypes } from './listeners';
+import { liveApi } from './live/liveApi';
 import { endGuard, guardPress } from './pressGuard';
 import { boxOfLine, preview } from './preview';
 import { findByText, readWhenSized, showsNothing } from './read';
@@ -22,6 +23,7 @@ import { coverWithheld, offerFields, withholdFields } from './typedFields';
 // This script runs in an isolated world: it shares the page's DOM, but none of its globals, and changes neither.
 
 const api: { [Method in keyof PageApi]: PageApi[Method] } = {
+  ...liveApi,
   read: readWhenSized,
   preview,
   boxOfLine,

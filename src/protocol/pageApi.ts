@@ -1,5 +1,6 @@
 import type { ChallengeSurvey } from './challenge';
 import type { ErrorCode } from './errors';
+import type { LiveApi } from './liveApi';
 
 /** An element's number inside one document. The runtime turns it into a ref. */
 export type ElementId = number;
@@ -115,7 +116,7 @@ export interface ScrollOutcome {
 export type ScrollDirection = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 
 /** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
-export interface PageApi {
+export interface PageApi extends LiveApi {
   read(root: ElementId | null): Promise<PageContent>;
   /** Reads the whole document as `read` would, but makes no id stale. */
   preview(): PageContent;

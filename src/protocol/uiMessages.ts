@@ -3,7 +3,7 @@ import type { ErrorCode } from './errors';
 import { tabKeySchema, type TabKey } from './uiCommands';
 import type { ControlView } from './uiControl';
 import { personInputSchema } from './uiInput';
-import { pictureSizeSchema, type LiveEvent } from './uiLive';
+import { pictureSizeSchema, type LiveEvent, type ScreenView } from './uiLive';
 import { SNAPSHOT_SCOPES, type FeedUpdate } from './uiViews';
 
 export interface DialogView {
@@ -17,6 +17,7 @@ export interface TabView {
   url: string;
   title: string;
   isLoading: boolean;
+  screen: ScreenView;
   dialog?: DialogView | undefined;
   control: ControlView;
 }
@@ -43,7 +44,7 @@ export interface BrowserView {
 
 export interface Frame extends TabKey {
   jpeg: Uint8Array<ArrayBuffer>;
-  /** The page's size in CSS pixels, which need not be the picture's. */
+  /** How much of the page it shows, in CSS pixels, which need not be the picture's own. */
   width: number;
   height: number;
 }

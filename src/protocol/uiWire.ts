@@ -1,6 +1,13 @@
 import type { ToUi } from './uiMessages';
 
+export const MAX_PICTURE_SIDE = 16_384;
 export const MAX_PASTE_CHARS = 1_000_000;
+export const MAX_PASTE_IMAGE_BYTES = 10_000_000;
+/** The largest message from a UI is a paste: text, markup and an image. JSON may take six bytes for a character. */
+export const MAX_MESSAGE_BYTES = MAX_PASTE_CHARS * 12 + MAX_PASTE_IMAGE_BYTES * 2;
+
+export const MAX_UPLOAD_BYTES = 100_000_000;
+export const TOO_MUCH_TO_UPLOAD = `The live view sends at most ${MAX_UPLOAD_BYTES / 1e6} MB at once. Choose fewer or smaller files.`;
 
 export const DASHBOARD_PATH = '/dashboard';
 export const DASHBOARD_SOCKET_PATH = `${DASHBOARD_PATH}/socket`;

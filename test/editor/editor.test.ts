@@ -96,7 +96,8 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     // The third row of the list is lighter than the page behind it.
     const showsThirdRow = () =>
       view.canvas.evaluate((canvas: HTMLCanvasElement) => {
-        const { data } = canvas.getContext('2d')!.getImageData(550, 355, 50, 10);
+        const scale = canvas.width / 900;
+        const { data } = canvas.getContext('2d')!.getImageData(550 * scale, 355 * scale, 30, 6);
         return data.every((channel) => channel > 242);
       });
     await expect.poll(showsThirdRow).toBe(false);

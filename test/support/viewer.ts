@@ -39,7 +39,8 @@ export function liveView(root: Page | FrameLocator) {
     colourAt: (x: number, y: number) =>
       canvas.evaluate(
         (element: HTMLCanvasElement, [left, top]) => {
-          const { data } = element.getContext('2d')!.getImageData(left, top, 1, 1);
+          const scale = element.width / Number(getComputedStyle(element).getPropertyValue('--page-width'));
+          const { data } = element.getContext('2d')!.getImageData(left * scale, top * scale, 1, 1);
           return [...'rgb'].filter((_name, index) => data[index] > 128).join('');
         },
         [x, y],
@@ -47,7 +48,10 @@ export function liveView(root: Page | FrameLocator) {
     /** Where a point of the page is on the canvas, which is scaled to fit. */
     async at(x: number, y: number) {
       await canvas.waitFor();
-      const scale = await canvas.evaluate((element: HTMLCanvasElement) => element.clientWidth / element.width);
+      const scale = await canvas.evaluate(
+        (element) =>
+          element.getBoundingClientRect().width / Number(getComputedStyle(element).getPropertyValue('--page-width')),
+      );
       return { position: { x: x * scale, y: y * scale } };
     },
   };

@@ -67,9 +67,6 @@ describe('the live view', () => {
   test('follows the agent from tab to tab, until the person picks one', async () => {
     await agent.open(coloured('Red', 'red'));
     await expect.poll(() => view.colourAt(600, 400)).toBe('r');
-    expect(await view.canvas.evaluate((canvas: HTMLCanvasElement) => [canvas.width, canvas.height])).toEqual([
-      1280, 720,
-    ]);
     const red = agent.runtime.sessions.all[0].tabs[0];
 
     await agent.call('browser_page', { action: 'open', url: agent.site.page(coloured('Blue', 'blue')) });

@@ -4,11 +4,15 @@ import { download } from './download';
 import type { Outage, Transport, TransportListener } from './transport';
 
 const RETRY_MS = 2000;
-const REMEDY = 'Open the whole address that tiller serve prints, with the part after #token=.';
+const ASKING = {
+  message: "Enter the owner's token, or the whole address that tiller serve prints.",
+  canRetry: false,
+  asksForToken: true,
+};
 
-const NO_TOKEN: Outage = { title: 'A token is needed', message: REMEDY, canRetry: false };
-const WRONG_TOKEN: Outage = { title: 'The token is wrong', message: REMEDY, canRetry: false };
-const AGENTS_TOKEN: Outage = { title: "An agent's token cannot open the dashboard", message: REMEDY, canRetry: false };
+const NO_TOKEN: Outage = { ...ASKING, title: 'A token is needed' };
+const WRONG_TOKEN: Outage = { ...ASKING, title: 'The token is wrong' };
+const AGENTS_TOKEN: Outage = { ...ASKING, title: "An agent's token cannot open the dashboard" };
 const UNREACHABLE: Outage = {
   title: 'Tiller is not answering',
   message: 'It may have stopped. This page connects again as soon as it is back.',

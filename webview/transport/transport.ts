@@ -5,6 +5,7 @@ export interface Outage {
   title: string;
   message: string;
   canRetry: boolean;
+  asksForToken?: boolean;
 }
 
 export interface TransportListener {

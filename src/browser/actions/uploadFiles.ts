@@ -4,7 +4,7 @@ import { unescape } from 'node:querystring';
 import * as z from 'zod';
 import { TillerError } from '../../protocol/errors';
 import { loadResource } from '../loadResource';
-import type { Turn } from '../turn';
+import type { Tab } from '../tab';
 import { requireValue, type StepContext } from './step';
 
 const MAX_FETCHED_BYTES = 100 * 1024 * 1024;
@@ -16,7 +16,7 @@ export async function filesToUpload({ turn, step, permissions }: StepContext): P
     if (!z.base64().safeParse(encoded).success) {
       throw new TillerError('invalid_input', "base64 must hold the file's bytes in base64.");
     }
-    return [await stage(turn, requireValue(step, "the file's name"), Buffer.from(encoded, 'base64'))];
+    return [await stageFile(turn.tab, requireValue(step, "the file's name"), Buffer.from(encoded, 'base64'))];
   }
   const sources = requireValue(step, 'a path or URL, or several on lines of their own')
     .split(/\r?\n/)
@@ -30,7 +30,7 @@ export async function filesToUpload({ turn, step, permissions }: StepContext): P
     }
     const url = await permissions.admitUrl(source);
     const { bytes } = await loadResource(turn, url, MAX_FETCHED_BYTES);
-    files.push(await stage(turn, unescape(url.pathname), bytes));
+    files.push(await stageFile(turn.tab, unescape(url.pathname), bytes));
   }
   return files;
 }
@@ -42,7 +42,7 @@ async function requireFile(file: string): Promise<string> {
 }
 
 /** Writes bytes to the session's own folder, under the last part of the name. */
-async function stage({ tab }: Turn, name: string, bytes: Buffer): Promise<string> {
+export async function stageFile(tab: Tab, name: string, bytes: Buffer): Promise<string> {
   const uploads = path.join(tab.session.browser.filesDir, 'uploads');
   await mkdir(uploads, { recursive: true });
   const base = path.win32

@@ -1,6 +1,8 @@
 import type { Command } from '../command';
 import { panelControl } from './panelControl';
 import { panelMarkdown, panelScreenshot } from './panelCopies';
+import { panelFilePart, panelGiveFiles, panelPick } from './panelAnswers';
+import { panelDevice } from './panelDevice';
 import { panelDialog, panelInput } from './panelInput';
 import { panelLocate } from './panelLocate';
 import { panelHistory, panelNavigate } from './panelNavigation';
@@ -22,6 +24,10 @@ export const PANEL_COMMANDS: readonly Command[] = [
   panelNavigate,
   panelHistory,
   panelLocate,
+  panelDevice,
+  panelPick,
+  panelFilePart,
+  panelGiveFiles,
   panelInput,
   panelDialog,
   panelControl,

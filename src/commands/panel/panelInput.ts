@@ -1,5 +1,5 @@
 import { takesPersonInput } from '../../browser/control/controlView';
-import { sendInput } from '../../browser/live/sendInput';
+import { playInput } from '../../browser/live/playInput';
 import { ignoreDialogOpen } from '../../browser/turn';
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import { PANEL_INPUTS } from '../../protocol/uiCommands';
@@ -17,8 +17,7 @@ export const panelInput = defineCommand({
     await call
       .onTab(address, async (turn) => {
         if (!(await takesPersonInput(turn.tab))) return;
-        // A page that is being replaced refuses an event, as it would lose a person's.
-        for (const event of events) await sendInput(turn, event).catch(ignoreCdpError);
+        await playInput(turn, events);
       })
       .catch(ignoreDialogOpen);
     return DONE;

@@ -18,6 +18,7 @@ const PLURALS: [NoticeKind, string][] = [
   ['download', 'downloads'],
   ['fileChooser', 'file choosers'],
   ['externalLink', 'links to other programs'],
+  ['resized', 'changes of size'],
   ['exception', 'exceptions'],
   ['failedRequest', 'failed requests'],
 ];
@@ -77,6 +78,8 @@ function describeNotice(tab: Tab, notice: Notice): string | undefined {
       return 'A file chooser opened. Use an upload step on the same target.';
     case 'externalLink':
       return `Not opened, since it is for another program: ${quote(notice.url)}`;
+    case 'resized':
+      return describeResize(tab);
     case 'exception':
       return `Exception: ${quote(notice.entry.text)}`;
     case 'failedRequest': {
@@ -85,6 +88,11 @@ function describeNotice(tab: Tab, notice: Notice): string | undefined {
       return `Request failed: ${describeRequest(tab, notice.request)}: ${outcome}`;
     }
   }
+}
+
+function describeResize({ emulation: { settings, viewport } }: Tab): string {
+  const size = viewport ? `${viewport.width}x${viewport.height}` : "its window's size";
+  return `A person set this tab to ${settings.device ? `${settings.device.name}, ${size}` : size}.`;
 }
 
 function describeNewTab(tab: Tab): string | undefined {

@@ -21,6 +21,7 @@ const handshaker = new WebSocketServer({ noServer: true, clientTracking: false, 
 export function serveCdpClient({ host, options }: Backend, session: Session, { request, socket, head }: Upgrade): void {
   handshaker.handleUpgrade(request, socket, head, (webSocket) => {
     const release = session.hold();
+    session.cdpClients++;
     const stopWatching = session.onClosing.on(() => webSocket.close(1001, 'The session has closed.'));
     webSocket.on('error', (error) => host.log.warn('A CDP client failed', { error: error.message }));
     host.log.info('CDP client connected', { session: session.id });
@@ -34,6 +35,7 @@ export function serveCdpClient({ host, options }: Backend, session: Session, { r
       .catch((error: unknown) => host.log.error('A CDP client was not let go cleanly', { error: messageOf(error) }))
       .finally(() => {
         release();
+        session.cdpClients--;
         stopWatching();
         host.log.info('CDP client left', { session: session.id });
       });

@@ -1,5 +1,5 @@
 import { WebSocketServer, type RawData } from 'ws';
-import { encodeToUi, MAX_PASTE_CHARS, SOCKET_PROTOCOL } from '../../protocol/uiWire';
+import { encodeToUi, MAX_MESSAGE_BYTES, SOCKET_PROTOCOL } from '../../protocol/uiWire';
 import { parseJson } from '../../store/sessionClaims';
 import type { Backend } from '../backend';
 import type { Upgrade } from '../http/face';
@@ -10,8 +10,7 @@ const KEEP_ALIVE_MS = 30_000;
 const server = new WebSocketServer({
   noServer: true,
   clientTracking: false,
-  // The largest message is a paste, and JSON may take six bytes for a character.
-  maxPayload: MAX_PASTE_CHARS * 8,
+  maxPayload: MAX_MESSAGE_BYTES,
   handleProtocols: () => SOCKET_PROTOCOL,
 });
 

@@ -37,6 +37,9 @@ function merge(earlier: PersonInput, later: PersonInput): PersonInput | undefine
   if (earlier.kind === 'wheel' && later.kind === 'wheel' && earlier.modifiers === later.modifiers) {
     return { ...later, deltaX: earlier.deltaX + later.deltaX, deltaY: earlier.deltaY + later.deltaY };
   }
+  if (earlier.kind === 'touch' && later.kind === 'touch') {
+    return earlier.phase === 'move' && later.phase === 'move' ? later : undefined;
+  }
   return isMove(earlier) && isMove(later) ? later : undefined;
 }
 

@@ -1,6 +1,8 @@
 import { controlView } from '../../browser/control/controlView';
+import type { Emulation } from '../../browser/emulation/emulation';
 import type { Session } from '../../browser/session';
 import type { Tab } from '../../browser/tab';
+import type { ScreenView } from '../../protocol/uiLive';
 import type { SessionView, TabView } from '../../protocol/uiMessages';
 
 /** A page chooses these texts, and they are sent again at every change. */
@@ -12,17 +14,28 @@ export function sessionView({ id, creator, profile, tabs }: Session): SessionVie
 }
 
 function tabView(tab: Tab): TabView {
-  const { id, url, title, load, dialog } = tab;
+  const { id, url, title, load, emulation, dialog } = tab;
   return {
     id,
     url: url.slice(0, MAX_TEXT_CHARS),
     title: title.slice(0, MAX_TITLE_CHARS),
     isLoading: !load.hasReached('load'),
     control: controlView(tab),
+    screen: screenView(emulation),
     dialog: dialog && {
       type: dialog.type,
       message: dialog.message.slice(0, MAX_TEXT_CHARS),
       defaultPrompt: dialog.defaultPrompt ?? '',
     },
+  };
+}
+
+function screenView({ settings, viewport }: Emulation): ScreenView {
+  const { device } = settings;
+  return {
+    device: device?.name,
+    viewport,
+    isDefault: !device && !settings.viewport,
+    hasTouch: device?.hasTouch ?? false,
   };
 }

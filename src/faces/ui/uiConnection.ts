@@ -124,6 +124,7 @@ export class UiConnection {
   #input(target: TabKey, event: PersonInput): void {
     const tab = this.#find(target);
     if (!tab) return;
+    this.#live.noteInput(tab, event);
     if (!isMove(event)) this.#choice.notePersonInput();
     const deliver = (events: PersonInput[]): Promise<unknown> =>
       this.#backend.pipeline.run(PERSON, 'panel_input', { ...target, events });

@@ -1,19 +1,14 @@
 import type { PersonInput } from '../../../src/protocol/uiInput';
-import { MAX_PASTE_CHARS } from '../../../src/protocol/uiWire';
 import { modifiersOf } from './modifiers';
-
-interface KeyboardOptions {
-  send: (event: PersonInput) => void;
-  onLeave: () => void;
-  onProblem: (message: string) => void;
-  signal: AbortSignal;
-}
+import type { Surface } from './surface';
 
 type KeyInput = Extract<PersonInput, { kind: 'key' }>;
 
 const IS_MAC = navigator.userAgent.includes('Mac');
+const INPUT_METHOD_KEY_CODE = 229;
+const MAC_COMMANDS: Record<string, KeyInput['command']> = { a: 'selectAll', c: 'copy', x: 'cut', z: 'undo' };
 
-export function forwardKeyboard(canvas: HTMLElement, { send, onLeave, onProblem, signal }: KeyboardOptions): void {
+export function forwardKeyboard({ keys, send, signal }: Surface, onLeave: () => void): void {
   const held = new Map<string, KeyInput>();
 
   const release = (code: string, modifiers: number): void => {
@@ -26,6 +21,7 @@ export function forwardKeyboard(canvas: HTMLElement, { send, onLeave, onProblem,
     if (isForEditor(event)) return;
     // The editor would otherwise run its own shortcut too.
     event.stopPropagation();
+    if (isForInputMethod(event)) return;
     // Left to the browser, which answers with a paste event.
     if (shortcutOf(event) === 'v' || (event.shiftKey && event.key === 'Insert')) return;
     event.preventDefault();
@@ -38,19 +34,10 @@ export function forwardKeyboard(canvas: HTMLElement, { send, onLeave, onProblem,
     send(input);
   };
 
-  const paste = (event: ClipboardEvent): void => {
-    if (document.activeElement !== canvas) return;
-    event.preventDefault();
-    const text = event.clipboardData?.getData('text/plain') ?? '';
-    if (text.length > MAX_PASTE_CHARS) onProblem(`Nothing was pasted: the limit is ${MAX_PASTE_CHARS} characters.`);
-    else if (text) send({ kind: 'text', text });
-  };
-
-  canvas.addEventListener('keydown', press, { signal });
-  canvas.addEventListener('keyup', (event) => release(event.code, modifiersOf(event)), { signal });
+  keys.addEventListener('keydown', press, { signal });
+  keys.addEventListener('keyup', (event) => release(event.code, modifiersOf(event)), { signal });
   // Without focus no key is seen to come up, and the page would take it for held.
-  canvas.addEventListener('blur', () => [...held.keys()].forEach((code) => release(code, 0)), { signal });
-  document.addEventListener('paste', paste, { signal });
+  keys.addEventListener('blur', () => [...held.keys()].forEach((code) => release(code, 0)), { signal });
 }
 
 /** The letter pressed with Ctrl or Command. */
@@ -61,6 +48,12 @@ function shortcutOf(event: KeyboardEvent): string | undefined {
 /** The command palette and Quick Open stay in reach. */
 function isForEditor(event: KeyboardEvent): boolean {
   return event.key === 'F1' || shortcutOf(event) === 'p';
+}
+
+/** What such a key makes arrives as a composition or an edit. */
+function isForInputMethod(event: KeyboardEvent): boolean {
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- Nothing else marks the key that starts a composition.
+  return event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE || ['Dead', 'Unidentified'].includes(event.key);
 }
 
 function toKeyInput(event: KeyboardEvent): KeyInput {
@@ -80,6 +73,5 @@ function textOf(event: KeyboardEvent): string {
 
 function macCommandOf(event: KeyboardEvent): KeyInput['command'] {
   const letter = event.metaKey ? shortcutOf(event) : undefined;
-  if (letter === 'z') return event.shiftKey ? 'redo' : 'undo';
-  return letter === 'a' ? 'selectAll' : undefined;
+  return letter === 'z' && event.shiftKey ? 'redo' : MAC_COMMANDS[letter ?? ''];
 }

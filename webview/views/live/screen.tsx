@@ -1,13 +1,22 @@
 import type { VNode } from 'preact';
-import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { PersonInput } from '../../../src/protocol/uiInput';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Placeholder } from '../../components/placeholder';
 import { useClient, useUiState } from '../../context';
+import { forwardPaste } from './clipboard';
+import { forwardComposition } from './composition';
+import { CopyOut } from './copyOut';
+import { FileChooser, FileTransfer } from './fileDialogs';
+import { forwardFileDrops, type Delivery } from './files';
 import { AgentHighlight, SpotHighlight } from './highlight';
 import { forwardKeyboard } from './keyboard';
+import { KeyField } from './keyField';
 import { forwardMouse } from './mouse';
+import { Pickers } from './pickers';
+import type { Surface } from './surface';
+import { forwardTouch } from './touch';
+import { useLiveEvent } from './useLiveEvent';
 import { usePicture } from './usePicture';
-import { titleOf, type Watched } from './watched';
+import type { Watched } from './watched';
 
 interface Props {
   watched: Watched;
@@ -16,7 +25,7 @@ interface Props {
 }
 
 /**
- * The live picture of one tab, which takes the person's mouse and keyboard. It fills the nearest positioned ancestor.
+ * The live picture of one tab, which takes the person's input. It fills the nearest positioned ancestor.
  * Frames are sent only while one is on show, and a UI shows one at a time.
  */
 export function Screen({ watched, onLeave }: Props): VNode {
@@ -24,30 +33,54 @@ export function Screen({ watched, onLeave }: Props): VNode {
   const highlight = useUiState('highlight');
   const roomRef = useRef<HTMLDivElement>(null);
   const canvasRef = useRef<HTMLCanvasElement>(null);
+  const keysRef = useRef<HTMLInputElement>(null);
+  const [delivery, setDelivery] = useState<Delivery>();
+  const [cursor, setCursor] = useState<string>();
   const target = watched.key;
+  const { hasTouch } = watched.tab.screen;
   const page = usePicture(target, roomRef, canvasRef);
+  useLiveEvent(target, 'cursor', (event) => setCursor(event.cursor));
+
+  // These may change in the middle of a gesture, which new listeners would lose.
+  const latest = useRef({ page, hasTouch });
+  latest.current = { page, hasTouch };
 
   useLayoutEffect(() => {
     const canvas = canvasRef.current;
-    if (!canvas || !page) return undefined;
+    const keys = keysRef.current;
+    if (!canvas || !keys || !page) return undefined;
     const listening = new AbortController();
-    const { signal } = listening;
-    const send = (event: PersonInput): void => client.send({ type: 'input', target, event });
-    const onProblem = (problem: string): void => client.store.update({ problem });
-    forwardMouse(canvas, { page, send, signal });
-    forwardKeyboard(canvas, { send, onLeave, onProblem, signal });
+    const surface: Surface = {
+      canvas,
+      keys,
+      page: () => latest.current.page ?? page,
+      hasTouch: () => latest.current.hasTouch,
+      send: (event) => client.send({ type: 'input', target, event }),
+      onProblem: (problem) => client.store.update({ problem }),
+      signal: listening.signal,
+    };
+    forwardMouse(surface);
+    forwardTouch(surface);
+    forwardKeyboard(surface, onLeave);
+    forwardComposition(surface);
+    forwardPaste(surface);
+    forwardFileDrops(surface, setDelivery);
     return () => listening.abort();
-  }, [client, target.session, target.tab, page]);
+  }, [client, target.session, target.tab, page !== undefined]);
 
   return (
     <div class="screen-room" ref={roomRef}>
       <div class="screen" hidden={!page} style={page && { '--page-width': page.width, '--page-height': page.height }}>
         <canvas
           ref={canvasRef}
-          tabIndex={0}
-          role="application"
-          aria-label={`Live page: ${titleOf(watched.tab)}. Keys go to the page; Shift+Escape leaves it.`}
+          tabIndex={-1}
+          role="img"
+          aria-label="Picture of the page"
+          data-touch={hasTouch}
+          style={{ cursor: hasTouch ? undefined : cursor }}
+          onFocus={() => keysRef.current?.focus({ preventScroll: true })}
         />
+        {page && <KeyField watched={watched} page={page} keysRef={keysRef} />}
         {page && (
           <div class="highlights">
             <AgentHighlight target={target} page={page} />
@@ -56,6 +89,10 @@ export function Screen({ watched, onLeave }: Props): VNode {
         )}
       </div>
       {!page && <Placeholder icon="loading" title="Waiting for the page…" />}
+      {page && <Pickers target={target} page={page} canvasRef={canvasRef} />}
+      <CopyOut target={target} />
+      <FileChooser target={target} onChosen={(files) => setDelivery({ files })} />
+      {delivery && <FileTransfer target={target} delivery={delivery} onEnd={() => setDelivery(undefined)} />}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { moveInHistory } from '../../actions';
 import { IconButton } from '../../components/iconButton';
 import { useClient } from '../../context';
 import { AddressBar } from './addressBar';
+import { DeviceMenu } from './deviceMenu';
 import type { Watched } from './watched';
 
 interface Props {
@@ -34,6 +35,7 @@ export function Toolbar({ watched, isFollowing, addressRef }: Props): VNode {
         onClick={move(isLoading ? 'stop' : 'reload')}
       />
       <AddressBar watched={watched} inputRef={addressRef} />
+      <DeviceMenu watched={watched} />
       <IconButton
         icon="eye"
         label="Follow the Agent"

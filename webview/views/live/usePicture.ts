@@ -1,6 +1,7 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { TabKey } from '../../../src/protocol/uiCommands';
+import { MAX_PICTURE_SIDE } from '../../../src/protocol/uiWire';
 import { useClient } from '../../context';
 import type { PageSize } from './highlight';
 
@@ -32,22 +33,26 @@ export function usePicture(
     let asked: string | undefined;
     let timer: number | undefined;
     const ask = (): void => {
-      const width = Math.round(room.clientWidth * devicePixelRatio);
-      const height = Math.round(room.clientHeight * devicePixelRatio);
+      const pixelRatio = devicePixelRatio * (visualViewport?.scale ?? 1);
+      const width = Math.min(Math.round(room.clientWidth * pixelRatio), MAX_PICTURE_SIDE);
+      const height = Math.min(Math.round(room.clientHeight * pixelRatio), MAX_PICTURE_SIDE);
       if (asked === `${width}x${height}`) return;
       asked = `${width}x${height}`;
-      client.send({ type: 'picture', size: width > 0 && height > 0 ? { width, height } : undefined });
+      client.send({ type: 'picture', size: width > 0 && height > 0 ? { width, height, pixelRatio } : undefined });
     };
-    const observer = new ResizeObserver(() => {
+    const askSoon = (): void => {
       clearTimeout(timer);
       timer = setTimeout(ask, RESIZE_PAUSE_MS);
-    });
+    };
+    const observer = new ResizeObserver(askSoon);
+    visualViewport?.addEventListener('resize', askSoon);
     // Measured in the display's pixels, a move to another display is a resize too. Safari cannot do that.
     const knowsDisplayPixels = 'devicePixelContentBoxSize' in ResizeObserverEntry.prototype;
     observer.observe(room, { box: knowsDisplayPixels ? 'device-pixel-content-box' : 'content-box' });
     ask();
     return () => {
       observer.disconnect();
+      visualViewport?.removeEventListener('resize', askSoon);
       clearTimeout(timer);
       client.send({ type: 'picture' });
     };
