@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { passwordsOf } from '../../browser/actions/filledPasswords';
 import type { Step } from '../../browser/actions/step';
-import { hasPersonTyped } from '../../browser/live/personTyping';
 import type { Turn } from '../../browser/turn';
 import { withoutSecrets } from '../../policy/withoutSecrets';
 import { TillerError } from '../../protocol/errors';
@@ -12,7 +11,6 @@ import { changesOf } from './describeChanges';
 import { describeFields, describeSteps, enteredValues, stepsOf } from './describeInput';
 
 const MAX_LINE_LENGTH = 300;
-const WITHHELD = 'Page text is not kept for a tab that a person has typed in.';
 
 const eventsSchema = z.array(z.string()).catch([]);
 
@@ -41,12 +39,11 @@ export class CallRecord {
     this.#turn = turn;
     this.#before = { url: tab.url, documentCount: tab.load.documentCount };
     Object.assign(this.row, { session: tab.session.id, tab: tab.id });
-    const isNamed = this.#steps.length > 0 && !this.#isPrivate;
     // Which of the values are passwords is not known yet, and a later step may quote one.
     const values = enteredValues(this.#steps).filter((value) => value.length > 3);
     const quotes = (text: string | undefined): boolean => values.some((value) => text?.includes(value));
     const steps = this.#steps.map((step) => (quotes(step.value) ? { ...step, expect: 'value' as const } : step));
-    this.row.asked = this.#fit(isNamed ? describeSteps(steps, tab.seen?.lines ?? []) : this.row.asked);
+    this.row.asked = this.#fit(steps.length > 0 ? describeSteps(steps, tab.seen?.lines ?? []) : this.row.asked);
   }
 
   finish(result: Reply | TillerError): void {
@@ -58,11 +55,11 @@ export class CallRecord {
     const changes = this.#turn && changesOf(this.#turn);
     const events = result instanceof TillerError ? [] : eventsSchema.parse(result.data?.events ?? []);
     const lines = [...events.map((event) => `! ${event}`), ...(changes?.lines ?? [])];
-    row.changes = this.#isPrivate && lines.length > 0 ? [WITHHELD] : this.#fit(lines);
+    row.changes = this.#fit(lines);
     row.asked = this.#fit(row.asked);
     if (result instanceof TillerError) {
       // After its first line, an error quotes the page.
-      const cause = this.#isPrivate ? [] : result.message.split('\n', 1);
+      const cause = result.message.split('\n', 1);
       row.summary = this.#fit(cause, enteredValues(this.#steps)).join('');
     } else {
       const answer = result.image ? 'Returned a picture' : `Returned ${result.text.length} characters`;
@@ -70,21 +67,18 @@ export class CallRecord {
     }
   }
 
-  get #isPrivate(): boolean {
-    return this.#turn !== undefined && hasPersonTyped(this.#turn.tab);
-  }
-
   #navigation(): string | undefined {
     const tab = this.#turn?.tab;
     if (!tab || !this.#before) return undefined;
-    if (tab.url !== this.#before.url) return this.#isPrivate ? 'Navigated' : `Navigated to ${tab.url}`;
+    if (tab.url !== this.#before.url) return `Navigated to ${tab.url}`;
     return tab.load.documentCount === this.#before.documentCount ? undefined : 'The page reloaded';
   }
 
   #fit(lines: string[], alsoSecret: string[] = []): string[] {
-    const passwords = this.#turn ? passwordsOf(this.#turn.tab.session) : [];
-    const known = [...this.#secrets, ...passwords, ...alsoSecret];
+    const session = this.#turn?.tab.session;
+    const known = [...this.#secrets, ...(session ? passwordsOf(session) : []), ...alsoSecret];
+    const masked = lines.map((line) => session?.control.typed.mask(line) ?? line);
     // Copied, because a slice would keep the whole of its source alive.
-    return lines.map((line) => Buffer.from(shorten(withoutSecrets(line, known), MAX_LINE_LENGTH)).toString());
+    return masked.map((line) => Buffer.from(shorten(withoutSecrets(line, known), MAX_LINE_LENGTH)).toString());
   }
 }
