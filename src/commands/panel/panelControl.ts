@@ -4,6 +4,7 @@ import { BY_A_PERSON, DONE } from './panelCommand';
 
 export const panelControl = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_control',
   title: 'Take Over or Hand Back',
   description: "Takes a tab from its agent, hands it back, declines the agent's request or dismisses its note.",

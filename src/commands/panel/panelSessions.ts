@@ -6,6 +6,7 @@ import { BY_A_PERSON, DONE } from './panelCommand';
 
 export const panelOpenSession = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_open_session',
   title: 'New Session',
   description: "Starts a browser with one blank tab, and makes it the person's own session.",
@@ -28,6 +29,7 @@ export const panelOpenSession = defineCommand({
 
 export const panelCloseSession = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_close_session',
   title: 'Close Session',
   description: "Closes a session. Its agent's next reply says that the person did.",
@@ -54,6 +56,7 @@ export const panelCdpUrl = defineCommand({
 
 export const panelDeleteProfile = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_delete_profile',
   title: 'Delete Profile',
   description: 'Deletes a profile with its logins, unless a session is using it.',
