@@ -335,7 +335,8 @@ describe('the workbench', { timeout: 120_000 }, () => {
     await editor.panel.getByText('No page is open').waitFor();
     await Promise.all([editor.driver.nextWindow(), editor.runCommand('Developer: Reload Window')]);
     await editor.panel.getByText('No page is open').waitFor();
-    await call(agent, 'browser_navigate', { url: site.page('<body style="background:red">') });
+    const reply = await call(agent, 'browser_navigate', { url: site.page('<body style="background:red">') });
+    expect(reply).toContain('your earlier sessions, tabs and refs are gone');
     await expect.poll(() => editor.view.colourAt(200, 300), { timeout: 60_000 }).toBe('r');
     await command('tiller.showBrowser');
     expect(

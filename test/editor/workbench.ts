@@ -13,12 +13,17 @@ const READY = /^\s*Tiller$/;
 /** What a person sees and does in any window. */
 function controlsOf(page: Page) {
   const row = (text: string) =>
-    page.locator('.part.sidebar').getByRole('treeitem').filter({ has: page.locator('.label-name').getByText(text, { exact: true }) });
+    page
+      .locator('.part.sidebar')
+      .getByRole('treeitem')
+      .filter({ has: page.locator('.label-name').getByText(text, { exact: true }) });
   const input = page.locator('.quick-input-box input');
   /** Picks from the open picker by the whole label, since one that was used lately is listed first. */
   const pick = async (label: string, prefix = '') => {
     await input.fill(prefix + label);
-    await page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
+    // getByText would also match the highlighted part of a longer label.
+    const entry = page.locator('.quick-input-list .label-name', { hasText: new RegExp(`^${label}$`) });
+    await entry.first().click();
   };
   return {
     status: page.locator('[id="tiller.tiller.status"]'),
