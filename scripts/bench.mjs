@@ -5,6 +5,7 @@ import { setUp } from './setUp.mjs';
 const PARTS = {
   loop: async () => (await import('./bench/loop.mjs')).measureLoop(),
   scale: async () => (await import('./bench/scale.mjs')).measureScale(),
+  live: async () => (await import('./bench/liveView.mjs')).measureLiveView(),
   activation: async () => (await import('./bench/activation.mjs')).measureActivation(),
 };
 

@@ -175,6 +175,11 @@ describe.each([
     await page.getByLabel('Tint').fill('#3366cc');
     await view.button('Set').click();
     await sees('tint #3366cc');
+
+    await view.handBack();
+    const agentsView = await agent.snapshot();
+    expect(agentsView).toContain('"Day"');
+    expect(agentsView).not.toContain('2031-05-06');
   });
 
   test("the person's own files answer a chooser, or are dropped", async () => {

@@ -7,7 +7,8 @@ import { Turn } from '../turn';
 export async function aside<Result>(tab: Tab, look: (turn: Turn) => Promise<Result>): Promise<Result | undefined> {
   // Chromium holds questions back until the next page arrives, and a turn would stop one that takes too long.
   if (tab.load.pending) return undefined;
-  const turn = new Turn(tab, tab.signal);
+  // No call can cancel it, and every turn ends with its tab.
+  const turn = new Turn(tab, new AbortController().signal);
   const stopWatching = tab.onChange.on(() => {
     if (tab.load.pending) turn.close();
   });

@@ -24,7 +24,7 @@ export async function reportFocus(turn: Turn): Promise<void> {
   hand.onEvent.emit({ kind: 'focus', field: field && { ...field, box: await inPicture(turn, document, field.box) } });
   if (!picker) return;
   await closePicker(turn, document);
-  hand.pickerDocument = document;
+  hand.picker = { document, kind: picker.kind };
   hand.onEvent.emit({ kind: 'picker', picker: { ...picker, box: await inPicture(turn, document, picker.box) } });
 }
 

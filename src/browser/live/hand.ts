@@ -1,4 +1,5 @@
 import { Emitter } from '../../protocol/emitter';
+import type { Picker } from '../../protocol/liveApi';
 import type { LiveEvent } from '../../protocol/uiLive';
 import type { PageDocument } from '../pageDocument';
 import type { FileChooser, Tab } from '../tab';
@@ -14,8 +15,8 @@ export class Hand {
   readonly files: PersonFiles;
   /** Set while the left button is down. */
   drag: PersonDrag | undefined;
-  /** The document whose picker they were last shown. */
-  pickerDocument: PageDocument | undefined;
+  /** The picker that they were last shown. */
+  picker: { document: PageDocument; kind: Picker['kind'] } | undefined;
   chooser: FileChooser | undefined;
 
   constructor(tab: Tab) {

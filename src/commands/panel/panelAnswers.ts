@@ -20,11 +20,13 @@ export const panelPick = defineCommand({
   async run(call, { value, ...address }) {
     await call.onTab(address, async (turn) => {
       await requireHold(turn.tab);
-      const document = handOn(turn.tab).pickerDocument;
-      if (!document || document.isGone) {
+      const { picker } = handOn(turn.tab);
+      if (!picker || picker.document.isGone) {
         throw new TillerError('not_found', 'The page has moved on, so nothing was set. Choose again.');
       }
-      await turn.act(() => document.call('answerPicker', value));
+      // The page gets no key for this, so nothing else would know a date of birth as the person's.
+      if (picker.kind === 'value') turn.tab.session.control.typed.record(value, [value]);
+      await turn.act(() => picker.document.call('answerPicker', value));
     });
     return DONE;
   },
