@@ -197,7 +197,7 @@ test('Activity holds nothing that a person typed, even where the page repeats it
   await host.page.keyboard.type('belaying');
   await view.handBack();
   await act({ action: 'click', ref: refOf(form, 'Repeat') });
-  await drawer.row(/You.*Take Over/).waitFor();
+  await drawer.row(/You.*takeOver/).waitFor();
   await drawer.row('"Repeat"').click();
   await expect.poll(() => drawer.details.innerText()).toMatch(/Navigated to \S+\/hello\/\[withheld\]/);
   expect(await drawer.region.innerHTML()).not.toContain('belaying');

@@ -8,7 +8,7 @@ import { shorten } from '../../protocol/shorten';
 import type { CallRow } from '../../protocol/uiViews';
 import type { CommandInfo, Reply } from '../command';
 import { changesOf } from './describeChanges';
-import { describeFields, describeSteps, enteredValues, stepsOf } from './describeInput';
+import { actionAlone, describeFields, describeSteps, enteredValues, stepsOf } from './describeInput';
 
 const MAX_LINE_LENGTH = 300;
 
@@ -29,8 +29,8 @@ export class CallRecord {
     this.#command = command;
     this.#secrets = secrets;
     this.#steps = command.name === 'browser_act' ? stepsOf(input) : [];
-    if (command.ownerOnly) return;
-    row.asked = this.#fit(this.#steps.length > 0 ? describeSteps(this.#steps) : describeFields(input));
+    const fields = command.ownerOnly ? actionAlone(input) : input;
+    row.asked = this.#fit(this.#steps.length > 0 ? describeSteps(this.#steps) : describeFields(fields));
   }
 
   /** The call has its turn on a tab. */

@@ -24,6 +24,11 @@ export function enteredValues(steps: Step[]): string[] {
   });
 }
 
+/** The rest of a person's command may be what they typed. */
+export function actionAlone(input: unknown): object {
+  return { action: fieldsSchema.parse(input).action };
+}
+
 export function describeFields(input: unknown): string[] {
   const fields = fieldsSchema.parse(input);
   const told = (value: unknown): string[] =>
