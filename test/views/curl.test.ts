@@ -23,7 +23,13 @@ describe.each(['sh', 'bash'])('a curl command in %s', (shell) => {
   /** Runs the command as if it were pasted, and gives the one request that the server got. */
   async function send(request: Partial<CurlRequest>) {
     received = [];
-    const command = curlCommand({ method: 'POST', url: `${site.origin}/echo`, headers: [], body: undefined, ...request });
+    const command = curlCommand({
+      method: 'POST',
+      url: `${site.origin}/echo`,
+      headers: [],
+      body: undefined,
+      ...request,
+    });
     expect(command.replaceAll('\\\n', '')).not.toMatch(/\p{C}/u);
     const child = spawn(shell, { env: { PATH: process.env.PATH }, stdio: ['pipe', 'ignore', 'ignore'] });
     child.stdin.end(command);

@@ -236,7 +236,9 @@ export function testTheViews(getHost: () => DrawerHost): void {
   });
 
   step('Console draws only the rows in view of 10,000, and reaches them all', async () => {
-    await open(`<link rel="icon" href="data:,"><script>for (let n = 1; n <= 10000; n++) console.log('Line', n)</script>`);
+    await open(
+      `<link rel="icon" href="data:,"><script>for (let n = 1; n <= 10000; n++) console.log('Line', n)</script>`,
+    );
     await drawer.show('Console');
     await expect.poll(() => drawer.status.innerText(), { timeout: 45_000 }).toBe('10,000 messages');
     await drawer.row('Line 10000').waitFor();
