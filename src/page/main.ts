@@ -39,6 +39,10 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   guardPress,
   endGuard,
   focus,
+  aimAndFocus(id, select) {
+    aim(id, 'type');
+    focus(id, select);
+  },
   focused,
   valuesFrom,
   setPickerValue,

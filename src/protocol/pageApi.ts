@@ -140,6 +140,7 @@ export interface PageApi extends LiveApi {
   guardPress(id: ElementId): void;
   endGuard(): PressOutcome;
   focus(id: ElementId, select: 'all' | 'end' | 'keep'): void;
+  aimAndFocus(id: ElementId, select: 'all' | 'end' | 'keep'): void;
   /** The focused element, which is a frame element if the focus is inside a frame. */
   focused(): { id: ElementId; isFrame: boolean } | null;
   /** The values of a field and of the text fields that follow it in its group. */

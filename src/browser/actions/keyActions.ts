@@ -1,6 +1,7 @@
 import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
 import { FIELD_ROLES } from '../../protocol/roles';
+import { announceAim } from '../live/aims';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { notePassword } from './filledPasswords';
@@ -16,8 +17,15 @@ const MAX_TYPED_CHARACTERS = 5000;
 
 /** Gives the target the focus, unless a person could not get at it. */
 export async function focusOn(turn: Turn, target: Target, select: 'all' | 'end' | 'keep'): Promise<void> {
-  await patiently(turn, () => reach(turn, target, 'type'));
-  await turn.call(target.document, 'focus', target.id, select);
+  const { document, id } = target;
+  if (document.owner || turn.tab.emulation.settings.device?.isMobile) {
+    await patiently(turn, () => reach(turn, target, 'type'));
+    await turn.call(document, 'focus', id, select);
+    return;
+  }
+  // With no frame or phone screen to aim through, one call does both. A form has many fields.
+  await patiently(turn, () => turn.call(document, 'aimAndFocus', id, select));
+  announceAim(turn.tab, target);
 }
 
 /** The step's element; or, after a click on its coordinates if it has any, the one with the focus. */
