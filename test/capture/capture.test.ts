@@ -111,6 +111,15 @@ describe('an element', () => {
 });
 
 describe('marks', () => {
+  test('follow a control that moves when the whole page is drawn without its scrollbar', async () => {
+    await openLoaded(`<body style="margin:0;height:2000px;background:#fff">
+      <button style="position:absolute;top:100px;right:0;width:200px;height:100px;border:0;background:#00f" aria-label=Go></button>`);
+    const { size, at } = await capture({ marks: true, fullPage: true });
+    const left = size[0] - 200;
+    expect([at(left - 15, 170), at(left + 10, 170)]).toEqual(['ffffff', '0000ff']);
+    expect(['ffffff', '0000ff']).not.toContain(at(left, 170));
+  });
+
   const placed = (name: string, x: number, y: number) =>
     `<div role="button" aria-label="${name}" style="position:absolute;left:${x}px;top:${y}px;width:100px;height:50px"></div>`;
 

@@ -50,19 +50,10 @@ export async function takeScreenshot(
   extractor: Extractor,
   request: ScreenshotRequest,
 ): Promise<Screenshot> {
-  if (!request.hasMarks || request.subject !== 'fullPage') return measureAndDraw(turn, extractor, request);
-  // Chromium draws a whole page without its scrollbar. That moves the content, so marks are measured without it too.
-  const hideScrollbars = (hidden: boolean): void => {
-    void turn.tab.cdp.send('Emulation.setScrollbarsHidden', { hidden }).catch(ignoreCdpError);
-  };
-  hideScrollbars(true);
-  return measureAndDraw(turn, extractor, request).finally(() => hideScrollbars(false));
-}
-
-async function measureAndDraw(turn: Turn, extractor: Extractor, request: ScreenshotRequest): Promise<Screenshot> {
   const { subject, format, hasMarks, isForFile } = request;
   const layout = await inTime(layoutOf(turn, extractor).catch(ignoreDocumentGone), ANSWER_LIMIT_MS);
   if (!layout) return stalledScreenshot(turn, request);
+  if (subject === 'fullPage' && layout.inView.width < layout.viewport.width) await dropScrollbar(turn);
 
   const maxSide = isForFile ? Math.floor(MAX_SAVED_SIDE / layout.pixelRatio) : MAX_INLINE_SIDE;
   const area = await areaOf(turn, extractor, subject, maxSide);
@@ -79,6 +70,13 @@ async function measureAndDraw(turn: Turn, extractor: Extractor, request: Screens
     density *= 0.85 * Math.sqrt(MAX_INLINE_BASE64 / base64.length);
   }
   throw new TillerError('too_large', 'The picture is too large for a reply. Pass a path.');
+}
+
+/** Chromium takes the scrollbar away as it first draws beyond the viewport, and the content moves. So that comes first. */
+async function dropScrollbar(turn: Turn): Promise<void> {
+  const clip = { x: 0, y: 0, width: 1, height: 1, scale: 1 };
+  const shot = turn.send('Page.captureScreenshot', { clip, captureBeyondViewport: true }).catch(ignoreCdpError);
+  await whileDrawing(turn, shot, DRAW_LIMIT_MS);
 }
 
 /**
