@@ -1,13 +1,15 @@
 import * as z from 'zod';
 import { glance } from '../browser/challenge/awaitOutcome';
 import { surveyTab } from '../browser/challenge/surveyTab';
+import type { Tab } from '../browser/tab';
 import { DialogOpen, tabWithDialog, type Turn } from '../browser/turn';
 import { CHALLENGE_NAMES } from '../protocol/challenge';
 import { TillerError } from '../protocol/errors';
 import { describeChallenge } from './challenge/meetChallenge';
+import { tabToAwait } from './challenge/tabToAwait';
 import { askPerson, notifyPerson } from './challenge/tellPerson';
 import { waitReply } from './challenge/waitReply';
-import { defineCommand, tabAddress, type Reply } from './command';
+import { defineCommand, tabAddress, type Call, type Reply } from './command';
 import { refuseUnused } from './refuseUnused';
 
 const MAX_REASON_LENGTH = 300;
@@ -38,13 +40,26 @@ export const browserChallenge = defineCommand({
     // These three do not touch the page, so they work while a person holds it.
     const session = await call.sessions.resolve(call.caller, sessionId);
     const tab = tabId === undefined ? await session.defaultTab(call.caller) : session.tab(tabId);
-    if (action === 'wait') return waitReply(call, tab, timeoutMs);
+    if (action === 'wait') return wait(call, tabId === undefined ? await tabToAwait(call, tab) : tab, tab, timeoutMs);
     const place = { session: session.id, tab: tab.id };
-    if (action === 'notify') return { text: notifyPerson(call, tab, reason), data: place };
+    if (action === 'notify') {
+      return { text: notifyPerson(call, tab, reason), data: place, summary: 'Left you a message' };
+    }
     const challenge = (await glance(tab, ANSWER_LIMIT_MS, call.signal))?.challenge;
-    return { text: askPerson(call, tab, reason, challenge), data: place };
+    return { text: askPerson(call, tab, reason, challenge), data: place, summary: 'Asked you to take over' };
   },
 });
+
+async function wait(call: Call, awaited: Tab, current: Tab, timeoutMs: number | undefined): Promise<Reply> {
+  try {
+    awaited.signal.throwIfAborted();
+    const reply = await waitReply(call, awaited, timeoutMs);
+    if (awaited === current) return reply;
+    return { ...reply, text: `This is about tab ${awaited.id}, which you handed off.\n${reply.text}` };
+  } finally {
+    if (awaited.signal.aborted) awaited.session.control.markToldOfClosing(awaited);
+  }
+}
 
 async function inspect(turn: Turn): Promise<Reply> {
   const { tab } = turn;

@@ -13,6 +13,8 @@ export interface Reply {
   /** The same for programs. REST puts these fields beside `text`. */
   data?: Record<string, unknown>;
   image?: { mimeType: string; base64: string };
+  /** The result in a few words for the Activity view, where it is not a change to the page. */
+  summary?: string;
 }
 
 /** The parts of a runtime that commands use. */

@@ -164,6 +164,31 @@ describe('asking and waiting', () => {
     expect(await challenge('wait')).toContain('The person declined');
   });
 
+  test('wait stays with the handoff when the agent has moved to another tab, and Activity names each step', async () => {
+    await agent.open(FORM);
+    await challenge('handoff', { reason: 'Sign in' });
+    const person = personAt(agent.runtime);
+    await agent.call('browser_page', { action: 'open', url: agent.site.page(PROSE) });
+    const about = `This is about tab ${person.tab.id}, which you handed off.`;
+    expect(await challenge('wait', { timeoutMs: 50 })).toBe(`${about}\nThe person has not answered yet. Wait again.`);
+    await person.decline();
+    expect(await challenge('wait')).toContain(`${about}\nThe person declined`);
+    expect(await challenge('wait')).toMatch(/^The page shows no challenge now/);
+    const summaries = JSON.stringify(agent.runtime.pipeline.activity.calls.after(0));
+    expect(summaries).toMatch(/Asked you to take over.*Still waiting.*Declined.*No challenge is left/);
+    await agent.call('browser_page', { action: 'close' });
+  });
+
+  test('a tab that closed between two waits does not pass for a cleared challenge', async () => {
+    await agent.open(FORM);
+    await challenge('handoff', { reason: 'Sign in' });
+    const person = personAt(agent.runtime);
+    await person.takeOver();
+    await person.tab.close();
+    await expect(challenge('wait')).rejects.toThrow(`tab_gone: Tab ${person.tab.id} was closed`);
+    expect(await challenge('wait', { timeoutMs: 50 })).toContain('nobody has been asked');
+  });
+
   test('a challenge that goes ends the wait and the request', async () => {
     const pass = gate('/passed');
     await agent.open(clearsOn('/passed'));

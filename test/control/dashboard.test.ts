@@ -86,3 +86,27 @@ test('a request stays on its own tab, an agent’s words stay text, and the pers
   expect(await challenge('wait', { tab })).toContain('The person declined');
   await expect.poll(() => bar().innerText()).toMatch(/^Watching/);
 });
+
+test('a long title is cut short, and a button that goes away leaves the focus in the bar', async () => {
+  await agent.open(`<title>${'Checkout '.repeat(100)}</title><h1>Checkout</h1>`);
+  await challenge('handoff', { reason: 'Confirm' });
+  await challenge('notify', { reason: 'It is urgent' });
+  await agent.call('browser_page', { action: 'open', url: agent.site.page('<h1>News</h1>') });
+  expect(await bar().getByText('in another tab').innerText()).toMatch(/tab: Checkout.{1,50}…$/);
+  for (const name of ['Show Tab', 'Dismiss Message', 'Decline']) {
+    await view.button(name).press('Enter');
+    await view.button(name).waitFor({ state: 'detached' });
+    expect(await bar().evaluate((element) => element.matches(':focus-within')), name).toBe(true);
+  }
+});
+
+test('the reason stays on show in a popup of the held tab', async () => {
+  const popup = agent.site.page('<title>Provider</title><h1>Provider</h1>');
+  await agent.open(`<title>Shop</title><script>onclick = () => open('${popup}')</script>`);
+  await challenge('handoff', { reason: 'Use the work account' });
+  await bar().getByText('Use the work account').waitFor();
+  await view.takeOver();
+  await view.canvas.click();
+  await view.currentTab.getByText('Provider').waitFor();
+  expect(await bar().innerText()).toContain('You have this tab. Use the work account');
+});

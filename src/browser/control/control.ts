@@ -1,3 +1,4 @@
+import type { Caller } from '../../protocol/caller';
 import type { Challenge } from '../../protocol/challenge';
 import { Emitter, type Unsubscribe } from '../../protocol/emitter';
 import { TillerError } from '../../protocol/errors';
@@ -42,6 +43,8 @@ export class Control {
   readonly #states = new WeakMap<Tab, TabControl>();
   readonly #holds = new Set<Hold>();
   readonly #agentTurns = new Set<Turn>();
+  /** By the caller's id. */
+  readonly #lastAsked = new Map<string, Tab>();
 
   constructor(session: Session) {
     this.#session = session;
@@ -72,6 +75,17 @@ export class Control {
   requestOn(tab: Tab): Handoff | undefined {
     const handoff = this.handoffOn(tab);
     return handoff?.outcome ? undefined : handoff;
+  }
+
+  /** The tab that the caller last handed off, until it has learnt how that ended. The tab may have closed. */
+  unsettledTabOf({ id }: Caller): Tab | undefined {
+    const tab = this.#lastAsked.get(id);
+    return tab && this.handoffOn(tab) ? tab : undefined;
+  }
+
+  /** An agent has learnt that the tab closed, which is the end of any handoff on it. */
+  markToldOfClosing(tab: Tab): void {
+    this.#stateOf(tab).handoff = undefined;
   }
 
   takeOutcome(tab: Tab): Handoff['outcome'] {
@@ -124,7 +138,8 @@ export class Control {
     return hold !== undefined && !hold.ending;
   }
 
-  ask(tab: Tab, handoff: Handoff): void {
+  ask(tab: Tab, caller: Caller, handoff: Handoff): void {
+    this.#lastAsked.set(caller.id, tab);
     this.#stateOf(tab).handoff = handoff;
     // In the browser's own window there is no button to press first.
     if (this.#session.hasWindow) this.#watchTyping(tab);

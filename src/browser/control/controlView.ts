@@ -4,7 +4,9 @@ import type { Tab } from '../tab';
 
 export function controlView(tab: Tab): ControlView {
   const { control } = tab.session;
-  const request = control.requestOn(tab);
+  // A login often goes on in a popup, where the person still needs to see what was asked.
+  const heldWith = control.holdOn(tab)?.tabs ?? [];
+  const request = [tab, ...heldWith].map((member) => control.requestOn(member)).find(Boolean);
   const unheld = isPersonsOwn(tab) ? 'own' : 'watching';
   return {
     mode: control.holdOn(tab) ? 'held' : unheld,

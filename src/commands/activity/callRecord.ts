@@ -63,7 +63,7 @@ export class CallRecord {
       row.summary = this.#fit(cause, enteredValues(this.#steps)).join('');
     } else {
       const answer = result.image ? 'Returned a picture' : `Returned ${result.text.length} characters`;
-      row.summary = this.#fit([this.#navigation() ?? changes?.summary ?? answer]).join('');
+      row.summary = this.#fit([result.summary ?? this.#navigation() ?? changes?.summary ?? answer]).join('');
     }
   }
 

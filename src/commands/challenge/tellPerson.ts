@@ -5,7 +5,7 @@ import type { Call } from '../command';
 
 /** Asks the person to take the tab over. Returns what the agent is told. */
 export function askPerson(call: Call, tab: Tab, reason: string, challenge: Challenge | undefined): string {
-  tab.session.control.ask(tab, { agent: call.caller.name, text: reason, challenge });
+  tab.session.control.ask(tab, call.caller, { agent: call.caller.name, text: reason, challenge });
   announceTabUse(call.sessions, tab);
   call.host.log.warn('An agent asks you to take over a tab', fieldsOf(call, tab, reason));
   return `The person is asked to take over tab ${tab.id}. ${whereabouts(call, tab)} Call browser_challenge with action wait.`;

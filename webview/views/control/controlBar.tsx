@@ -1,13 +1,17 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { PanelInput } from '../../../src/protocol/uiCommands';
 import type { ControlView } from '../../../src/protocol/uiControl';
 import type { BrowserView } from '../../../src/protocol/uiMessages';
+import { shorten } from '../../../src/protocol/shorten';
 import { attempt, pickTab } from '../../actions';
 import { Icon } from '../../components/icon';
 import { IconButton } from '../../components/iconButton';
 import { useClient } from '../../context';
 import { findWatched, titleOf, type Watched } from '../live/watched';
+
+/** A page chooses its title, and a long one would leave a narrow panel no room for the picture. */
+const MAX_TITLE_LENGTH = 50;
 
 type Act = (action: PanelInput<'panel_control'>['action']) => () => void;
 
@@ -15,14 +19,18 @@ type Act = (action: PanelInput<'panel_control'>['action']) => () => void;
 export function ControlBar({ view }: { view: BrowserView }): VNode {
   const client = useClient();
   const watched = findWatched(view);
+  const bar = useRef<HTMLElement>(null);
+  // For a button that goes away once pressed, and would take the keyboard's focus with it.
+  const keepFocus = (): void => bar.current?.focus();
   const act: Act = (action) => () => {
+    if (action === 'decline' || action === 'dismissNote') keepFocus();
     if (watched) attempt(client, () => client.call('panel_control', { ...watched.key, action }));
   };
   const control = watched?.tab.control;
   useTitleMark(view.sessions.some(({ tabs }) => tabs.some((tab) => isAsking(tab.control))));
   return (
-    <section class="control" aria-label="Control">
-      <Elsewhere view={view} watched={watched} />
+    <section class="control" aria-label="Control" tabIndex={-1} ref={bar}>
+      <Elsewhere view={view} watched={watched} onShow={keepFocus} />
       {control?.note && (
         <div class="control-row">
           <Icon name="info" />
@@ -80,8 +88,14 @@ function Holder({ control, act }: { control: ControlView; act: Act }): VNode {
   );
 }
 
+interface ElsewhereProps {
+  view: BrowserView;
+  watched: Watched | undefined;
+  onShow: () => void;
+}
+
 /** The first tab out of sight that waits for the person. */
-function Elsewhere({ view, watched }: { view: BrowserView; watched: Watched | undefined }): VNode | null {
+function Elsewhere({ view, watched, onShow }: ElsewhereProps): VNode | null {
   const client = useClient();
   const others = view.sessions
     .flatMap(({ id, tabs }) => tabs.map((tab) => ({ session: id, tab })))
@@ -92,14 +106,18 @@ function Elsewhere({ view, watched }: { view: BrowserView; watched: Watched | un
   const found = asking ?? held ?? others.find(({ tab }) => tab.control.note);
   if (!found) return null;
   const { session, tab } = found;
+  const show = (): void => {
+    onShow();
+    pickTab(client, { session, tab: tab.id });
+  };
   const lead = asking ? 'An agent needs you in' : held ? 'You still hold' : 'An agent left a message in';
   return (
     <div class="control-row" data-state={asking ? 'asking' : undefined}>
       <Icon name={asking ? 'bell-dot' : 'info'} />
       <p role="status">
-        {lead} another tab: <bdi>{titleOf(tab)}</bdi>
+        {lead} another tab: <bdi>{shorten(titleOf(tab), MAX_TITLE_LENGTH)}</bdi>
       </p>
-      <button type="button" class="button secondary" onClick={() => pickTab(client, { session, tab: tab.id })}>
+      <button type="button" class="button secondary" onClick={show}>
         Show Tab
       </button>
     </div>
