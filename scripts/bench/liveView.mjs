@@ -21,6 +21,7 @@ const OFFLINE = ['--disable-background-networking', '--host-resolver-rules=MAP *
 const CASES = {
   'animated page': { path: '/animated', deviceScaleFactor: 1 },
   'animated page, pixel ratio 2': { path: '/animated', deviceScaleFactor: 2 },
+  'animated page, full of small text': { path: '/animated/dense', deviceScaleFactor: 1 },
   'still page, pixel ratio 2': { path: '/still', deviceScaleFactor: 2 },
 };
 
@@ -33,8 +34,8 @@ const answer = (path) => `<!doctype html><title>Tides</title>
     .animated { animation: sail 2s linear infinite alternate }
     @keyframes sail { to { translate: 900px; rotate: 1turn } }
   </style>
-  <p>${'High water at the harbour mouth comes fifty minutes later each day. '.repeat(100)}
-  <div id="boat" class="${path === '/animated' ? 'animated' : ''}"></div><div id="corner"></div>
+  <p>${'High water at the harbour mouth comes fifty minutes later each day. '.repeat(path.endsWith('/dense') ? 100 : 10)}
+  <div id="boat" class="${path.startsWith('/animated') ? 'animated' : ''}"></div><div id="corner"></div>
   <script>onmousedown = () => corner.classList.toggle('on')</script>`;
 
 /** Runs in the dashboard. It counts pictures, and times each press until a picture that shows it has been drawn. */
