@@ -1,5 +1,5 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../src/commands/registry';
 import { toolListing } from '../../src/faces/mcp/toolListing';
 import { refOf, useAgent } from '../support/agent';
@@ -115,6 +115,9 @@ describe('recognising', () => {
 });
 
 describe('asking and waiting', () => {
+  // The person acts on the last tab, which is the agent's own only if there is no other.
+  beforeEach(() => Promise.all(agent.runtime.sessions.all.flatMap(({ tabs }) => tabs.map((tab) => tab.close()))));
+
   const clearsOn = (path: string) =>
     `${CLOUDFLARE}<script>fetch('${path}').then(() => location = '${agent.site.page('<h1>The shop</h1>')}')</script>`;
   /** A route that answers once the test says so. */
@@ -176,7 +179,6 @@ describe('asking and waiting', () => {
     expect(await challenge('wait')).toMatch(/^The page shows no challenge now/);
     const summaries = JSON.stringify(agent.runtime.pipeline.activity.calls.after(0));
     expect(summaries).toMatch(/Asked you to take over.*Still waiting.*Declined.*No challenge is left/);
-    await agent.call('browser_page', { action: 'close' });
   });
 
   test('a tab that closed between two waits does not pass for a cleared challenge', async () => {
@@ -228,6 +230,7 @@ describe('asking and waiting', () => {
 
     test('and hands off one that stays, and a CAPTCHA, but no login', async ({ onTestFinished }) => {
       onTestFinished(withOptions({ waitTimeoutMs: 300 }));
+      await agent.open(PROSE);
       const { session, tab } = personAt(agent.runtime);
       for (const html of [CLOUDFLARE, recaptcha()]) {
         expect(await agent.open(html)).toContain('The person is asked to take over');
