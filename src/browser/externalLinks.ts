@@ -1,6 +1,8 @@
 import type { CdpSession } from '../cdp/cdpSession';
+import { worldNameAt } from './pageDocument';
 
-const WORLD = 'tiller-links';
+/** Each further world would slow every page's start. */
+const WORLD = worldNameAt(0);
 const BINDING = 'tillerExternalLink';
 
 /**

@@ -33,6 +33,11 @@ export function ignoreDocumentGone(error: unknown): undefined {
   return undefined;
 }
 
+/** Frames share the worlds of one name, and a node keeps the classes of the frame that first touched it there. */
+export function worldNameAt(frameDepth: number): string {
+  return `tiller-${frameDepth}`;
+}
+
 /** One document of one frame, and Tiller's script in its isolated world. The script is put there on first use. */
 export class PageDocument {
   readonly cdp: CdpSession;
@@ -124,8 +129,7 @@ export class PageDocument {
 
   async #createWorld(): Promise<World> {
     try {
-      // Frames share the worlds of one name, and a node keeps the classes of the frame that first touched it there.
-      const worldName = `tiller-${this.#depth}`;
+      const worldName = worldNameAt(this.#depth);
       const world = await this.cdp.send('Page.createIsolatedWorld', { frameId: this.frameId, worldName });
       const contextId = world.executionContextId;
       const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', {

@@ -18,6 +18,7 @@ import { Refusal } from './refusal';
 import { elementOf, verifiedElement } from './registry';
 import { widgetRoleOf } from './roles';
 import { scroll } from './scrolling';
+import { takeTreeChange } from './treeChanges';
 import { coverWithheld, offerFields, withholdFields } from './typedFields';
 
 // This script runs in an isolated world: it shares the page's DOM, but none of its globals, and changes neither.
@@ -28,6 +29,7 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   preview,
   boxOfLine,
   countClosedRoots,
+  takeTreeChange,
   facts,
   verify: (id) => void verifiedElement(id),
   findByText,

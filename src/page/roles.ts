@@ -109,13 +109,15 @@ export function widgetRoleOf(element: Element): string | undefined {
 }
 
 /** The role of anything that gets a ref. */
-export function roleOf(element: Element, style: CSSStyleDeclaration): string | undefined {
+export function roleOf(element: Element, style: CSSStyleDeclaration, mayScroll = true): string | undefined {
   if (isFrame(element)) return 'frame';
   const declared = widgetRoleOf(element) ?? dialogRoleOf(element);
   if (declared) return declared;
   if (element.localName === 'body' || element.localName === 'html') return undefined;
   return (
-    inferredRoleOf(element, style) ?? regionRoleOf(element) ?? (isScroller(element, style) ? 'scrollable' : undefined)
+    inferredRoleOf(element, style) ??
+    regionRoleOf(element) ??
+    (mayScroll && isScroller(element, style) ? 'scrollable' : undefined)
   );
 }
 

@@ -10,6 +10,7 @@ export interface Sight {
   readonly display: string;
   readonly position: string;
   readonly hidesContent: boolean;
+  readonly clips: boolean;
   /** Where the element itself can be brought into view by scrolling. */
   readonly ownReach: Rect;
   /** The same for its content, which its overflow may cut off or extend. */
@@ -43,7 +44,7 @@ export function sightOfPage(): Sight {
 
 export function sightWithin(reach: Rect, view: Rect = reach): Sight {
   const place = { box: reach, ownReach: reach, reach, absoluteReach: reach, view };
-  return { ...place, display: 'block', position: 'static', hidesContent: false };
+  return { ...place, display: 'block', position: 'static', hidesContent: false, clips: false };
 }
 
 export function isTransparent(style: CSSStyleDeclaration): boolean {
@@ -67,6 +68,7 @@ class ElementSight implements Sight {
   readonly display: string;
   readonly position: string;
   readonly hidesContent: boolean;
+  readonly clips: boolean;
   readonly ownReach: Rect;
   readonly reach: Rect;
   readonly absoluteReach: Rect;
@@ -88,7 +90,8 @@ class ElementSight implements Sight {
 
     let reach = ownReach;
     const canContain = !WITHOUT_CONTAINMENT.has(display);
-    if (canContain && clipsOverflow(element, style)) {
+    this.clips = canContain && clipsOverflow(element, style);
+    if (this.clips) {
       reach = reachInside(element, style, this.box, ownReach);
       view = intersect(view, this.box);
     }

@@ -18,6 +18,7 @@ import { awaitsScroll, drawsText, isSeen, isTransparent, look, placeOfText, sigh
 import { gaugeTextOf, isBar, isCell, isInline, isList, isRow, lineStyleOf } from './structure';
 import { addStyleHints, mayGenerateText, refreshStyleHints } from './styleHints';
 import { isBlank, tidy } from './text';
+import { observeTree } from './treeChanges';
 
 const MAX_IMAGE_TEXT = 120;
 const MAX_PROBES = 40;
@@ -28,6 +29,14 @@ interface Visit {
   element: Element;
   style: CSSStyleDeclaration;
   sight: Sight;
+  /** Read for the first of its texts, and kept for the others. */
+  lettering?: Lettering;
+}
+
+interface Lettering {
+  ink: string;
+  isDrawn: boolean;
+  isStruck: boolean;
 }
 
 /** Reads what a person could see of a document, in reading order, in one pass. */
@@ -73,7 +82,7 @@ export class Walker {
       if (awaitsScroll(element, style)) this.#writer.note('more may fade in here once it is scrolled to');
       return;
     }
-    const visit = { element, style, sight: look(element, style, parentSight, display) };
+    const visit: Visit = { element, style, sight: look(element, style, parentSight, display) };
     const isLayer = this.#isLayer(visit);
     if (!isLayer && element !== this.#subject) {
       this.#write(visit);
@@ -145,7 +154,7 @@ export class Walker {
 
   /** Writes what the element itself is. Returns true if that says all, so that its content is passed over. */
   #writeOwn({ element, style, sight }: Visit): boolean {
-    const role = roleOf(element, style);
+    const role = roleOf(element, style, sight.clips);
     if (role && !(this.#isInLabel && INFERRED_ROLES.has(role)) && this.#isShown(element, style, sight)) {
       return this.#writeControl(element, role, sight);
     }
@@ -206,6 +215,7 @@ export class Walker {
     if (shadowRoot) {
       this.shadowRoots.push(shadowRoot);
       addStyleHints(shadowRoot);
+      observeTree(shadowRoot);
     }
     const outer = { isInLabel: this.#isInLabel, listDepth: this.#listDepth, ordinal: this.#ordinal };
     if (element instanceof HTMLLabelElement) this.#isInLabel ||= this.#standsForControl(element, visit);
@@ -248,7 +258,8 @@ export class Walker {
     if (text) this.#writer.text(isSign(text) ? text : ` ${text} `, overlaps(sight.box, sight.view));
   }
 
-  #writeText(node: Text, { element, style, sight }: Visit): void {
+  #writeText(node: Text, visit: Visit): void {
+    const { element, style, sight } = visit;
     const writer = this.#writer;
     const { data } = node;
     if (isBlank(data)) {
@@ -256,12 +267,12 @@ export class Walker {
       if (!writer.isAtLineStart || writer.isInCode) writer.brokenText(linesOf(data, style), () => false);
       return;
     }
-    const ink = style.webkitTextFillColor;
-    const place = drawsText(element, style, ink) ? placeOfText(node, style, sight) : undefined;
+    const { ink, isDrawn, isStruck } = (visit.lettering ??= letteringOf(visit));
+    const place = isDrawn ? placeOfText(node, style, sight) : undefined;
     if (!place || this.#camouflage.hides(element, style, place, ink)) return;
     this.textHolders.add(element);
     const inView = this.#noteIfInView(element, place, sight.view);
-    const text = style.textDecorationLine.includes('line-through') ? data.replace(/\S(.*\S)?/s, '~~$&~~') : data;
+    const text = isStruck ? data.replace(/\S(.*\S)?/s, '~~$&~~') : data;
     const pieces = linesOf(text, style);
     writer.node = node;
     writer.brokenText(pieces, (index) => inView && overlaps(sliceOf(place, index, pieces.length), sight.view));
@@ -272,6 +283,11 @@ export class Walker {
     if (inView && this.probes.length < MAX_PROBES) this.probes.push({ element, box });
     return inView;
   }
+}
+
+function letteringOf({ element, style }: Visit): Lettering {
+  const ink = style.webkitTextFillColor;
+  return { ink, isDrawn: drawsText(element, style, ink), isStruck: style.textDecorationLine.includes('line-through') };
 }
 
 function linesOf(text: string, style: CSSStyleDeclaration): string[] {

@@ -124,6 +124,8 @@ export interface PageApi extends LiveApi {
   boxOfLine(line: number): Box | null;
   /** How many of the closed shadow roots that it was handed are in the document. */
   countClosedRoots(): number;
+  /** Whether a node has been added or removed since this was last asked. */
+  takeTreeChange(): boolean;
   facts(id: ElementId): ElementFacts;
   /** Refuses an element that has gone, or whose role or name has changed. So does every call that aims or types. */
   verify(id: ElementId): void;

@@ -121,3 +121,18 @@ describe('a row that is given another record', () => {
     await expect(agent.act(add)).rejects.toThrow('no longer in the row of "Apples"');
   });
 });
+
+test.each([
+  ['attached to an element that was there', `host.attachShadow({ mode: 'closed' }).append('Inside')`],
+  ['made earlier and put in later', 'host.append(spare)'],
+  ['put into another root', 'outer.append(spare)'],
+])('a closed root shows when it is %s', async (_kind, change) => {
+  await agent.open(`<p>Outside</p><div id=host></div><div id=other></div><script>
+    const outer = other.attachShadow({ mode: 'open' });
+    const spare = document.createElement('div');
+    spare.attachShadow({ mode: 'closed' }).append('Inside');
+  </script>`);
+  expect(pageText(await agent.snapshot())).toBe('Outside');
+  await agent.call('browser_evaluate', { expression: `void ${change}` });
+  expect(pageText(await agent.snapshot())).toBe('Outside\nInside');
+});

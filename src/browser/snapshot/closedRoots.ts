@@ -9,9 +9,22 @@ export class ClosedRoots {
   readonly #document: PageDocument;
   /** Closed roots in the markup that a search did not find, such as mere mentions in a script. */
   #unfound = 0;
+  #nodeCount: number | undefined;
 
   constructor(document: PageDocument) {
     this.#document = document;
+  }
+
+  /** Attaching a root is no change to the tree, but it adds to the nodes that the process counts. */
+  async mayBeNew(): Promise<boolean> {
+    const document = this.#document;
+    const [{ nodes }, hasChanged] = await Promise.all([
+      document.cdp.send('Memory.getDOMCounters'),
+      document.call('takeTreeChange'),
+    ]);
+    const hasOtherNodes = nodes !== this.#nodeCount;
+    this.#nodeCount = nodes;
+    return hasChanged || hasOtherNodes;
   }
 
   /**

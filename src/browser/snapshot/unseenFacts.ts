@@ -28,7 +28,11 @@ export class UnseenFacts {
   async around<Result>(read: () => Promise<Result>): Promise<Result> {
     const documentId = (this.#documentId ??= (await this.#document.invoke('documentObject', [])).objectId);
     if (!documentId) return read();
-    await this.#listeners.update(documentId).catch(ignoreCdpError);
+    const [mayHaveNewRoots = true] = await Promise.all([
+      this.#closedRoots.mayBeNew().catch(ignoreCdpError),
+      this.#listeners.update(documentId).catch(ignoreCdpError),
+    ]);
+    if (!mayHaveNewRoots) return read();
     const [hadNewRoots, result] = await Promise.all([
       this.#closedRoots.update(documentId).catch(ignoreCdpError),
       read(),
