@@ -16,8 +16,9 @@ export function withoutSecrets(text: string, known: Iterable<string> = []): stri
   let kept = text;
   // The longest go first, or one that holds another would be left in part.
   for (const secret of [...known].filter(Boolean).sort((a, b) => b.length - a.length)) {
-    for (const form of formsOf(secret.slice(0, MAX_SECRET_LENGTH)))
+    for (const form of formsOf(secret.slice(0, MAX_SECRET_LENGTH))) {
       kept = withoutStartOf(form, kept.replaceAll(form, HIDDEN));
+    }
   }
   return kept
     .replace(URL_IN_TEXT, bareUrl)

@@ -58,8 +58,9 @@ export function LogView<Row extends { id: number }>(props: Props<Row>): VNode {
   // The keyboard goes with whichever of the two is on show.
   const hadDetails = useRef(false);
   useLayoutEffect(() => {
-    if (wantsDetails && tableRef.current && getComputedStyle(tableRef.current).visibility === 'hidden')
+    if (wantsDetails && tableRef.current && getComputedStyle(tableRef.current).visibility === 'hidden') {
       detailsRef.current?.focus();
+    }
     if (!wantsDetails && hadDetails.current) tableRef.current?.focus();
     hadDetails.current = wantsDetails;
   }, [wantsDetails, currentId]);

@@ -13,8 +13,9 @@ const MAX_INDENTED_CHARS = 50_000;
 
 export function Body({ body }: { body: BodyView }): VNode {
   if (body.kind === 'absent') return <p class="muted">{body.reason}</p>;
-  if (body.kind === 'binary')
+  if (body.kind === 'binary') {
     return <p class="muted">A binary body of {formatBytes(body.bytes)}. A HAR export holds it.</p>;
+  }
   return <TextBody text={body.text} omittedChars={body.omittedChars} />;
 }
 
