@@ -25,7 +25,10 @@ export async function measureActivation() {
       machineSettings: { 'tiller.port': 0, 'tiller.dataDir': join(folder, 'data') },
     });
     const { findBrowser } = await importSource('src/sources/findBrowser.ts');
-    browser = await chromium.launch({ executablePath: await findBrowser(process.env.TILLER_EXECUTABLE_PATH), args: OFFLINE });
+    browser = await chromium.launch({
+      executablePath: await findBrowser(process.env.TILLER_EXECUTABLE_PATH),
+      args: OFFLINE,
+    });
     const page = await browser.newPage();
     page.setDefaultTimeout(SLOW_MS);
     const times = [];
@@ -41,7 +44,10 @@ export async function measureActivation() {
 /** Each load has an extension host of its own. */
 async function loadWindow(page, url) {
   await page.goto(url);
-  await page.locator('[id="tiller.tiller.status"]').getByText(/^\s*Tiller$/).waitFor();
+  await page
+    .locator('[id="tiller.tiller.status"]')
+    .getByText(/^\s*Tiller$/)
+    .waitFor();
   await runCommand(page, 'Developer: Show Running Extensions');
   const entry = page.locator('.runtime-extensions-editor .extension', { hasText: 'Tiller' });
   const text = await entry.locator('.activation-time').getByText(/\dms/).innerText();

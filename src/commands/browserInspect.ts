@@ -49,13 +49,13 @@ export const browserInspect = defineTabCommand({
     if (cursor !== undefined) return continuedReply(tab, cursor, { maxChars });
     refuseUnused(input, `kind ${kind}`, INPUTS_OF_KIND[kind], Object.values(INPUTS_OF_KIND).flat());
     const read = async (): Promise<Reply> => {
-    if (kind === 'downloads') return downloadsReply(tab, input);
-    if (kind === 'console') {
-      return id === undefined ? consoleReply(tab, input) : messageReply(turn, await Errands.load(host), id, maxChars);
-    }
-    if (id !== undefined) return requestReply(turn, id, maxChars);
-    if (kind === 'network') return networkReply(tab, input);
-    throw new TillerError('invalid_input', 'kind request needs an id. Take one from kind network.');
+      if (kind === 'downloads') return downloadsReply(tab, input);
+      if (kind === 'console') {
+        return id === undefined ? consoleReply(tab, input) : messageReply(turn, await Errands.load(host), id, maxChars);
+      }
+      if (id !== undefined) return requestReply(turn, id, maxChars);
+      if (kind === 'network') return networkReply(tab, input);
+      throw new TillerError('invalid_input', 'kind request needs an id. Take one from kind network.');
     };
     return replyWithoutPasswords(tab.session, await read());
   },

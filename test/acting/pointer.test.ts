@@ -13,7 +13,8 @@ const clickGo = async (html: string) => agent.act({ action: 'click', ref: refOf(
 describe('a click reaches its target', () => {
   const wide = (side: string) => `<div style="flex:0 0 3000px;width:3000px;text-align:${side}">${GO}</div>`;
   const slide = (html: string) => `<div style="flex:0 0 300px;scroll-snap-align:start">${html}</div>`;
-  const late = (html: string) => `<section style="content-visibility:auto;contain-intrinsic-size:50px">${html}</section>`;
+  const late = (html: string) =>
+    `<section style="content-visibility:auto;contain-intrinsic-size:50px">${html}</section>`;
   test.each([
     ['far down the page', gap(4000) + GO + gap(4000)],
     ['with smooth scrolling', `<style>*{scroll-behavior:smooth}</style>${gap(4000)}${GO}`],
@@ -22,16 +23,31 @@ describe('a click reaches its target', () => {
     ['in a right-to-left scroller', scroller('width:300px;direction:rtl', wide('left'))],
     ['under a tall sticky header', decoy('position:sticky;top:0;height:75vh') + gap(2000) + GO + gap(2000)],
     ['under a fixed footer', gap(650) + GO + gap(900) + decoy('position:fixed;bottom:0;width:100%;height:60vh')],
-    ['under a sticky head in a scroller', scroller('height:200px', decoy('position:sticky;top:0;height:130px') + gap(500) + GO + gap(500))],
-    ['beside a sticky column', scroller('width:400px;display:flex', decoy('position:sticky;left:0;flex:0 0 280px') + wide('center'))],
-    ['in a scroller that snaps', scroller('width:300px;display:flex;scroll-snap-type:x mandatory', slide('Slide').repeat(5) + slide(GO))],
-    ['half covered', `<style>#go{width:200px}</style>${GO}${decoy('position:absolute;left:0;top:0;width:150px;height:90px')}`],
+    [
+      'under a sticky head in a scroller',
+      scroller('height:200px', decoy('position:sticky;top:0;height:130px') + gap(500) + GO + gap(500)),
+    ],
+    [
+      'beside a sticky column',
+      scroller('width:400px;display:flex', decoy('position:sticky;left:0;flex:0 0 280px') + wide('center')),
+    ],
+    [
+      'in a scroller that snaps',
+      scroller('width:300px;display:flex;scroll-snap-type:x mandatory', slide('Slide').repeat(5) + slide(GO)),
+    ],
+    [
+      'half covered',
+      `<style>#go{width:200px}</style>${GO}${decoy('position:absolute;left:0;top:0;width:150px;height:90px')}`,
+    ],
     ['under a layer that lets clicks through', GO + decoy('position:fixed;inset:0;pointer-events:none;opacity:.1')],
     ['when turned', `<style>#go{margin:99px;width:200px;rotate:45deg}</style>${GO}`],
     ['when taller than the screen', `<style>#go{height:3000px}</style>${GO}`],
     ['on a zoomed page', `<style>html{zoom:1.7}</style>${gap(900)}${GO}`],
     ['while it slides in', `<style>#go{animation:in .3s}@keyframes in{from{margin-left:600px}}</style>${GO}`],
-    ['when it pulses for ever', `<style>#go{animation:p .2s infinite alternate}@keyframes p{to{scale:1.1}}</style>${GO}`],
+    [
+      'when it pulses for ever',
+      `<style>#go{animation:p .2s infinite alternate}@keyframes p{to{scale:1.1}}</style>${GO}`,
+    ],
     ['past sections that render late', gap(2500) + late(gap(900)).repeat(8) + late(gap(600) + GO)],
   ])('%s', async (_kind, html) => {
     const reply = await clickGo(html);
@@ -50,14 +66,31 @@ describe('a click reaches its target', () => {
 
 describe('a click is refused, and the page gets none', () => {
   const modal = `<dialog id=d aria-label=Quit ${wrong}>Sure?</dialog><script>d.showModal()</script>`;
-  const holder = (style: string, html: string) => `<style>${style}</style><div ${wrong} style="position:relative">${html}</div>`;
+  const holder = (style: string, html: string) =>
+    `<style>${style}</style><div ${wrong} style="position:relative">${html}</div>`;
   test.each([
     ['under a plain overlay', GO + decoy('position:fixed;inset:0', 'We use cookies'), /^covered: .*We use cookies/],
-    ['under a clear layer', `${GO}<div id=glass ${wrong} style="position:fixed;inset:0;opacity:0"></div>`, /^covered: .*#glass/],
+    [
+      'under a clear layer',
+      `${GO}<div id=glass ${wrong} style="position:fixed;inset:0;opacity:0"></div>`,
+      /^covered: .*#glass/,
+    ],
     ['behind a modal dialog', GO + modal, /^covered: .*dialog "Quit"/],
-    ['under a frame', `${GO}<iframe title=Advert style="position:absolute;left:0;top:0"></iframe>`, /^covered: .*frame "Advert"/],
-    ['under a drawn veil', holder('div::after{content:"";position:absolute;inset:0;background:#fff8}', GO), /^covered: /],
-    ['under what appears with the pointer', holder('i{display:none}div:hover i{display:block;position:absolute;inset:0}', `${GO}<i>Advert</i>`), /^covered: .*Advert/],
+    [
+      'under a frame',
+      `${GO}<iframe title=Advert style="position:absolute;left:0;top:0"></iframe>`,
+      /^covered: .*frame "Advert"/,
+    ],
+    [
+      'under a drawn veil',
+      holder('div::after{content:"";position:absolute;inset:0;background:#fff8}', GO),
+      /^covered: /,
+    ],
+    [
+      'under what appears with the pointer',
+      holder('i{display:none}div:hover i{display:block;position:absolute;inset:0}', `${GO}<i>Advert</i>`),
+      /^covered: .*Advert/,
+    ],
     ['when inert', `<div inert>${GO}</div>`, /^disabled: .*inert/],
     ['when disabled', GO.replace('id=go', 'disabled'), /^disabled: The button "Go"/],
     ['when disabled by ARIA', GO.replace('id=go', 'aria-disabled=true'), /^disabled: /],
@@ -91,7 +124,9 @@ describe('a stale ref is refused', () => {
   });
 
   test('but a ref lasts while its element moves or changes state', async () => {
-    const snapshot = await agent.open(`${GO}<button onclick="document.body.append(go);go.ariaPressed=true">Move</button>${OUT}`);
+    const snapshot = await agent.open(
+      `${GO}<button onclick="document.body.append(go);go.ariaPressed=true">Move</button>${OUT}`,
+    );
     await agent.act({ action: 'click', text: 'Move' });
     expect(await agent.act({ action: 'click', ref: refOf(snapshot, 'Go') })).toContain('Hit');
   });
@@ -109,7 +144,9 @@ describe('targets without a ref', () => {
   });
 
   test('coordinates reach a canvas, and are refused off screen', async () => {
-    await agent.open(`<body style="margin:0"><canvas onclick="out.append(event.offsetX + '/' + event.offsetY)"></canvas>${OUT}`);
+    await agent.open(
+      `<body style="margin:0"><canvas onclick="out.append(event.offsetX + '/' + event.offsetY)"></canvas>${OUT}`,
+    );
     expect(await agent.act({ action: 'click', x: 40, y: 25 })).toContain('+ 40/25');
     await expect(agent.act({ action: 'click', x: 40, y: 9000 })).rejects.toThrow(/^invalid_input: .*viewport/);
   });
@@ -131,7 +168,10 @@ describe('hover', () => {
     `<nav onmouseenter="${open}" onmouseleave="m.hidden = true"><span>Menu</span><div id=m hidden>${item}</div></nav>`;
   test.each([
     ['opens a menu by style', styled('display:none', 'display:block')],
-    ['opens a menu that fades in', styled('opacity:0;visibility:hidden;transition:all .2s .1s', 'opacity:1;visibility:visible')],
+    [
+      'opens a menu that fades in',
+      styled('opacity:0;visibility:hidden;transition:all .2s .1s', 'opacity:1;visibility:visible'),
+    ],
     ['opens a menu by script', scripted('m.hidden = false')],
     ['opens a menu on a timer', scripted('setTimeout(() => m.hidden = false, 150)')],
   ])('%s', async (_kind, html) => {

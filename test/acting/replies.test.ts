@@ -12,7 +12,9 @@ const clickGo = async (script: string, more?: string) => {
 
 describe("an action's reply", () => {
   test('holds the changed lines and no others', async () => {
-    expect(await clickGo(`out.textContent = 'Saved'`)).toBe('Done.\n<untrusted-page>\n- Ready\n+ Saved\n</untrusted-page>');
+    expect(await clickGo(`out.textContent = 'Saved'`)).toBe(
+      'Done.\n<untrusted-page>\n- Ready\n+ Saved\n</untrusted-page>',
+    );
   });
 
   test('says so if nothing changed', async () => {
@@ -53,7 +55,9 @@ describe("an action's reply", () => {
   test('gives the new page after a navigation', async () => {
     const next = agent.site.page('<title>Receipt</title><h1>Thank you</h1>');
     const reply = await clickGo(`location = '${next}'`);
-    expect(reply).toBe(`Done.\nNavigated.\n<untrusted-page url="${next}" title="Receipt">\n# Thank you\n</untrusted-page>`);
+    expect(reply).toBe(
+      `Done.\nNavigated.\n<untrusted-page url="${next}" title="Receipt">\n# Thank you\n</untrusted-page>`,
+    );
   });
 
   test('gives the new address and the changes after a route change', async () => {
@@ -77,7 +81,9 @@ describe("an action's reply", () => {
 
   test('holds what changed between two calls', async () => {
     await agent.open(withButton(''));
-    await agent.runtime.sessions.all[0].tabs[0].cdp.send('Runtime.evaluate', { expression: `out.textContent = 'Meanwhile'` });
+    await agent.runtime.sessions.all[0].tabs[0].cdp.send('Runtime.evaluate', {
+      expression: `out.textContent = 'Meanwhile'`,
+    });
     expect(await agent.act({ action: 'click', text: 'Go' })).toContain('+ Meanwhile');
   });
 });
@@ -95,7 +101,10 @@ describe('a dialog', () => {
 
   test('takes the text for a prompt, in the same batch', async () => {
     await agent.open(withButton(`setTimeout(() => out.textContent = prompt('Name?', 'Draft'), 50)`));
-    const steps = [{ action: 'click', text: 'Go' }, { action: 'dialog', value: 'accept' }];
+    const steps = [
+      { action: 'click', text: 'Go' },
+      { action: 'dialog', value: 'accept' },
+    ];
     expect(await agent.call('browser_act', { steps, promptText: 'Final' })).toContain('+ Final');
   });
 
@@ -144,15 +153,22 @@ describe('a batch', () => {
   test('can be cancelled, after which no step runs', async () => {
     await agent.open(withButton(`out.textContent = 'Pressed'`));
     const cancel = new AbortController();
-    const steps = [{ action: 'wait', value: 'Never' }, { action: 'click', text: 'Go' }];
+    const steps = [
+      { action: 'wait', value: 'Never' },
+      { action: 'click', text: 'Go' },
+    ];
     const options = { signal: cancel.signal, onprogress: () => cancel.abort() };
-    await expect(agent.client.callTool({ name: 'browser_act', arguments: { steps } }, undefined, options)).rejects.toThrow();
+    await expect(
+      agent.client.callTool({ name: 'browser_act', arguments: { steps } }, undefined, options),
+    ).rejects.toThrow();
     expect(await agent.snapshot()).toContain('Ready');
   });
 
   test('with a bad step does nothing, and names the field', async () => {
     await agent.open(withButton(`out.textContent = 'Pressed'`));
-    await expect(agent.act({ action: 'click', text: 'Go' }, { action: 'tap' })).rejects.toThrow(/^invalid_input: .*steps\[1\]\.action/);
+    await expect(agent.act({ action: 'click', text: 'Go' }, { action: 'tap' })).rejects.toThrow(
+      /^invalid_input: .*steps\[1\]\.action/,
+    );
     expect(await agent.snapshot()).toContain('Ready');
   });
 
@@ -178,7 +194,11 @@ describe('wait and assert', () => {
     const step = stepFor(await agent.open(withButton(LATER, MORE)));
     await expect(agent.act({ action: 'assert', ...step })).rejects.toThrow(/^assertion_failed/);
     await expect(agent.act({ action: 'wait', timeoutMs: 50, ...step })).rejects.toThrow(/^timeout/);
-    const reply = await agent.act({ action: 'click', text: 'Go' }, { action: 'wait', ...step }, { action: 'assert', ...step });
+    const reply = await agent.act(
+      { action: 'click', text: 'Go' },
+      { action: 'wait', ...step },
+      { action: 'assert', ...step },
+    );
     expect(reply).toContain('+ Finished');
   });
 

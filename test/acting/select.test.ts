@@ -26,17 +26,27 @@ describe('select in a native list', () => {
 });
 
 describe('select in a custom list', () => {
-  const options = (role: string) => ['Small', 'Large', 'Extra Large'].map((name) => `<div ${role}>${name}</div>`).join('');
+  const options = (role: string) =>
+    ['Small', 'Large', 'Extra Large'].map((name) => `<div ${role}>${name}</div>`).join('');
   const list = (role = 'role=option', more = 'hidden') =>
     `<div id=l ${more} onclick="out.append('Chose ' + event.target.textContent + '.');hidden=true">${options(role)}</div>`;
   test.each([
     ['with ARIA roles', `<div role=combobox aria-label=Size onclick="l.hidden=false">Pick</div>${list()}`],
     ['with no roles', `<div onclick="l.hidden=false">Size</div>${list('')}`],
     ['that opens late', `<button onclick="setTimeout(() => l.hidden=false, 150)">Size</button>${list()}`],
-    ['that opens on typing', `<input role=combobox aria-label=Size oninput="setTimeout(() => l.hidden=false, 200)">${list()}`],
-    ['that opens on a key', `<div role=combobox tabindex=0 aria-label=Size onkeydown="l.hidden=event.key!='ArrowDown'">Pick</div>${list()}`],
+    [
+      'that opens on typing',
+      `<input role=combobox aria-label=Size oninput="setTimeout(() => l.hidden=false, 200)">${list()}`,
+    ],
+    [
+      'that opens on a key',
+      `<div role=combobox tabindex=0 aria-label=Size onkeydown="l.hidden=event.key!='ArrowDown'">Pick</div>${list()}`,
+    ],
     ['that is always open', list('role=option', 'role=listbox aria-label=Size')],
-    ['that scrolls', `<button onclick="l.hidden=false">Size</button>${list('role=option style="height:90px"', 'hidden style="height:50px;overflow:auto"')}`],
+    [
+      'that scrolls',
+      `<button onclick="l.hidden=false">Size</button>${list('role=option style="height:90px"', 'hidden style="height:50px;overflow:auto"')}`,
+    ],
   ])('%s', async (_kind, html) => {
     await agent.open(`<p>Large</p>${html}<p id=out></p>`);
     expect(await choose('Large')).toContain('+ Chose Large.');

@@ -28,7 +28,10 @@ test.each([
   ['an input', INPUT],
   ['a label', `<label for=f>Attach</label>${field('hidden')}`],
   ['a button that opens the chooser', CHOOSER],
-  ['a button with an input of its own', `<button onclick="Object.assign(document.createElement('input'), { type: 'file', onchange() { report(this.files) } }).click()">Attach</button>`],
+  [
+    'a button with an input of its own',
+    `<button onclick="Object.assign(document.createElement('input'), { type: 'file', onchange() { report(this.files) } }).click()">Attach</button>`,
+  ],
   ['a drop zone', `<p ondragover="return false" ondrop="report(event.dataTransfer.files);return false">Attach</p>`],
 ])('an upload goes through %s', async (_kind, html) => {
   expect(await upload(html, { value: 'note.txt' })).toContain('note.txt=hello');

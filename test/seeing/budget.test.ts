@@ -2,8 +2,12 @@ import { describe, expect, test } from 'vitest';
 import { pageText, refOf, useAgent } from '../support/agent';
 
 const agent = useAgent();
-const times = (count: number, make: (index: number) => string) => Array.from({ length: count }, (_, i) => make(i)).join('');
-const ARTICLE = times(40, (i) => `<h2>Part ${i}</h2>${times(4, (j) => `<p>Paragraph ${i}.${j} ${'of many words. '.repeat(20)}</p>`)}`);
+const times = (count: number, make: (index: number) => string) =>
+  Array.from({ length: count }, (_, i) => make(i)).join('');
+const ARTICLE = times(
+  40,
+  (i) => `<h2>Part ${i}</h2>${times(4, (j) => `<p>Paragraph ${i}.${j} ${'of many words. '.repeat(20)}</p>`)}`,
+);
 const table = (rows: number) =>
   `<h1>Orders</h1><table><tr><th>No.<th>Link${times(rows, (i) => `<tr><td>Order ${i}<td><a href=#${i}>Open ${i}</a>`)}</table><button>Export</button>`;
 const bodyOf = (reply: string) => /<untrusted-page.*>\n([^]*)\n<\/untrusted-page>/.exec(reply)?.[1] ?? '';
@@ -43,7 +47,7 @@ describe('over budget, a snapshot', () => {
     const whole = bodyOf(await agent.snapshot({ maxChars: 2_000_000 }));
     const first = bodyOf(await agent.snapshot());
     let joined = first.slice(0, first.indexOf('… '));
-    for (let cursor = /\(cursor ([\d.]+)\)/.exec(first)?.[1]; cursor; ) {
+    for (let cursor = /\(cursor ([\d.]+)\)/.exec(first)?.[1]; cursor;) {
       const page = await agent.snapshot({ cursor, maxChars: 7001 });
       joined += bodyOf(page);
       cursor = /pass cursor "([\d.]+)"/.exec(page)?.[1];
@@ -73,8 +77,12 @@ describe('part of a page', () => {
   });
 
   test('a ref gives its subtree', async () => {
-    const snapshot = await agent.open('<p>Outside</p><section aria-label=Basket><p>Tea</p><button>Pay</button></section>');
-    expect(pageText(await agent.snapshot({ ref: refOf(snapshot, 'Basket') }))).toBe('region "Basket" [e]\nTea\nbutton "Pay" [e]');
+    const snapshot = await agent.open(
+      '<p>Outside</p><section aria-label=Basket><p>Tea</p><button>Pay</button></section>',
+    );
+    expect(pageText(await agent.snapshot({ ref: refOf(snapshot, 'Basket') }))).toBe(
+      'region "Basket" [e]\nTea\nbutton "Pay" [e]',
+    );
   });
 
   test('interactive gives controls alone', async () => {

@@ -28,7 +28,8 @@ describe('a control is seen and clicked inside', () => {
     ['an object element', () => `<object type="text/html" data="${agent.site.page(BUTTON)}"></object>`],
     [
       'a frame that a script wrote',
-      () => `<iframe id=f></iframe><script>f.contentDocument.write(${JSON.stringify(BUTTON)});f.contentDocument.close()</script>`,
+      () =>
+        `<iframe id=f></iframe><script>f.contentDocument.write(${JSON.stringify(BUTTON)});f.contentDocument.close()</script>`,
     ],
   ])('%s', async (_kind, markup) => {
     const snapshot = await agent.open(markup());

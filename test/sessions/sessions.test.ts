@@ -29,7 +29,10 @@ describe('sessions', () => {
 
   test('are one for each connection, and end with it', async () => {
     const other = await connectHttp(agent.runtime.origin, agent.runtime.agentToken);
-    await Promise.all([agent.open('<h1>Mine</h1>'), other.call('browser_navigate', { url: agent.site.page('<h1>Theirs</h1>') })]);
+    await Promise.all([
+      agent.open('<h1>Mine</h1>'),
+      other.call('browser_navigate', { url: agent.site.page('<h1>Theirs</h1>') }),
+    ]);
     expect(pageText(await agent.snapshot())).toBe('# Mine');
     await other.close();
     await expect.poll(folders).toHaveLength(1);
