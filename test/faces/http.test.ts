@@ -92,7 +92,7 @@ describe('the port', () => {
     expect(await post('/unknown')).toEqual(refusal(404, 'not_found'));
     expect(await post('/v1/tools/%E0%A4%A')).toEqual(refusal(404, 'not_found'));
     expect(await send('GET', '/v1/tools/probe_echo', bearer())).toEqual(refusal(405, 'method_not_allowed'));
-    for (const body of ['{', '[]', '7', '{"text":1}', '{"text":"a","extra":1}']) {
+    for (const body of ['{', '[]', '7', '{"text":[1]}', '{"text":"a","extra":1}']) {
       expect(await post('/v1/tools/probe_echo', body)).toEqual(refusal(400, 'invalid_input'));
     }
     expect(await post('/v1/sessions', '"text"')).toEqual(refusal(400, 'invalid_input'));

@@ -50,7 +50,7 @@ describe.each([
   });
 
   test('errors are results that start with their code', async () => {
-    await expect(mcp.call('probe_echo', { text: 1 })).rejects.toThrow(/^invalid_input: .*text/);
+    await expect(mcp.call('probe_echo', { text: [1] })).rejects.toThrow(/^invalid_input: .*text/);
     await expect(mcp.call('no_such_tool')).rejects.toThrow(/^not_found: /);
     await expect(mcp.call('probe_owner')).rejects.toThrow(/^forbidden: /);
     await expect(mcp.call('probe_echo', { text: 'x'.repeat(MAX_BODY_BYTES) })).rejects.toThrow('too_large');
