@@ -16,7 +16,7 @@ export interface Click {
 export const LEFT_CLICK: Click = { button: 'left', count: 1, modifiers: 0 };
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
 /** Pointer events tell a press from a hover by its pressure. */
-const PRESS_FORCE = 0.5;
+export const PRESS_FORCE = 0.5;
 
 /** Sent together: alone, a move would wait for the next frame. */
 export function sendMouse(turn: Turn, point: Point, events: MouseEvent[]): Promise<void> {

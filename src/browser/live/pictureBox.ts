@@ -2,7 +2,7 @@ import type { Box } from '../../protocol/pageApi';
 import type { LinePlace } from '../../protocol/uiViews';
 import type { PageDocument } from '../pageDocument';
 import { boxOfLine } from '../snapshot/previewPage';
-import { boxesOf, type Target } from '../target';
+import { boxesInTab, boxesOf, type Target } from '../target';
 import type { Turn } from '../turn';
 
 /** Where an element, or a line of the last preview, is in the live picture. Undefined if it has no box. */
@@ -12,12 +12,9 @@ export async function pictureBoxOf(turn: Turn, spot: Target | LinePlace): Promis
 }
 
 /** Maps a box of any frame's document to the live picture. */
-export async function inPicture(turn: Turn, document: PageDocument, box: Box): Promise<Box> {
-  const { owner } = document;
-  if (owner) {
-    const [outer] = await turn.call(owner.document, 'boxesThroughFrame', owner.id, [box]);
-    return inPicture(turn, owner.document, outer ?? box);
-  }
+export async function inPicture(turn: Turn, document: PageDocument, own: Box): Promise<Box> {
+  const [inTab] = await boxesInTab(turn, document, [own]);
+  const box = inTab ?? own;
   if (!turn.tab.emulation.settings.device?.isMobile) return box;
   // A phone's screen may show only a part of the viewport that the page measures from.
   const { offsetX, offsetY } = (await turn.send('Page.getLayoutMetrics')).cssVisualViewport;

@@ -1,4 +1,5 @@
 import type { PersonInput } from '../../protocol/uiInput';
+import { PRESS_FORCE } from '../actions/mouse';
 import type { Turn } from '../turn';
 import { paste } from './clipboard';
 import { handOn } from './hand';
@@ -9,8 +10,6 @@ type InputOf<Kind> = Extract<PersonInput, { kind: Kind }>;
 const MOUSE_TYPES = { move: 'mouseMoved', down: 'mousePressed', up: 'mouseReleased' } as const;
 const TOUCH_TYPES = { start: 'touchStart', move: 'touchMove', end: 'touchEnd', cancel: 'touchCancel' } as const;
 const NUMPAD_LOCATION = 3;
-/** Pointer events tell a press from a hover by its pressure. */
-const PRESS_FORCE = 0.5;
 
 /** Resolves once the page has the event. Keys and clicks take different paths there, so wait before sending the next. */
 export function sendInput(turn: Turn, event: PersonInput): Promise<unknown> {
