@@ -7,9 +7,13 @@ const ELEMENTS_IN_ROW = 5;
 
 const row = (index) => `<tr><td>Berth ${index}<td>${index % 40} m<td><a href="/berth/${index}">Book</a>`;
 
+/** Tiller does not walk a page again that has stood still, so this one keeps changing. */
+const CLOCK = '<script>setInterval(() => (document.documentElement.dataset.now = Date.now()), 4)</script>';
+
 function answer(path) {
-  const rows = (Number(path.slice(1)) || 0) / ELEMENTS_IN_ROW;
-  return `<!doctype html><title>Berths</title><table>${Array.from({ length: rows }, (_, index) => row(index)).join('')}`;
+  const length = (Number(path.slice(1)) || 0) / ELEMENTS_IN_ROW;
+  const rows = Array.from({ length }, (_, index) => row(index));
+  return `<!doctype html><title>Berths</title>${CLOCK}<table>${rows.join('')}`;
 }
 
 export async function measureScale() {

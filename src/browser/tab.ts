@@ -145,6 +145,8 @@ export class Tab {
     return [
       // A tab in the background would otherwise get no frames, and throttled timers.
       this.cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      // Its counters tell whether a page has stood still.
+      this.cdp.send('Performance.enable', {}),
     ];
   }
 

@@ -9,6 +9,7 @@ import { endDropWatch, watchDrop } from './dropWatch';
 import { chooseOption, facts, fileInput, focus, focused, setPickerValue, valuesFrom } from './fields';
 import { countClosedRoots, rememberClosedRootsAround } from './flatTree';
 import { boxes, boxesThroughFrame } from './geometry';
+import { finishDrawing, forgetReading } from './lastReading';
 import { listensForPointer, setEventTypes } from './listeners';
 import { liveApi } from './live/liveApi';
 import { endGuard, guardPress } from './pressGuard';
@@ -30,6 +31,7 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   boxOfLine,
   countClosedRoots,
   takeTreeChange,
+  finishDrawing,
   facts,
   verify: (id) => void verifiedElement(id),
   findByText,
@@ -63,9 +65,13 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   nextActivity,
 };
 
+/** Any other call may change what this script knows, and so what it would read. */
+const KEEP_LAST_READING = new Set<keyof PageApi>(['read', 'takeTreeChange', 'finishDrawing']);
+
 export async function dispatch(method: keyof PageApi, args: unknown[]): Promise<string> {
   let reply: PageReply;
   forgetClobbering();
+  if (!KEEP_LAST_READING.has(method)) forgetReading();
   try {
     reply = { value: await Reflect.apply(api[method], undefined, args) };
   } catch (error) {
@@ -86,6 +92,7 @@ export function documentObject(): Document {
 }
 
 export function noteClosedRoots(...nodesInside: unknown[]): void {
+  forgetReading();
   for (const node of nodesInside) {
     if (node instanceof Node) rememberClosedRootsAround(node);
   }
@@ -93,6 +100,7 @@ export function noteClosedRoots(...nodesInside: unknown[]): void {
 
 /** Returns, as JSON, the indexes of the nodes that may be listening for their descendants. */
 export function noteListeners(types: string[][], ...nodes: unknown[]): string {
+  forgetReading();
   const mayDelegate = nodes.flatMap((node, index) => {
     if (!isContainer(node)) return [];
     setEventTypes(node, types[index] ?? []);
@@ -103,12 +111,14 @@ export function noteListeners(types: string[][], ...nodes: unknown[]): string {
 }
 
 export function noteHandlers(sources: string[][], ...nodes: unknown[]): void {
+  forgetReading();
   for (const [index, node] of nodes.entries()) {
     if (isContainer(node)) setHandlers(node, sources[index] ?? []);
   }
 }
 
 export function noteWindowHandlers(sources: string[]): void {
+  forgetReading();
   setWindowHandlers(sources);
 }
 

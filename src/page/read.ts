@@ -1,8 +1,9 @@
-import type { ElementId, PageContent, TextMatch } from '../protocol/pageApi';
+import type { ElementId, PageContent, PageLine, TextMatch } from '../protocol/pageApi';
 import { INFERRED_ROLES, isInteractive } from '../protocol/roles';
 import { nextActivity, setShadowRoots } from './activity';
 import { refreshDelegation } from './delegation';
 import { isWithin, parentOf } from './flatTree';
+import { keepReading, linesIfUnchanged } from './lastReading';
 import type { LineOrigins } from './lineWriter';
 import { findFront, withFrontFirst } from './overlays';
 import { identify, idFor, noteRows, takeReleased, presentElement } from './registry';
@@ -15,20 +16,33 @@ const RANK = { exactControl: 0, exactText: 2, partOfControl: 4, partOfText: 6 };
 const BEHIND_OVERLAY = 1;
 
 /** A frame in another process learns its size a moment after it has loaded. */
-export async function readWhenSized(root: ElementId | null): Promise<PageContent> {
+export async function readWhenSized(root: ElementId | null, drawStamp: string | null): Promise<PageContent> {
   for (let frames = 0; frames < MAX_FRAMES_UNSIZED && innerWidth === 0 && innerHeight === 0; frames++) {
     await nextActivity();
   }
-  return read(root);
+  if (root !== null || drawStamp === null) return read(root);
+  const unchanged = linesIfUnchanged(drawStamp);
+  if (unchanged) return contentOf(unchanged);
+  const walker = new Walker();
+  const lines = readLines(walker, true);
+  keepReading(lines, drawStamp, walker);
+  return contentOf(lines);
 }
 
 export function read(root: ElementId | null, origins?: LineOrigins): PageContent {
-  refreshDelegation();
   const walker = new Walker(root === null ? undefined : presentElement(root), origins);
+  return contentOf(readLines(walker, root === null));
+}
+
+function readLines(walker: Walker, isWholePage: boolean): PageLine[] {
+  refreshDelegation();
   const all = walker.walk();
   setShadowRoots(walker.shadowRoots);
   noteRows(walker.controls);
-  const lines = root === null ? withFrontFirst(all, findFront(walker.layers, walker.probes)) : walker.subjectLines;
+  return isWholePage ? withFrontFirst(all, findFront(walker.layers, walker.probes)) : walker.subjectLines;
+}
+
+function contentOf(lines: PageLine[]): PageContent {
   return { url: location.href, title: tidy(document.title), lines, released: takeReleased() };
 }
 

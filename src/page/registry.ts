@@ -41,6 +41,10 @@ export function idFor(element: Element, identity: Identity): ElementId {
   return entry.id;
 }
 
+export function countIds(): number {
+  return lastId;
+}
+
 /** Ties each control that only its row tells from others to that row. */
 export function noteRows(controls: ReadonlyMap<Element, Control>): void {
   const counts = new Map<string, number>();

@@ -44,6 +44,8 @@ export class Walker {
   readonly layers: Layer[] = [];
   readonly probes: Probe[] = [];
   readonly shadowRoots: ShadowRoot[] = [];
+  /** The elements that a script can scroll. */
+  readonly scrollers: Element[] = [];
   readonly controls = new Map<Element, Control>();
   /** The elements whose own text is shown. */
   readonly textHolders = new Set<Element>();
@@ -83,6 +85,7 @@ export class Walker {
       return;
     }
     const visit: Visit = { element, style, sight: look(element, style, parentSight, display) };
+    if (visit.sight.clips || element === document.body) this.scrollers.push(element);
     const isLayer = this.#isLayer(visit);
     if (!isLayer && element !== this.#subject) {
       this.#write(visit);

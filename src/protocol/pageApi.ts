@@ -117,7 +117,9 @@ export type ScrollDirection = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom
 
 /** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
 export interface PageApi extends LiveApi {
-  read(root: ElementId | null): Promise<PageContent>;
+  /** With the stamp of the last reading, a page that has stood still is not walked again. */
+  read(root: ElementId | null, drawStamp: string | null): Promise<PageContent>;
+  finishDrawing(): void;
   /** Reads the whole document as `read` would, but makes no id stale. */
   preview(): PageContent;
   /** Around all that a line of the last preview was written from. */

@@ -6,6 +6,7 @@ import { DocumentGone, type PageDocument } from '../pageDocument';
 import type { Tab } from '../tab';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
+import { drawStampOf } from './drawStamp';
 import { isControl, noteLine, renderLine, type Line } from './renderLine';
 
 export interface PageView {
@@ -23,9 +24,9 @@ interface DocumentReading {
 }
 
 /** Asks one document for its lines. */
-type Reader = (document: PageDocument) => Promise<PageContent>;
+type Reader = (document: PageDocument, drawStamp: string | null) => Promise<PageContent>;
 
-const readWhole: Reader = (document) => document.call('read', null);
+const readWhole: Reader = (document, drawStamp) => document.call('read', null, drawStamp);
 
 /** A frame in another process can be stuck while the page is not. */
 const REMOTE_FRAME_LIMIT_MS = 2000;
@@ -60,9 +61,11 @@ async function readDocument(
   reader: Reader,
   root?: ElementId,
 ): Promise<DocumentReading> {
+  // Asked for beside the other facts, so that it adds no wait. The reading itself reports a document that has gone.
+  const drawStamp = document.owner ? null : drawStampOf(document).catch(() => null);
   const content = await document.unseenFacts.around(async () => {
     await withholdFields(tab, document);
-    const read = await (root === undefined ? reader(document) : document.call('read', root));
+    const read = await (root === undefined ? reader(document, await drawStamp) : document.call('read', root, null));
     document.refs.forget(read.released);
     return read;
   });
