@@ -3,12 +3,14 @@ import { openTab } from './actions';
 import { App } from './app';
 import { Client } from './client';
 import { ClientContext } from './context';
+import { keepFocus } from './keepFocus';
 import { editorTransport } from './transport/editorTransport';
 import { socketTransport } from './transport/socketTransport';
 
 const client = new Client(editorTransport() ?? socketTransport());
 client.onOpenRequest.on((url) => openTab(client, { url }));
 client.connect();
+keepFocus();
 
 render(
   <ClientContext.Provider value={client}>

@@ -6,6 +6,7 @@ import { Emitter, type Unsubscribe } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import type { SourcedBrowser } from '../sources/source';
+import { ClosedByPerson } from './control/closedByPerson';
 import { Control } from './control/control';
 import { Downloads } from './downloads';
 import { Grants } from './emulation/grants';
@@ -47,6 +48,7 @@ export class Session {
   readonly usedOrigins = new UsedOrigins();
   readonly grants = new Grants();
   readonly control: Control = new Control(this);
+  readonly closedByPerson = new ClosedByPerson();
   /** A tab opened, changed or closed. */
   readonly onChange = new Emitter();
   readonly onClosing = new Emitter<CloseCause>();
@@ -130,10 +132,8 @@ export class Session {
     if (tab) return tab;
     const open = this.tabs.map((candidate) => candidate.id).join(', ') || 'none';
     const wasOpen = /^t[1-9]\d*$/.test(id) && Number(id.slice(1)) <= this.#lastTabNumber;
-    throw new TillerError(
-      wasOpen ? 'tab_gone' : 'not_found',
-      `There is no tab ${JSON.stringify(id)}. Open tabs: ${open}.`,
-    );
+    const cause = this.closedByPerson.describe(id) ?? `There is no tab ${JSON.stringify(id)}.`;
+    throw new TillerError(wasOpen ? 'tab_gone' : 'not_found', `${cause} Open tabs: ${open}.`);
   }
 
   selectedTab(caller: Caller): Tab | undefined {
@@ -210,6 +210,7 @@ export class Session {
     this.#tabs.delete(tab.targetId);
     for (const [callerId, selected] of this.#defaultTabs) {
       if (selected !== tab) continue;
+      this.closedByPerson.noteLoss(callerId, tab);
       // A person whose popup closes is back in the tab that opened it.
       if (tab.opener && !tab.opener.signal.aborted) this.#defaultTabs.set(callerId, tab.opener);
       else this.#defaultTabs.delete(callerId);

@@ -96,7 +96,8 @@ export class Tab {
   }
 
   async close(): Promise<void> {
-    this.end(new TillerError('tab_gone', `Tab ${this.id} was closed. List the tabs with browser_page.`));
+    const cause = this.session.closedByPerson.describe(this.id) ?? `Tab ${this.id} was closed.`;
+    this.end(new TillerError('tab_gone', `${cause} List the tabs with browser_page.`));
     await prepareToLeave(this);
     await this.#closeTarget();
   }

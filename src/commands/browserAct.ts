@@ -51,7 +51,9 @@ export const browserAct = defineTabCommand({
   },
 });
 
+/** By the page's own doing. */
 function hasClosed({ tab }: Turn): boolean {
+  if (tab.session.closedByPerson.describe(tab.id)) return false;
   return hasCode(tab.signal.reason, 'tab_gone') && !tab.hasCrashed;
 }
 

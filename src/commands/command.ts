@@ -62,6 +62,8 @@ export interface CommandInfo {
   readonly ownerOnly?: boolean;
   /** A person's command that the Activity view lists, by its title alone. Every tool is listed. */
   readonly isListed?: boolean;
+  /** The title that it is listed by for each value of its `action`. */
+  readonly actionTitles?: Readonly<Record<string, string>>;
   /** It runs beside the tab's other calls, not after them. */
   readonly passesQueue?: boolean;
 }

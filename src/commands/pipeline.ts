@@ -138,7 +138,7 @@ export class Pipeline {
           turn.signal.throwIfAborted();
           if (isAgents) {
             await beginAgentTurn(turn);
-            news.push(handBackNews(tab));
+            news.push(() => session.closedByPerson.takeNews(call.caller), handBackNews(tab));
           }
           if (!command.ownerOnly) announceTabUse(call.sessions, tab);
           return await Promise.race([betweenStills(tab, () => use(turn)), rejection(turn.signal)]);

@@ -48,7 +48,7 @@ test('the agent asks, the person logs in, and the agent goes on', async () => {
   const replies = [await agent.call('browser_navigate', { url: serveLogin(agent.site) })];
   expect(replies[0]).toContain('The page shows a login form');
   await view.canvas.click();
-  await bar().getByText('Take over to click or type here.').waitFor();
+  await bar().getByText('Take over to use this page.').waitFor();
 
   await challenge('handoff', { reason: 'Please sign in, so that I can read your orders.' });
   await bar().getByText('needs you: Please sign in').waitFor();

@@ -194,3 +194,17 @@ describe('the CDP gateway', () => {
     await expect.poll(() => person.session.tabs).not.toContain(person.tab);
   });
 });
+
+test('a tab that a person closes is told as that: in a running call, by its id, and once in the next reply', async () => {
+  await agent.open('<h1>Stays</h1>');
+  await agent.call('browser_page', { action: 'open', url: agent.site.page('<h1>Goes</h1>') });
+  const person = personAt(agent.runtime);
+  const news = `Tab ${person.tab.id} was closed by the person watching.`;
+  const running = agent.act({ action: 'wait', value: 'Never' }).catch(String);
+  await expect.poll(() => agent.runtime.pipeline.activity.idleMsOf(person.tab)).toBe(0);
+  await person.run('panel_close_tab', {});
+  expect(await running).toContain(news);
+  await expect(agent.snapshot({ tab: person.tab.id })).rejects.toThrow(`tab_gone: ${news} Open tabs:`);
+  expect(await agent.snapshot()).toContain(news);
+  expect(await agent.snapshot()).not.toContain(news);
+});

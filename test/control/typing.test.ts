@@ -201,7 +201,10 @@ describe('wherever it is typed', () => {
   test("a page's prompt", async () => {
     await open(`<button onclick="this.after(prompt())">Ask</button>`);
     await call('act', { steps: [{ action: 'click', text: 'Ask' }] });
-    await personAt(agent.runtime).run('panel_dialog', { accept: true, promptText: 'compass' });
+    const person = personAt(agent.runtime);
+    await person.takeOver();
+    await person.run('panel_dialog', { accept: true, promptText: 'compass' });
+    await person.handBack();
     await expect.poll(() => whole('snapshot')).toContain('[withheld]');
   });
 

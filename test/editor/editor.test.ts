@@ -1,8 +1,9 @@
 import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { logIn, LOGIN_LEAK, serveLogin } from '../control/loginSite';
 import { refOf } from '../support/agent';
+import { shootFailures } from '../support/shootFailures';
 import { startSite } from '../support/site';
 import { violationsIn } from '../ui/accessibility';
 import { addAndCompleteTodos, serveTodoMvc, TODOMVC } from './todoMvc';
@@ -31,9 +32,7 @@ beforeAll(async () => {
   await Promise.all([editor.load(), editor.page.getByRole('button', { name: /^No, I don't trust/ }).click()]);
 }, 240_000);
 
-beforeEach(({ onTestFailed, task }) => {
-  onTestFailed(async () => void (await editor.shoot(`failed-${task.id}`)));
-});
+shootFailures((name) => editor.shoot(name));
 
 afterAll(async () => {
   await editor?.close();

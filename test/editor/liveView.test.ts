@@ -1,4 +1,5 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { shootFailures } from '../support/shootFailures';
 import { startSite } from '../support/site';
 import { violationsIn } from '../ui/accessibility';
 import { box } from '../ui/liveDashboard';
@@ -30,9 +31,7 @@ beforeAll(async () => {
   await editor.view.takeOver();
 }, 240_000);
 
-beforeEach(({ onTestFailed, task }) => {
-  onTestFailed(async () => void (await editor.shoot(`failed-${task.id}`)));
-});
+shootFailures((name) => editor.shoot(name));
 
 afterAll(async () => {
   await editor?.close();
@@ -94,5 +93,65 @@ describe("the editor's live view", { timeout: 120_000 }, () => {
     await editor.shoot(`dialog-${kind}`);
     await page.keyboard.type('Ada\n');
     await says('Hello Ada');
+  });
+
+  test.each([
+    ['Dark Modern', 'vscode-dark'],
+    ['Light Modern', 'vscode-light'],
+  ])("fits a narrow panel with an agent's request in %s", async (theme, kind) => {
+    const { panel, page, view, driver } = editor;
+    const wide = page.viewportSize()!;
+    await driver.call('setting', 'workbench.colorTheme', theme);
+    await driver.call('command', 'workbench.action.closeSidebar');
+    await driver.call('command', 'workbench.action.closeAuxiliaryBar');
+    await panel.locator(`body.${kind}`).waitFor();
+    await view.handBack();
+    await editor.rest('browser_challenge', { action: 'handoff', reason: 'Please choose a berth, and name the crew.' });
+    await view.button('Decline').waitFor();
+    await driver.call('command', 'notifications.clearAll');
+    await page.setViewportSize({ width: 400, height: 600 });
+    await expect.poll(async () => (await view.canvas.boundingBox())!.width).toBeLessThan(360);
+    await editor.shoot(`narrow-${kind}`);
+    expect(await violationsIn(panel)).toEqual([]);
+    expect(await panel.locator('.live-pane').evaluate((pane) => pane.scrollWidth - pane.clientWidth)).toBe(0);
+    expect((await view.address.boundingBox())!.width).toBeGreaterThan(150);
+    await view.takeOver();
+    await page.setViewportSize(wide);
+  });
+
+  test('hands the keyboard on to a popup, but never takes it from the editor', async () => {
+    const { panel, page, view, driver } = editor;
+    const popup = site.page(
+      '<title>Popup</title><script>setInterval(() => fetch("/end").then((r) => r.ok && close()), 100)</script>',
+    );
+    await view.enter(site.page(`<title>Opener</title><script>onclick = () => open('${popup}')</script>`));
+    await says('Opener');
+    await click(100, 100);
+    await panel.locator('[aria-label^="Live page: Popup"]:focus').waitFor();
+
+    await driver.call('command', 'workbench.action.quickOpen');
+    const quickOpen = page.locator('.quick-input-box input:focus');
+    await quickOpen.waitFor();
+    site.route('/end', (_request, response) => response.end());
+    await panel.getByLabel('Live page: Opener').waitFor();
+    expect(await quickOpen.count()).toBe(1);
+    await page.keyboard.press('Escape');
+  });
+
+  test('costs the browser no frames behind another editor tab, and is fresh when it is back', async () => {
+    const { view, driver } = editor;
+    const picturesMade = () => driver.call('countWrites', 'Page.screencastFrameAck', 1000);
+    const moving = (colour: string) =>
+      site.page(`<body style="background:${colour}"><p id="clock"></p>
+        <script>setInterval(() => (clock.textContent = Date.now()), 30)</script>`);
+    await view.handBack();
+    await editor.rest('browser_navigate', { url: moving('lime') });
+    await expect.poll(picturesMade).toBeGreaterThan(3);
+    await driver.call('command', 'workbench.action.files.newUntitledFile');
+    await expect.poll(picturesMade).toBe(0);
+    await editor.rest('browser_navigate', { url: moving('blue') });
+    expect(await picturesMade()).toBe(0);
+    await editor.runCommand('Tiller: Show Live View');
+    await expect.poll(() => view.colourAt(600, 400), { timeout: 60_000 }).toBe('b');
   });
 });

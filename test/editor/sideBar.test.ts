@@ -5,9 +5,10 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { findBrowser } from '../../src/sources/findBrowser';
 import { readRecords } from '../../src/store/readRecords';
+import { shootFailures } from '../support/shootFailures';
 import { startSite } from '../support/site';
 import { LAUNCHES, type ServerLaunch } from './agentClients';
 import { openWorkbench } from './workbench';
@@ -83,9 +84,7 @@ beforeAll(async () => {
   await Promise.all([editor.load(), editor.page.getByRole('button', { name: /^Yes, I trust/ }).click()]);
 }, 240_000);
 
-beforeEach(({ onTestFailed, task }) => {
-  onTestFailed(async () => void (await editor.shoot(`failed-${task.id}`)));
-});
+shootFailures((name) => editor.shoot(name));
 
 afterAll(async () => {
   await agent?.close();

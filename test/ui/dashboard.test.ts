@@ -153,7 +153,7 @@ describe('the live view', () => {
 
   test('a refused or failed address says why, and can be corrected', async () => {
     await agent.open(coloured('Red', 'red'));
-    await view.canvas.waitFor();
+    await view.takeOver();
     await view.enter(agent.runtime.origin);
     await view.alert.getByText("Tiller's own ports").waitFor();
     expect(await view.address.inputValue()).toBe(agent.runtime.origin);
@@ -166,16 +166,16 @@ describe('the live view', () => {
 
   test("a person's navigation leaves the agent's news for the agent", async () => {
     await agent.open('<h1>Before</h1>');
-    await view.canvas.waitFor();
+    await view.takeOver();
     const tab = agent.runtime.sessions.all[0].tabs[0];
     const { seen } = tab;
     await view.enter(agent.site.route('/broken', (request) => request.socket.destroy()));
     await view.alert.waitFor();
-    await view.enter(agent.site.page(`${coloured('After', 'lime')}<h1>After</h1><script>throw Error('Oops')</script>`));
+    await view.enter(agent.site.page(`${coloured('After', 'lime')}<h1>After</h1>`));
     await expect.poll(() => view.colourAt(600, 400)).toBe('g');
     expect(tab.seen).toBe(seen);
-    const news = await agent.snapshot({ mode: 'diff' });
-    for (const part of ['# After', 'Oops', 'Request failed: GET /broken']) expect(news).toContain(part);
+    await view.handBack();
+    expect(await agent.snapshot({ mode: 'diff' })).toMatch(/has handed it back[^]*# After/);
   });
 
   test('a takeover and Stop do not wait for the call that holds the tab', async () => {
@@ -186,9 +186,12 @@ describe('the live view', () => {
     await view.handBack();
 
     const hanging = agent.call('browser_navigate', { url: agent.site.route('/silent', () => {}) });
-    const stopped = expect(hanging).rejects.toThrow(/^navigation_failed/);
-    await view.button('Stop').click();
+    const stopped = expect(hanging).rejects.toThrow(/^held_by_person/);
+    await view.button('Stop').waitFor();
+    await view.takeOver();
     await stopped;
+    await view.button('Stop').click();
+    await view.button('Reload').waitFor();
   });
 
   test("a person answers a page's dialog, and the page's words stay text", async () => {
@@ -198,11 +201,13 @@ describe('the live view', () => {
     await agent.act({ action: 'click', ref: refOf(snapshot, 'Ask') });
     await page.getByRole('alertdialog').getByText(markup).waitFor();
     expect(await view.currentTab.innerText()).toBe(markup);
+    await view.button('Take Over to Answer').click();
     await page.getByLabel('Answer').fill('Ada');
     await page.emulateMedia({ colorScheme: 'dark' });
     await page.setViewportSize({ width: 390, height: 640 });
     await shoot('dialog');
     await view.button('OK').click();
+    await view.handBack();
     await expect.poll(() => agent.snapshot()).toContain('Hello Ada');
   });
 });

@@ -197,7 +197,9 @@ test('Activity holds nothing that a person typed, even where the page repeats it
   await host.page.keyboard.type('belaying');
   await view.handBack();
   await act({ action: 'click', ref: refOf(form, 'Repeat') });
-  await drawer.row(/You.*takeOver/).waitFor();
+  await drawer.row('"Repeat"').waitFor();
+  const persons = await drawer.row(/You/).locator('.column-main').allTextContents();
+  expect(persons.slice(-2).map((text) => text.trim())).toEqual(['ok: Take Over', 'ok: Hand Back']);
   await drawer.row('"Repeat"').click();
   await expect.poll(() => drawer.details.innerText()).toMatch(/Navigated to \S+\/hello\/\[withheld\]/);
   expect(await drawer.region.innerHTML()).not.toContain('belaying');

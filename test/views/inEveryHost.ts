@@ -2,8 +2,9 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Har } from 'har-format';
-import { beforeAll, expect, onTestFailed, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { refOf } from '../support/agent';
+import { shootFailures } from '../support/shootFailures';
 import { liveView, RESULTS } from '../support/viewer';
 import { violationsIn } from '../ui/accessibility';
 import { drawerOf, THEMES, type DrawerHost } from './drawer';
@@ -24,11 +25,12 @@ export function testTheViews(getHost: () => DrawerHost): void {
     host.page.screenshot({ path: join(RESULTS, `views-${host.name}-${name}.png`), animations: 'disabled' });
   const names = async () => (await drawer.rows.locator('.column-main').allInnerTexts()).map((text) => text.trim());
   const step = (name: string, run: () => Promise<void>) =>
-    test(name, async ({ task }) => {
-      onTestFailed(async () => void (await shoot(`failed-${task.id}`)));
+    test(name, async () => {
       await run();
       expect(await host.root.locator('.injected').count()).toBe(0);
     });
+
+  shootFailures(shoot);
 
   beforeAll(async () => {
     host = getHost();

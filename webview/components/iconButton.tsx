@@ -6,20 +6,23 @@ interface Props {
   label: string;
   onClick: () => void;
   isDisabled?: boolean;
+  /** Says in its tooltip why it is disabled. */
+  hint?: string | undefined;
   /** Makes it a toggle. */
   isPressed?: boolean;
 }
 
-export function IconButton({ icon, label, onClick, isDisabled, isPressed }: Props): VNode {
+/** A disabled one can still have the keyboard's focus, which it would otherwise drop when its own work disables it. */
+export function IconButton({ icon, label, onClick, isDisabled, hint, isPressed }: Props): VNode {
   return (
     <button
       type="button"
       class="icon-button"
-      title={label}
+      title={hint ? `${label} (${hint})` : label}
       aria-label={label}
       aria-pressed={isPressed}
-      disabled={isDisabled}
-      onClick={onClick}
+      aria-disabled={isDisabled}
+      onClick={isDisabled ? undefined : onClick}
     >
       <Icon name={icon} />
     </button>

@@ -7,6 +7,7 @@ import { shorten } from '../../protocol/shorten';
 import type { CallRow } from '../../protocol/uiViews';
 import type { CommandInfo, Reply } from '../command';
 import { CallRecord } from './callRecord';
+import { titleOf } from './describeInput';
 
 const MAX_CALLS = 2000;
 const MAX_SIZE = 2_000_000;
@@ -33,7 +34,11 @@ export class ActivityLog {
   /** Undefined for a call that is not listed. */
   begin(caller: Caller, command: CommandInfo, input: unknown): CallTrace | undefined {
     if (command.ownerOnly && !command.isListed) return undefined;
-    const who = { caller: shorten(caller.name, MAX_CALLER_LENGTH), command: command.name, title: command.title };
+    const who = {
+      caller: shorten(caller.name, MAX_CALLER_LENGTH),
+      command: command.name,
+      title: titleOf(command, input),
+    };
     const row = this.calls.add((id) => ({ id, ...who, startedAt: Date.now(), asked: [], summary: '', changes: [] }));
     const record = new CallRecord(row, command, input, this.#secrets);
     return {

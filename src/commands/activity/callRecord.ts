@@ -8,7 +8,7 @@ import { shorten } from '../../protocol/shorten';
 import type { CallRow } from '../../protocol/uiViews';
 import type { CommandInfo, Reply } from '../command';
 import { changesOf } from './describeChanges';
-import { actionAlone, describeFields, describeSteps, enteredValues, stepsOf } from './describeInput';
+import { describeFields, describeSteps, enteredValues, stepsOf } from './describeInput';
 
 const MAX_LINE_LENGTH = 300;
 
@@ -29,7 +29,8 @@ export class CallRecord {
     this.#command = command;
     this.#secrets = secrets;
     this.#steps = command.name === 'browser_act' ? stepsOf(input) : [];
-    const fields = command.ownerOnly ? actionAlone(input) : input;
+    // The input of a person's command may be what they typed.
+    const fields = command.ownerOnly ? {} : input;
     row.asked = this.#fit(this.#steps.length > 0 ? describeSteps(this.#steps) : describeFields(fields));
   }
 

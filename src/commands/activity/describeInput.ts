@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { stepSchema, type Step } from '../../browser/actions/step';
 import { parseRef } from '../../browser/target';
 import { bareUrl, HIDDEN } from '../../policy/withoutSecrets';
+import type { CommandInfo } from '../command';
 
 /** Only these are ever told. Values, bodies, headers and code may hold a secret in any form. */
 const TOLD_FIELDS = ['action', 'mode', 'format', 'kind', 'method', 'device', 'profile', 'name', 'ref', 'id', 'path'];
@@ -24,9 +25,8 @@ export function enteredValues(steps: Step[]): string[] {
   });
 }
 
-/** The rest of a person's command may be what they typed. */
-export function actionAlone(input: unknown): object {
-  return { action: fieldsSchema.parse(input).action };
+export function titleOf({ title, actionTitles = {} }: CommandInfo, input: unknown): string {
+  return Object.entries(actionTitles).find(([action]) => action === fieldsSchema.parse(input).action)?.[1] ?? title;
 }
 
 export function describeFields(input: unknown): string[] {

@@ -1,13 +1,12 @@
-import { takesPersonInput } from '../../browser/control/controlView';
 import { answerChooser } from '../../browser/live/fileChooser';
 import { handOn } from '../../browser/live/hand';
 import { dropAt } from '../../browser/live/personDrag';
-import type { Tab } from '../../browser/tab';
 import { ignoreDialogOpen } from '../../browser/turn';
 import { TillerError } from '../../protocol/errors';
 import { PANEL_INPUTS } from '../../protocol/uiCommands';
 import { defineCommand } from '../command';
 import { BY_A_PERSON, DONE } from './panelCommand';
+import { requireHold } from './watchOnly';
 
 const COPY_OPERATION = 1;
 
@@ -64,8 +63,3 @@ export const panelGiveFiles = defineCommand({
     return DONE;
   },
 });
-
-async function requireHold(tab: Tab): Promise<void> {
-  if (await takesPersonInput(tab)) return;
-  throw new TillerError('forbidden', 'The agent has this tab, so nothing was changed. Take over, and try again.');
-}

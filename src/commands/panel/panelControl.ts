@@ -7,6 +7,7 @@ export const panelControl = defineCommand({
   isListed: true,
   name: 'panel_control',
   title: 'Take Over or Hand Back',
+  actionTitles: { takeOver: 'Take Over', handBack: 'Hand Back', decline: 'Decline', dismissNote: 'Dismiss Message' },
   description: "Takes a tab from its agent, hands it back, declines the agent's request or dismisses its note.",
   input: PANEL_INPUTS.panel_control,
   async run({ sessions, caller }, input) {

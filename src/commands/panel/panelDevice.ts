@@ -3,17 +3,20 @@ import { PANEL_INPUTS } from '../../protocol/uiCommands';
 import { defineCommand } from '../command';
 import { parseViewport } from '../emulate/parseSettings';
 import { BY_A_PERSON, DONE } from './panelCommand';
+import { refuseIfWatching } from './watchOnly';
 
 export const panelDevice = defineCommand({
   ...BY_A_PERSON,
+  isListed: true,
   name: 'panel_device',
-  title: 'Device Size',
+  title: 'Change Device Size',
   description: "Sets a tab's device and size, or with neither the default. The agent's next reply says so.",
   input: PANEL_INPUTS.panel_device,
   async run(call, input) {
     const device = input.device === undefined ? undefined : await findDevice(input.device);
     const viewport = input.viewport === undefined ? undefined : parseViewport(input.viewport);
     await call.onTab(input, async (turn) => {
+      refuseIfWatching(turn.tab);
       const { emulation, notices } = turn.tab;
       await turn.run(() => emulation.change({ ...emulation.settings, device, viewport }));
       if (!notices.has('resized')) notices.add({ kind: 'resized' });

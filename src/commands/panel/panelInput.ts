@@ -5,6 +5,7 @@ import { ignoreCdpError } from '../../cdp/cdpSession';
 import { PANEL_INPUTS } from '../../protocol/uiCommands';
 import { defineCommand } from '../command';
 import { BY_A_PERSON, DONE } from './panelCommand';
+import { refuseIfWatching } from './watchOnly';
 
 export const panelInput = defineCommand({
   ...BY_A_PERSON,
@@ -29,10 +30,11 @@ export const panelDialog = defineCommand({
   isListed: true,
   name: 'panel_dialog',
   title: 'Answer Dialog',
-  description: "Answers a page's alert, confirm or prompt, unless an agent has just done so.",
+  description: "Answers a page's alert, confirm or prompt, if it is still open.",
   input: PANEL_INPUTS.panel_dialog,
   async run(call, { accept, promptText, ...address }) {
     await call.onTab(address, ({ tab }) => {
+      refuseIfWatching(tab);
       const isTyped = accept && tab.dialog?.type === 'prompt' && promptText !== tab.dialog.defaultPrompt;
       if (isTyped && promptText) tab.session.control.typed.record(promptText, [promptText]);
       return tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText }).catch(ignoreCdpError);

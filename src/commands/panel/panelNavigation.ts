@@ -3,6 +3,7 @@ import { PANEL_INPUTS } from '../../protocol/uiCommands';
 import { admitUrl } from '../admit';
 import { defineCommand } from '../command';
 import { BY_A_PERSON, DONE } from './panelCommand';
+import { refuseIfWatching } from './watchOnly';
 
 export const panelNavigate = defineCommand({
   ...BY_A_PERSON,
@@ -13,7 +14,10 @@ export const panelNavigate = defineCommand({
   input: PANEL_INPUTS.panel_navigate,
   async run(call, { url: typed, ...address }) {
     const url = await admitUrl(call, typed);
-    await call.onTab(address, (turn) => openAddress(turn, url));
+    await call.onTab(address, (turn) => {
+      refuseIfWatching(turn.tab);
+      return openAddress(turn, url);
+    });
     return DONE;
   },
 });
@@ -23,10 +27,14 @@ export const panelHistory = defineCommand({
   isListed: true,
   name: 'panel_history',
   title: 'Back, Forward, Reload or Stop',
+  actionTitles: { back: 'Go Back', forward: 'Go Forward', reload: 'Reload', stop: 'Stop Loading' },
   description: "The toolbar's buttons.",
   input: PANEL_INPUTS.panel_history,
   async run(call, { action, ...address }) {
-    await call.onTab(address, (turn) => travel(turn, action));
+    await call.onTab(address, (turn) => {
+      refuseIfWatching(turn.tab);
+      return travel(turn, action);
+    });
     return DONE;
   },
 });

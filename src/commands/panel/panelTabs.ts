@@ -22,11 +22,13 @@ export const panelCloseTab = defineCommand({
   isListed: true,
   name: 'panel_close_tab',
   title: 'Close Tab',
-  description: "Closes a tab. The person's own session ends with its last tab.",
+  description: "Closes a tab, and its agent is told. The person's own session ends with its last tab.",
   input: PANEL_INPUTS.panel_close_tab,
   async run({ sessions, caller }, input) {
     const session = sessions.get(caller, input.session);
-    await session.tab(input.tab).close();
+    const tab = session.tab(input.tab);
+    session.closedByPerson.add(tab);
+    await tab.close();
     if (session.creator.id === caller.id && session.tabs.length === 0) await session.close();
     return DONE;
   },

@@ -1,4 +1,5 @@
 import type { PageRequest, PageResponse } from '../../protocol/errandApi';
+import { toBase64 } from '../../protocol/toBase64';
 
 /** Brings back only the body. The network log sees more of the status, the headers and a failure than a script may. */
 export async function sendRequest({ url, method, bodyBase64, maxBytes }: PageRequest): Promise<PageResponse> {
@@ -18,12 +19,4 @@ export async function sendRequest({ url, method, bodyBase64, maxBytes }: PageReq
     if (!(error instanceof TypeError)) throw error;
     return { outcome: 'failed' };
   }
-}
-
-function toBase64(blob: Blob): Promise<string> {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(typeof reader.result === 'string' ? (reader.result.split(',')[1] ?? '') : '');
-    reader.readAsDataURL(blob);
-  });
 }

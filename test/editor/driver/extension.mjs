@@ -1,10 +1,25 @@
 import { createRequire } from 'node:module';
-import { connect } from 'node:net';
+import { connect, Socket } from 'node:net';
 import { basename } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 
+/** How often any extension writes the text to a pipe or a socket in the time given. Tiller's CDP goes through a pipe. */
+async function countWrites(text, durationMs) {
+  const { write } = Socket.prototype;
+  let count = 0;
+  Socket.prototype.write = function (data, ...rest) {
+    if (String(data).includes(text)) count++;
+    return write.call(this, data, ...rest);
+  };
+  await sleep(durationMs);
+  Socket.prototype.write = write;
+  return count;
+}
+
 const operations = {
+  countWrites,
   command: (id, ...args) => vscode.commands.executeCommand(id, ...args),
   clipboard: () => vscode.env.clipboard.readText(),
   activeText: () => vscode.window.activeTextEditor?.document.getText(),

@@ -60,7 +60,7 @@ function Holder({ control, act }: { control: ControlView; act: Act }): VNode {
       <Icon name={icon} />
       <p role="status">
         {state === 'watching' && 'Watching. The agent has this tab.'}
-        {state === 'tried' && 'Take over to click or type here.'}
+        {state === 'tried' && 'Take over to use this page.'}
         {isHeld && <strong>You have this tab. </strong>}
         {isHeld && !request && 'The agent is waiting.'}
         {request && !isHeld && (
@@ -128,15 +128,15 @@ function isAsking({ mode, request }: ControlView): boolean {
   return request !== undefined && mode !== 'held';
 }
 
-/** Whether the person has clicked or typed on the picture while they only watch. */
+/** Whether the person has tried the picture or the page's controls while they only watch. */
 function useStrayInput(isWatching: boolean): boolean {
   const [hasTried, setHasTried] = useState(false);
   useEffect(() => {
     setHasTried(false);
     if (!isWatching) return undefined;
     const listening = new AbortController();
-    const notice = ({ target }: Event): void => {
-      if (target instanceof Element && target.closest('.stage') && !target.closest('.scrim')) setHasTried(true);
+    const notice = (event: Event): void => {
+      if (isMeantForPage(event)) setHasTried(true);
     };
     for (const type of ['pointerdown', 'keydown', 'wheel']) {
       document.addEventListener(type, notice, { capture: true, passive: true, signal: listening.signal });
@@ -144,6 +144,18 @@ function useStrayInput(isWatching: boolean): boolean {
     return () => listening.abort();
   }, [isWatching]);
   return hasTried;
+}
+
+function isMeantForPage(event: Event): boolean {
+  const { target } = event;
+  if (!(target instanceof Element) || !target.closest('.stage, .page-controls') || target.closest('.scrim')) {
+    return false;
+  }
+  // Moving on, and selecting or copying the address, ask nothing of the page.
+  if (event instanceof KeyboardEvent) {
+    return !event.ctrlKey && !event.metaKey && /^(.|Enter|Backspace)$/u.test(event.key);
+  }
+  return !target.matches('.address');
 }
 
 /** A dashboard in a background tab shows nothing but its title. */

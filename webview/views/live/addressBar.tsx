@@ -3,11 +3,16 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { TabKey } from '../../../src/protocol/uiCommands';
 import { navigate } from '../../actions';
 import { useClient } from '../../context';
-import { BLANK_URL, type Watched } from './watched';
+import { isTouchDevice } from './keyField';
+import { BLANK_URL, isWatchOnly, type Watched } from './watched';
+
+const LOCKED_HINT = 'Take over to enter an address';
 
 interface Props {
   watched: Watched | undefined;
   inputRef: RefObject<HTMLInputElement | null>;
+  /** The keyboard is for the page again. */
+  onEntered: () => void;
 }
 
 /** What the person has typed, and the tab it is meant for: the view may follow an agent elsewhere meanwhile. */
@@ -16,23 +21,27 @@ interface Draft {
   target: TabKey | undefined;
 }
 
-export function AddressBar({ watched, inputRef }: Props): VNode {
+export function AddressBar({ watched, inputRef, onEntered }: Props): VNode {
   const client = useClient();
   const [draft, setDraft] = useState<Draft>();
   const url = watched && watched.tab.url !== BLANK_URL ? watched.tab.url : '';
   const text = draft?.text ?? url;
+  // The view may come to an agent's tab in the middle of an address that is meant for another.
+  const isLocked = isWatchOnly(watched) && !draft;
 
   // An address that failed stays, to be corrected. One that is being typed stays whatever the page does.
   useLayoutEffect(() => {
     if (document.activeElement !== inputRef.current) setDraft(undefined);
-  }, [url, watched?.key.session, watched?.key.tab, watched?.tab.isLoading]);
+  }, [url, watched?.key.session, watched?.key.tab, watched?.tab.isLoading, isWatchOnly(watched)]);
 
   const submit = (): void => {
-    if (!text.trim()) return;
+    if (isLocked || !text.trim()) return;
     const target = draft ? draft.target : watched?.key;
     if (target) client.send({ type: 'watch', target });
     navigate(client, target, text);
-    inputRef.current?.blur();
+    // An on-screen keyboard would stay over the new page.
+    if (isTouchDevice()) inputRef.current?.blur();
+    else onEntered();
   };
 
   return (
@@ -42,7 +51,9 @@ export function AddressBar({ watched, inputRef }: Props): VNode {
       type="text"
       inputMode="url"
       aria-label="Address"
-      placeholder="Enter an address, such as localhost:3000"
+      placeholder={isLocked ? LOCKED_HINT : 'Enter an address, such as localhost:3000'}
+      title={isLocked ? LOCKED_HINT : undefined}
+      readOnly={isLocked}
       autocomplete="off"
       autocapitalize="off"
       spellcheck={false}
@@ -54,9 +65,12 @@ export function AddressBar({ watched, inputRef }: Props): VNode {
       onInput={({ currentTarget }) =>
         setDraft({ text: currentTarget.value, target: draft ? draft.target : watched?.key })
       }
-      onKeyDown={({ key, isComposing }) => {
-        if (key === 'Enter' && !isComposing) submit();
-        if (key === 'Escape') setDraft(undefined);
+      onKeyDown={(event) => {
+        if (event.key === 'Escape') setDraft(undefined);
+        if (event.key !== 'Enter' || event.isComposing) return;
+        // The rest of this key would go to the page.
+        event.preventDefault();
+        submit();
       }}
     />
   );

@@ -1,6 +1,6 @@
 import type { Copied } from '../../../src/protocol/liveApi';
 import { MAX_PASTE_CHARS, MAX_PASTE_IMAGE_BYTES } from '../../../src/protocol/uiWire';
-import { toBase64 } from './files';
+import { toBase64 } from '../../../src/protocol/toBase64';
 import type { Surface } from './surface';
 
 export function forwardPaste({ keys, send, onProblem, signal }: Surface): void {

@@ -4,7 +4,7 @@ import type { ScreenView } from '../../../src/protocol/uiLive';
 import { attempt } from '../../actions';
 import { Icon } from '../../components/icon';
 import { useClient } from '../../context';
-import type { Watched } from './watched';
+import { isWatchOnly, TAKE_OVER_FIRST, type Watched } from './watched';
 
 type Choice = Pick<PanelInput<'panel_device'>, 'device' | 'viewport'>;
 
@@ -15,6 +15,8 @@ export function DeviceMenu({ watched }: { watched: Watched | undefined }): VNode
   const client = useClient();
   const screen = watched?.tab.screen;
   const current = screen && !screen.isDefault ? describe(screen) : undefined;
+  const title = current ? `Device Size: ${current}` : 'Device Size';
+  const isLocked = isWatchOnly(watched);
   const choose = (value: string): void => {
     if (!watched) return;
     const choice = choiceOf(value, watched.tab.screen);
@@ -25,8 +27,8 @@ export function DeviceMenu({ watched }: { watched: Watched | undefined }): VNode
       <Icon name="device-mobile" />
       <select
         aria-label="Device Size"
-        title={current ? `Device Size: ${current}` : 'Device Size'}
-        disabled={!watched}
+        title={isLocked ? `${title} (${TAKE_OVER_FIRST})` : title}
+        disabled={isLocked || !watched}
         value={current ? 'current' : 'default'}
         onChange={({ currentTarget }) => {
           choose(currentTarget.value);

@@ -1,5 +1,6 @@
 import { TillerError } from '../../../src/protocol/errors';
 import type { Point } from '../../../src/protocol/pageApi';
+import { toBase64 } from '../../../src/protocol/toBase64';
 import type { TabKey } from '../../../src/protocol/uiCommands';
 import { MAX_UPLOAD_BYTES, TOO_MUCH_TO_UPLOAD } from '../../../src/protocol/uiWire';
 import type { Client } from '../../client';
@@ -55,15 +56,6 @@ export function forwardFileDrops(surface: Surface, deliver: (delivery: Delivery)
     if (event.type === 'drop' && files.length > 0) deliver({ files, dropAt: pointOn(surface, event) });
   };
   for (const type of ['dragenter', 'dragover', 'drop'] as const) canvas.addEventListener(type, claim, { signal });
-}
-
-export function toBase64(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(typeof reader.result === 'string' ? (reader.result.split(',').at(-1) ?? '') : '');
-    reader.onerror = () => reject(new Error('The file could not be read.', { cause: reader.error }));
-    reader.readAsDataURL(blob);
-  });
 }
 
 function refuseUnreadable({ name }: File): never {

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import { Fragment, type VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import type { BrowserView } from '../../../src/protocol/uiMessages';
 import { Placeholder } from '../../components/placeholder';
@@ -15,18 +15,25 @@ export function LiveView({ view }: { view: BrowserView }): VNode {
   const isOpening = useUiState('isOpening');
   const address = useRef<HTMLInputElement>(null);
   const watched = findWatched(view);
-  // What belongs to one tab starts afresh on another. Above all, the keyboard's focus does not carry over.
-  const tabId = watched && `${watched.key.session}/${watched.key.tab}`;
+  const stage = useRef<HTMLDivElement>(null);
   return (
     <>
       {watched && <TabStrip sessions={view.sessions} watched={watched} />}
-      <Toolbar watched={watched} isFollowing={view.isFollowing} addressRef={address} />
+      <Toolbar
+        watched={watched}
+        isFollowing={view.isFollowing}
+        addressRef={address}
+        onEntered={() => stage.current?.focus()}
+      />
       <div class="progress" data-active={isOpening || watched?.tab.isLoading} />
       <ControlBar view={view} />
       <ProblemBanner />
-      <div class="stage" key={tabId}>
-        {watched ? <Screen watched={watched} onLeave={() => address.current?.focus()} /> : <NoTab />}
-        {watched?.tab.dialog && <PageDialog target={watched.key} dialog={watched.tab.dialog} />}
+      {/* The keyboard's focus carries over to a tab of the same session, such as a popup. Nothing else does. */}
+      <div class="stage" key={watched?.key.session ?? 'none'} tabIndex={-1} ref={stage}>
+        <Fragment key={watched?.key.tab}>
+          {watched ? <Screen watched={watched} onLeave={() => address.current?.focus()} /> : <NoTab />}
+          {watched?.tab.dialog && <PageDialog watched={watched} dialog={watched.tab.dialog} />}
+        </Fragment>
       </div>
     </>
   );

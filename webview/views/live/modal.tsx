@@ -4,7 +4,7 @@ import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 interface Props {
   title: string;
   message: string;
-  onCancel: () => void;
+  onCancel?: () => void;
   children: ComponentChildren;
 }
 
@@ -21,7 +21,11 @@ export function Modal({ title, message, onCancel, children }: Props): VNode {
     return () => before.focus({ preventScroll: true });
   }, []);
   return (
-    <div class="scrim" ref={scrim} onKeyDown={({ key, isComposing }) => key === 'Escape' && !isComposing && onCancel()}>
+    <div
+      class="scrim"
+      ref={scrim}
+      onKeyDown={({ key, isComposing }) => key === 'Escape' && !isComposing && onCancel?.()}
+    >
       <div class="dialog" role="alertdialog" aria-labelledby={`${id}-title`} aria-describedby={`${id}-message`}>
         <h2 id={`${id}-title`}>{title}</h2>
         <p id={`${id}-message`}>{message}</p>

@@ -5,37 +5,50 @@ import { IconButton } from '../../components/iconButton';
 import { useClient } from '../../context';
 import { AddressBar } from './addressBar';
 import { DeviceMenu } from './deviceMenu';
-import type { Watched } from './watched';
+import { isWatchOnly, TAKE_OVER_FIRST, type Watched } from './watched';
 
 interface Props {
   watched: Watched | undefined;
   isFollowing: boolean;
   addressRef: RefObject<HTMLInputElement | null>;
+  onEntered: () => void;
 }
 
-export function Toolbar({ watched, isFollowing, addressRef }: Props): VNode {
+export function Toolbar({ watched, isFollowing, addressRef, onEntered }: Props): VNode {
   const client = useClient();
   const move = (action: PanelInput<'panel_history'>['action']) => (): void => {
     if (watched) moveInHistory(client, { ...watched.key, action });
   };
   const isLoading = watched?.tab.isLoading;
+  const isLocked = isWatchOnly(watched);
+  const hint = isLocked ? TAKE_OVER_FIRST : undefined;
   return (
     <div class="toolbar">
-      <IconButton icon="arrow-left" label="Back" isDisabled={!watched?.history.canGoBack} onClick={move('back')} />
-      <IconButton
-        icon="arrow-right"
-        label="Forward"
-        isDisabled={!watched?.history.canGoForward}
-        onClick={move('forward')}
-      />
-      <IconButton
-        icon={isLoading ? 'close' : 'refresh'}
-        label={isLoading ? 'Stop' : 'Reload'}
-        isDisabled={!watched}
-        onClick={move(isLoading ? 'stop' : 'reload')}
-      />
-      <AddressBar watched={watched} inputRef={addressRef} />
-      <DeviceMenu watched={watched} />
+      <div class="page-controls">
+        <IconButton
+          icon="arrow-left"
+          label="Back"
+          isDisabled={isLocked || !watched?.history.canGoBack}
+          hint={hint}
+          onClick={move('back')}
+        />
+        <IconButton
+          icon="arrow-right"
+          label="Forward"
+          isDisabled={isLocked || !watched?.history.canGoForward}
+          hint={hint}
+          onClick={move('forward')}
+        />
+        <IconButton
+          icon={isLoading ? 'close' : 'refresh'}
+          label={isLoading ? 'Stop' : 'Reload'}
+          isDisabled={isLocked || !watched}
+          hint={hint}
+          onClick={move(isLoading ? 'stop' : 'reload')}
+        />
+        <AddressBar watched={watched} inputRef={addressRef} onEntered={onEntered} />
+        <DeviceMenu watched={watched} />
+      </div>
       <IconButton
         icon="eye"
         label="Follow the Agent"

@@ -2,6 +2,7 @@ import type { TabKey } from '../../../src/protocol/uiCommands';
 import type { BrowserView, HistoryView, SessionView, TabView } from '../../../src/protocol/uiMessages';
 
 export const BLANK_URL = 'about:blank';
+export const TAKE_OVER_FIRST = 'take over to use this';
 
 /** The tab on show, with all that the view knows of it. */
 export interface Watched {
@@ -21,4 +22,9 @@ export function findWatched({ sessions, watched }: BrowserView): Watched | undef
 export function titleOf({ title, url }: TabView): string {
   if (title && title !== BLANK_URL) return title;
   return url === BLANK_URL ? 'New Tab' : url;
+}
+
+/** The tab is an agent's, and the person has not taken it over. */
+export function isWatchOnly(watched: Watched | undefined): boolean {
+  return watched?.tab.control.mode === 'watching';
 }
