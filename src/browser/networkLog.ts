@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
-import { ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
+import type { CdpSession } from '../cdp/cdpSession';
 import { Emitter } from '../protocol/emitter';
 import type { TillerError } from '../protocol/errors';
 import { BoundedLog } from './boundedLog';
-import { Bodies, BROWSER_BUFFER, MAX_COPY_BYTES } from './inspect/bodies';
+import { Bodies, BROWSER_BUFFER, keepBodiesInBrowser, MAX_COPY_BYTES } from './inspect/bodies';
 import { keptText } from './inspect/keptText';
 import { sizeOfHeaders, type RequestEntry, type StreamMessage } from './inspect/requestEntry';
 import { sizeOfStack, stackOf } from './inspect/stack';
@@ -44,8 +44,7 @@ export class NetworkLog {
     this.#watchSockets(cdp);
     this.#wireHeaders.watch(cdp);
     const enabled = cdp.send('Network.enable', { ...BROWSER_BUFFER, maxPostDataSize: MAX_COPY_BYTES });
-    // An older Chromium lacks this, and keeps bodies only until the page's process changes.
-    if (cdp === this.#tabCdp) void cdp.send('Network.configureDurableMessages', BROWSER_BUFFER).catch(ignoreCdpError);
+    if (cdp === this.#tabCdp) keepBodiesInBrowser(cdp);
     return enabled;
   }
 

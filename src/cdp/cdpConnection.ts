@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol';
 import { messageOf } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
 import { CdpSession } from './cdpSession';
@@ -8,6 +9,7 @@ type IncomingMessage = (CdpReply & { id: number }) | CdpEvent;
 interface Route {
   session: CdpSession;
   parent: Route | undefined;
+  targetId: string | undefined;
   pending: Set<number>;
 }
 
@@ -46,7 +48,7 @@ export class CdpConnection {
     this.#detach(undefined);
   }
 
-  #attach(sessionId: string | undefined, parent: Route | undefined): CdpSession {
+  #attach(sessionId: string | undefined, parent: Route | undefined, targetId?: string): CdpSession {
     const session = new CdpSession(sessionId, (method, params, onReply) => {
       const route = this.#routes.get(sessionId);
       if (!route) {
@@ -62,7 +64,7 @@ export class CdpConnection {
       });
       this.#transport.send(JSON.stringify({ id, method, params, sessionId }));
     });
-    this.#routes.set(sessionId, { session, parent, pending: new Set() });
+    this.#routes.set(sessionId, { session, parent, targetId, pending: new Set() });
     return session;
   }
 
@@ -76,6 +78,9 @@ export class CdpConnection {
     }
     route.session.onDetached.emit();
     for (const id of route.pending) this.#replies.get(id)?.(DETACHED);
+    for (const other of this.#routes.values()) {
+      if (other.targetId === route.targetId) other.session.onSiblingDetached.emit();
+    }
   }
 
   #receiveSafely(text: string): void {
@@ -94,13 +99,14 @@ export class CdpConnection {
     }
     const route = this.#routes.get(message.sessionId);
     if (!route) return;
-    if (message.method === 'Target.attachedToTarget') this.#attach(childSessionId(message), route);
+    // An event's name settles the type of its parameters.
+    if (message.method === 'Target.attachedToTarget') {
+      const { sessionId, targetInfo } = message.params as Protocol.Target.AttachedToTargetEvent;
+      this.#attach(sessionId, route, targetInfo.targetId);
+    }
     route.session.dispatch(message);
-    if (message.method === 'Target.detachedFromTarget') this.#detach(childSessionId(message));
+    if (message.method === 'Target.detachedFromTarget') {
+      this.#detach((message.params as Protocol.Target.DetachedFromTargetEvent).sessionId);
+    }
   }
-}
-
-function childSessionId(event: CdpEvent): string {
-  // Both the attach and the detach event name the child in their parameters.
-  return (event.params as { sessionId: string }).sessionId;
 }

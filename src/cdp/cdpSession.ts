@@ -28,6 +28,8 @@ export class CdpSession {
   readonly sendRaw: SendRaw;
   readonly onEvent = new Emitter<CdpEvent>();
   readonly onDetached = new Emitter();
+  /** Another session of the same target has detached, and may have taken with it what Chromium keeps by target. */
+  readonly onSiblingDetached = new Emitter();
   readonly #events = new Map<string, Emitter<unknown>>();
 
   constructor(id: string | undefined, sendRaw: SendRaw) {

@@ -15,6 +15,14 @@ const MAX_COPIES = 10_000;
 /** A string is text that the browser has decoded. */
 export type Content = Buffer | string;
 
+/** An older Chromium cannot, and keeps bodies only until the page's process changes. */
+export function keepBodiesInBrowser(tabCdp: CdpSession): void {
+  const ask = (): void => void tabCdp.send('Network.configureDurableMessages', BROWSER_BUFFER).catch(ignoreCdpError);
+  ask();
+  // Chromium stops when any session leaves the tab: that of a live view, a screenshot or a CDP client.
+  tabCdp.onSiblingDetached.on(ask);
+}
+
 /**
  * The bodies of a tab's requests. What the browser would lose is copied as it passes: what a page sends, and the
  * data that a frame in another process receives.
