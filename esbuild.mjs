@@ -6,6 +6,14 @@ import { writeLicenses } from './scripts/writeLicenses.mjs';
 const debug = process.argv.includes('--debug');
 const shared = { bundle: true, minify: !debug, sourcemap: debug, metafile: true, outdir: 'dist', logLevel: 'warning' };
 
+/** Only a headed session loads the X11 client. */
+const desktopApart = {
+  name: 'desktop-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/desktopBundle$/ }, () => ({ path: './desktopBundle.js', external: true }));
+  },
+};
+
 const node = {
   ...shared,
   platform: 'node',
@@ -17,6 +25,7 @@ const node = {
   supported: { 'dynamic-import': false },
   // The default build of jsonc-parser hides its imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  plugins: [desktopApart],
 };
 
 const inPage = { ...shared, format: 'iife', target: 'chrome120' };
@@ -40,7 +49,7 @@ const keepApart = {
   },
 };
 
-const editor = { ...node, entryPoints: EDITOR_FILES, plugins: [keepApart] };
+const editor = { ...node, entryPoints: EDITOR_FILES, plugins: [desktopApart, keepApart] };
 
 const ui = {
   ...inPage,
@@ -58,6 +67,7 @@ await rm('dist/cache', { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...node, entryPoints: { cliBundle: 'src/cli/cliBundle.ts' } }),
+  build({ ...node, entryPoints: { desktopBundle: 'src/sources/focus/desktopBundle.ts' } }),
   build({ ...inPage, entryPoints: { errands: 'src/page/errands/main.ts' } }),
   build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller', footer: { js: 'tiller;' } }),
   build({

@@ -1,4 +1,5 @@
 // Sets the project up, then runs vitest with this script's arguments.
+import { ensureDesktop } from './findDesktop.mjs';
 import { runNode } from './run.mjs';
 import { setUp } from './setUp.mjs';
 
@@ -6,8 +7,14 @@ await setUp();
 
 // Imported late, because it needs the dependencies.
 const { ensureCodeServer } = await import('./findEditor.mjs');
-// The other tests can run without an editor. The editor's own tests fail if they find none.
-await ensureCodeServer().catch((error) => console.warn(`Warning: ${error.message}`));
+// The other tests can run without an editor or a desktop. Those that need one fail if they find none.
+for (const ensure of [ensureCodeServer, ensureDesktop]) {
+  try {
+    await ensure();
+  } catch (error) {
+    console.warn(`Warning: ${error.message}`);
+  }
+}
 
 await runNode('node_modules/vitest/vitest.mjs', 'run', ...process.argv.slice(2)).catch((error) => {
   console.error(error.message);

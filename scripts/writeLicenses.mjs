@@ -4,7 +4,8 @@ import { join } from 'node:path';
 const PACKAGE_DIR = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 
 async function noticeOf(dir) {
-  const { name, version, license } = JSON.parse(await readFile(join(dir, 'package.json'), 'utf8'));
+  const manifest = JSON.parse(await readFile(join(dir, 'package.json'), 'utf8'));
+  const { name, version, license = manifest.licenses?.[0].type } = manifest;
   const files = (await readdir(dir)).filter((file) => /^(licen[cs]e|notice|copying)/i.test(file));
   const texts = await Promise.all(files.map((file) => readFile(join(dir, file), 'utf8')));
   return [`${name} ${version} (${license})`, ...texts.map((text) => text.trim())].join('\n\n');

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { Emitter } from '../protocol/emitter';
 import { messageOf } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
 import { CdpSession } from './cdpSession';
@@ -18,6 +19,8 @@ const DETACHED: CdpReply = { error: { code: -32001, message: 'The target has clo
 /** Routes the flat sessions of one browser over one transport. `root` detaches when the browser is gone. */
 export class CdpConnection {
   readonly root: CdpSession;
+  /** The name of every call and event, in any session. */
+  readonly onMethod = new Emitter<string>();
   readonly #transport: CdpTransport;
   readonly #log: Logger;
   readonly #routes = new Map<string | undefined, Route>();
@@ -55,6 +58,7 @@ export class CdpConnection {
         onReply(DETACHED);
         return;
       }
+      this.onMethod.emit(method);
       const id = ++this.#lastId;
       route.pending.add(id);
       this.#replies.set(id, (reply) => {
@@ -99,6 +103,7 @@ export class CdpConnection {
     }
     const route = this.#routes.get(message.sessionId);
     if (!route) return;
+    this.onMethod.emit(message.method);
     // An event's name settles the type of its parameters.
     if (message.method === 'Target.attachedToTarget') {
       const { sessionId, targetInfo } = message.params as Protocol.Target.AttachedToTargetEvent;

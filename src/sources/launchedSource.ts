@@ -11,6 +11,7 @@ import { browserEnvironment } from './browserEnvironment';
 import { BrowserProcess } from './browserProcess';
 import { checkChromiumArgs, chromiumArgs } from './chromiumArgs';
 import { findBrowser } from './findBrowser';
+import { keepFocus } from './focus/keepFocus';
 import type { BrowserRequest, Capability, Source, SourcedBrowser } from './source';
 
 const SAVE_TIMEOUT_MS = 10_000;
@@ -89,6 +90,7 @@ export class LaunchedSource implements Source {
     cleanUps.unshift(() => sweep);
 
     const product = await browser.ready();
+    if (headed) await keepFocus(browser.connection, browserDir, this.#log);
     const capabilities = new Set<Capability>();
     if (headed) capabilities.add('window');
     if (sandbox) capabilities.add('sandbox');
