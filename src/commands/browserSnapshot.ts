@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { findLines } from '../browser/snapshot/findLines';
+import { readUnlessStill } from '../browser/snapshot/readPage';
 import { controlsOnly } from '../browser/snapshot/renderLine';
 import { targetOfRef } from '../browser/target';
 import { ignoreDialogOpen, type Turn } from '../browser/turn';
@@ -48,7 +49,7 @@ async function read(turn: Turn, { mode, find, ref, maxChars }: Request): Promise
   const { tab } = turn;
   const root = ref === undefined ? undefined : targetOfRef(tab, ref);
   if (root) await turn.call(root.document, 'verify', root.id).catch(ignoreDialogOpen);
-  const { view, remarks, events } = await lookAtTab(turn, root);
+  const { view, remarks, events } = await lookAtTab(turn, readUnlessStill, root);
   const framing = { maxChars, remarks, events };
   if (!view) return pageReply(tab, framing, NOTHING);
 

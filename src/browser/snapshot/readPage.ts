@@ -24,9 +24,13 @@ interface DocumentReading {
 }
 
 /** Asks one document for its lines. */
-type Reader = (document: PageDocument, drawStamp: string | null) => Promise<PageContent>;
+export type Reader = (document: PageDocument) => Promise<PageContent>;
 
-const readWhole: Reader = (document, drawStamp) => document.call('read', null, drawStamp);
+const readWhole: Reader = (document) => document.call('read', null, null);
+
+/** Spares the walk of a page that has stood still. The check has its price, so it does not follow an action. */
+export const readUnlessStill: Reader = async (document) =>
+  document.call('read', null, document.owner ? null : await drawStampOf(document));
 
 /** A frame in another process can be stuck while the page is not. */
 const REMOTE_FRAME_LIMIT_MS = 2000;
@@ -61,11 +65,9 @@ async function readDocument(
   reader: Reader,
   root?: ElementId,
 ): Promise<DocumentReading> {
-  // Asked for beside the other facts, so that it adds no wait. The reading itself reports a document that has gone.
-  const drawStamp = document.owner ? null : drawStampOf(document).catch(() => null);
   const content = await document.unseenFacts.around(async () => {
     await withholdFields(tab, document);
-    const read = await (root === undefined ? reader(document, await drawStamp) : document.call('read', root, null));
+    const read = await (root === undefined ? reader(document) : document.call('read', root, null));
     document.refs.forget(read.released);
     return read;
   });

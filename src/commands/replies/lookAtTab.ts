@@ -1,6 +1,6 @@
 import { showsPdf } from '../../browser/extract/files';
 import { explainErrorPage } from '../../browser/navigate';
-import { readPage, type PageView } from '../../browser/snapshot/readPage';
+import { readPage, type PageView, type Reader } from '../../browser/snapshot/readPage';
 import type { Target } from '../../browser/target';
 import { ignoreDialogOpen, tabWithDialog, type Turn } from '../../browser/turn';
 import { takeEvents } from './tabEvents';
@@ -13,9 +13,9 @@ export interface Look {
 }
 
 /** Reads the tab, and gathers what its agent has to be told beside the page's content. */
-export async function lookAtTab(turn: Turn, root?: Target): Promise<Look> {
+export async function lookAtTab(turn: Turn, reader?: Reader, root?: Target): Promise<Look> {
   const { tab } = turn;
-  const view = tab.load.isErrorPage ? undefined : await readPage(turn, root).catch(ignoreDialogOpen);
+  const view = tab.load.isErrorPage ? undefined : await readPage(turn, root, reader).catch(ignoreDialogOpen);
   const isErrorPage = tab.load.isErrorPage;
   // The error page's own line tells of the request that failed.
   if (isErrorPage) tab.notices.take('failedRequest');

@@ -1,5 +1,5 @@
 import { fitToBudget } from '../../browser/snapshot/fitToBudget';
-import type { PageView } from '../../browser/snapshot/readPage';
+import { readUnlessStill, type PageView } from '../../browser/snapshot/readPage';
 import type { Line } from '../../browser/snapshot/renderLine';
 import type { Tab } from '../../browser/tab';
 import type { Turn } from '../../browser/turn';
@@ -10,7 +10,7 @@ import { pageReply, type Fill, type Framing } from './pageReply';
 /** The whole page, within the budget. Later replies tell what has changed since. */
 export async function snapshotReply(turn: Turn, framed: Framing | Promise<Framing> = {}): Promise<Reply> {
   const { tab } = turn;
-  const [{ view, remarks, events }, framing] = await Promise.all([lookAtTab(turn), framed]);
+  const [{ view, remarks, events }, framing] = await Promise.all([lookAtTab(turn, readUnlessStill), framed]);
   if (view) markSeen(tab, view);
   const said = { ...framing, remarks: [...(framing.remarks ?? []), ...remarks], events };
   return pageReply(tab, said, view ? snapshotOf(tab, view.lines) : NOTHING);
