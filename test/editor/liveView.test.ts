@@ -61,6 +61,17 @@ describe("the editor's live view", { timeout: 120_000 }, () => {
     await says('Crew list');
   });
 
+  test('runs under a policy that refuses an inline script', async () => {
+    const refused = editor.panel.locator('body').evaluate(
+      (body) =>
+        new Promise((resolve) => {
+          document.addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective));
+          body.append(Object.assign(document.createElement('script'), { textContent: 'void 0' }));
+        }),
+    );
+    expect(await refused).toBe('script-src-elem');
+  });
+
   test('drags and drops', async () => {
     const { view } = editor;
     await view.canvas.dragTo(view.canvas, {
