@@ -22,6 +22,7 @@ export interface SessionParts {
   proxy: EgressProxy;
   options: Options;
   pageScript: string;
+  roots: () => readonly string[];
 }
 
 export type CloseCause = 'asked' | 'person' | 'idle' | 'browserExited';
@@ -42,6 +43,8 @@ export class Session {
   readonly proxy: EgressProxy;
   readonly options: Options;
   readonly pageScript: string;
+  /** The workspace's folders, where a page's sources are looked for. */
+  readonly roots: () => readonly string[];
   readonly createdAt = new Date();
   readonly refCounter = new RefCounter();
   readonly downloads = new Downloads();
@@ -71,6 +74,7 @@ export class Session {
     this.proxy = parts.proxy;
     this.options = parts.options;
     this.pageScript = parts.pageScript;
+    this.roots = parts.roots;
   }
 
   get root(): CdpSession {

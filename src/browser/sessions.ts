@@ -150,7 +150,8 @@ export class Sessions {
         await proxy.close();
         throw error;
       });
-    const session = new Session({ id, creator, profile, browser, proxy, options: this.#options, pageScript });
+    const roots = (): readonly string[] => this.#host.roots();
+    const session = new Session({ id, creator, profile, browser, proxy, options: this.#options, pageScript, roots });
     session.onClosing.on((cause) => this.#forget(session, cause));
     session.onChange.on(() => this.onChange.emit());
     await session.start().catch(async (error: unknown) => {

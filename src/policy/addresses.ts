@@ -99,3 +99,10 @@ export function isLocalhostName(host: string): boolean {
 export function isLocalName(host: string): boolean {
   return !isAddress(host) && (!host.includes('.') || LOCAL_SUFFIXES.some((suffix) => host.endsWith(suffix)));
 }
+
+/** True for a web address on this machine or its network, by its spelling alone: where an app under development runs. */
+export function isLocalUrl(url: string): boolean {
+  const host = /^https?:/.test(url) && URL.canParse(url) ? canonicalHost(new URL(url).hostname) : undefined;
+  if (host === undefined) return false;
+  return isLocalName(host) || ['loopback', 'private', 'carrier-grade NAT'].includes(classifyAddress(host));
+}

@@ -1,0 +1,137 @@
+import { headerValue, responseHeadersOf, type RequestEntry } from '../browser/inspect/requestEntry';
+import type { Tab } from '../browser/tab';
+import type { CdpSession } from '../cdp/cdpSession';
+import { shorten } from '../protocol/shorten';
+import { isOwnPlace, type SourcePlace } from '../protocol/sourcePlace';
+import { excerpt, linesOf, type Spot } from './lines';
+import { loadMap, type MapOutcome } from './loadMap';
+import { peekScript, type ScriptName } from './peekScripts';
+import { placeByLandmarks, placeByText, type Search } from './placeInFile';
+import { RecentCache } from './recentCache';
+import { mapUrlIn, type Served } from './served';
+import { SourceMap } from './sourceMap';
+import { documentNames, isLibraryName, shortName } from './sourceNames';
+import { Workspace } from './workspace';
+
+const MAX_CACHED_CHARACTERS = 48_000_000;
+const MAX_NAME_LENGTH = 200;
+const SCRIPT_TYPES = new Set(['Script', 'Document', 'Other']);
+
+export interface Loaded extends Served {
+  map: MapOutcome;
+}
+
+/** Whose script it is, and when it ran. */
+export interface ScriptContext {
+  /** The frame's or worker's session. The default is the tab's. */
+  cdp?: CdpSession | undefined;
+  /** Milliseconds since 1970. An address may have been loaded again since. The default is now. */
+  at?: number | undefined;
+}
+
+const locators = new WeakMap<Tab, Locator>();
+
+/** One tab's scripts and style sheets with their maps, loaded when first asked for. */
+export class Locator {
+  readonly #tab: Tab;
+  readonly #loaded = new RecentCache<Loaded>(
+    MAX_CACHED_CHARACTERS,
+    ({ text, map }) => text.length + (map instanceof SourceMap ? map.size : 0),
+  );
+  /** The last file that was beyond doubt. It tells which of a monorepo's projects the tab shows. */
+  #neighbour: string | undefined;
+
+  private constructor(tab: Tab) {
+    this.#tab = tab;
+  }
+
+  static of(tab: Tab): Locator {
+    const locator = locators.get(tab) ?? new Locator(tab);
+    locators.set(tab, locator);
+    return locator;
+  }
+
+  get search(): Search {
+    return { workspace: Workspace.of(this.#tab.session), neighbour: this.#neighbour };
+  }
+
+  load(key: string, read: () => Promise<Served | undefined>): Promise<Loaded | undefined> {
+    return this.#loaded.get(key, async () => {
+      const served = await read();
+      return served && { ...served, map: await loadMap(this.#tab, served) };
+    });
+  }
+
+  /** From the network log if it is there, which asks nothing of the page and outlives it. */
+  async script(name: ScriptName, { cdp = this.#tab.cdp, at = Infinity }: ScriptContext): Promise<Loaded | undefined> {
+    const request = name.url ? this.#requestFor(name.url, at) : undefined;
+    const logged = request && (await this.load(`request ${request.id}`, () => this.#readLogged(request)));
+    // Only V8 knows which of a document's scripts a map belongs to.
+    if (logged && !(logged.kind === 'document' && logged.text.includes('sourceMappingURL='))) return logged;
+    const key = `script ${cdp.id ?? ''} ${this.#tab.load.documentCount} ${name.scriptId || (name.url ?? '')}`;
+    const peeked = await this.load(key, () => peekScript(cdp, name));
+    if (!peeked || peeked.map) return peeked ?? logged;
+    const isInline = peeked.kind === 'part' && peeked.start !== undefined && peeked.url !== '';
+    return logged ?? (isInline && !name.url ? this.script({ ...name, url: peeked.url }, { cdp, at }) : peeked);
+  }
+
+  async place(loaded: Loaded, position: Spot): Promise<SourcePlace> {
+    const place = await this.#place(loaded, position);
+    if (isOwnPlace(place) && !place.doubt) this.#neighbour = place.path;
+    return place;
+  }
+
+  async #place(loaded: Loaded, position: Spot): Promise<SourcePlace> {
+    const { url, text, kind, map, start = { line: 0, column: 0 } } = loaded;
+    const line = position.line - start.line;
+    const spot = { line, column: position.column - (line === 0 ? start.column : 0) };
+    const unmapped = placeAsServed(this.#tab, url, position);
+    if (map === 'rebuilt') return { ...unmapped, doubt: 'rebuilt' };
+    if (!map) {
+      if (unmapped.isLibrary) return unmapped;
+      const names = kind === 'document' || start.line + start.column > 0 ? documentNames(url) : [url];
+      return (await placeByText(this.search, { names, content: text, isDressed: kind !== 'file' }, spot)) ?? unmapped;
+    }
+
+    const original = map.originalAt(spot);
+    // What a map leaves out, the bundler wrote.
+    if (!original) return { ...unmapped, isLibrary: true };
+    const { source, content } = original;
+    const named = { file: oneLine(shortName(source)), line: original.line + 1, column: original.column + 1 };
+    if (original.isIgnored || isLibraryName(source)) return { ...named, isLibrary: true };
+    if (content === undefined) {
+      return (await placeByLandmarks(this.search, original, map.landmarksNear(original, text), text)) ?? named;
+    }
+    const found = await placeByText(this.search, { names: [source], content }, original);
+    return found ?? { ...named, code: excerpt(linesOf(content)[original.line] ?? '', original.column) };
+  }
+
+  #requestFor(url: string, at: number): RequestEntry | undefined {
+    const address = url.replace(/#.*/s, '');
+    const fits = (request: RequestEntry): boolean =>
+      request.url === address && request.startedAt <= at && SCRIPT_TYPES.has(request.type);
+    return this.#tab.network.requests.after(0).findLast(fits);
+  }
+
+  async #readLogged(request: RequestEntry): Promise<Served | undefined> {
+    const content = request.durationMs === undefined ? undefined : await this.#tab.network.bodies.received(request);
+    if (!content?.length) return undefined;
+    const [url, text] = [request.url, content.toString()];
+    if (request.type === 'Document') return { url, text, kind: 'document' };
+    const headers = { ...request.responseHeaders, ...responseHeadersOf(request) };
+    const mapUrl = headerValue(headers, 'sourcemap') ?? headerValue(headers, 'x-sourcemap') ?? mapUrlIn(text);
+    return { url, text, kind: 'file', mapUrl };
+  }
+}
+
+/** A position as the browser gave it, for what leads to no source. */
+export function placeAsServed(tab: Tab, url: string, { line, column }: Spot): SourcePlace {
+  const origin = /^https?:\/\/[^/]+(?=\/)/.exec(tab.url)?.[0];
+  const address = origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
+  const place = { file: oneLine(address) || '<anonymous>', line: line + 1, column: column + 1 };
+  return isLibraryName(url) ? { ...place, isLibrary: true } : place;
+}
+
+function oneLine(name: string): string {
+  return shorten(name, MAX_NAME_LENGTH).replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, ' ');
+}
