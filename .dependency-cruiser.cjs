@@ -4,6 +4,7 @@ const layers = [
   ['runtime'],
   ['faces'],
   ['commands'],
+  ['locate', 'recording', 'research'],
   ['browser'],
   ['sources', 'cdp', 'egress'],
   ['store'],
