@@ -1,5 +1,6 @@
 import { Emitter } from '../src/protocol/emitter';
 import { TillerError } from '../src/protocol/errors';
+import type { SourcePlace } from '../src/protocol/sourcePlace';
 import type { PanelCommand, PanelInput, PanelResult } from '../src/protocol/uiCommands';
 import type { BrowserView, Frame, FromUi, ToUi } from '../src/protocol/uiMessages';
 import type { Spot } from '../src/protocol/uiViews';
@@ -57,6 +58,15 @@ export class Client {
   /** Through the editor's save dialog, or as a download. */
   saveFile(name: string, text: string): void {
     this.#transport.saveFile(name, text);
+  }
+
+  get canOpenSource(): boolean {
+    return this.#transport.openSource !== undefined;
+  }
+
+  /** Shows that line in the editor. In the dashboard it does nothing. */
+  openSource(place: SourcePlace): void {
+    this.#transport.openSource?.(place);
   }
 
   async call<Name extends PanelCommand>(command: Name, input: PanelInput<Name>): Promise<PanelResult<Name>> {

@@ -3,9 +3,10 @@ import type { UiConnection } from '../faces/ui/uiConnection';
 import { uiPage, uiPolicy } from '../faces/ui/uiPage';
 import { messageOf } from '../protocol/errors';
 import type { TabKey } from '../protocol/uiCommands';
-import type { FromUi, SaveRequest, ToUi } from '../protocol/uiMessages';
+import type { FromUi, OpenSourceRequest, SaveRequest, ToUi } from '../protocol/uiMessages';
 import type { LazyRuntime } from '../runtime/lazyRuntime';
 import type { HostGrants } from './hostGrants';
+import { openSource } from './openSource';
 import { saveFromPanel } from './saveFromPanel';
 import type { WindowRuntime } from './windowRuntime';
 
@@ -94,8 +95,9 @@ export class LivePanel {
     const assets = { base: webview.asWebviewUri(folder).toString(), source: webview.cspSource };
     panel.iconPath = vscode.Uri.joinPath(folder, 'tiller.svg');
     webview.html = uiPage(assets, `<meta http-equiv="Content-Security-Policy" content="${uiPolicy(assets)}">`);
-    webview.onDidReceiveMessage((message: FromUi | SaveRequest) => {
+    webview.onDidReceiveMessage((message: FromUi | SaveRequest | OpenSourceRequest) => {
       if (message.type === 'save') void saveFromPanel(message);
+      else if (message.type === 'openSource') void openSource(message.place);
       else this.#receive(message);
     });
     panel.onDidChangeViewState(() => {

@@ -39,14 +39,15 @@ export async function findRule(
   const paths = (await workspace.matching(STYLE_FILE)).slice(0, MAX_FILES);
   for (let next = 0; next < paths.length; next += FILES_AT_ONCE) {
     for (const file of await Promise.all(paths.slice(next, next + FILES_AT_ONCE).map((path) => workspace.read(path)))) {
-      if (!file || isBuildOutput(file.name)) continue;
+      if (!file || (isBuildOutput(file.name) && file.text.trim() === sheet.trim())) continue;
       const rules = rulesOf(MARKUP_FILE.test(file.name) ? stylesIn(file.text) : file.text);
       // Between equal rules, the file that is named, or that has most in common with the sheet.
       const shared = rules.filter((each) => each.selectors.some((selector) => selectors.has(selector))).length;
       const bonus = (ownPath?.endsWith(file.name) ? 0.2 : 0) + (0.05 * shared) / Math.max(1, rules.length);
+      const penalty = isBuildOutput(file.name) ? 0.4 : 0;
       for (const written of rules) {
         const fit = fitOf(written, rule, declaration?.property);
-        if (fit >= MIN_FIT) candidates.push({ file, rule: written, fit: fit + bonus });
+        if (fit >= MIN_FIT) candidates.push({ file, rule: written, fit: fit + bonus - penalty });
       }
     }
   }
@@ -54,7 +55,11 @@ export async function findRule(
   if (!best) return undefined;
   const written = best.rule.declarations.findLast(({ property }) => property === declaration?.property);
   const found = spotOf(best.file.text, (written ?? best.rule).offset);
-  const code = quoteIfKnown(linesOf(best.file.text)[found.line] ?? '', found.column, sheet.replaceAll('_', ' ') + sheet);
+  const code = quoteIfKnown(
+    linesOf(best.file.text)[found.line] ?? '',
+    found.column,
+    sheet.replaceAll('_', ' ') + sheet,
+  );
   return { ...placeIn(best.file, found), code, doubt: second?.fit === best.fit ? 'twin' : undefined };
 }
 

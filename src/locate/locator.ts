@@ -93,7 +93,7 @@ export class Locator {
       return (await placeByText(this.search, { names, content: text, isDressed: kind !== 'file' }, spot)) ?? unmapped;
     }
 
-    const original = map.originalAt(spot);
+    const original = map.originalAt(pastInlinedFunction(text, spot));
     // What a map leaves out, the bundler wrote.
     if (!original) return { ...unmapped, isLibrary: true };
     const { source, content } = original;
@@ -130,6 +130,12 @@ export function placeAsServed(tab: Tab, url: string, { line, column }: Spot): So
   const address = origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
   const place = { file: oneLine(address) || '<anonymous>', line: line + 1, column: column + 1 };
   return isLibraryName(url) ? { ...place, isLibrary: true } : place;
+}
+
+/** A minifier moves a function to its only call. The bracket after it is then mapped with it, but the arguments are not. */
+function pastInlinedFunction(text: string, { line, column }: Spot): Spot {
+  const around = text.split('\n', line + 1)[line]?.slice(Math.max(0, column - 2), column + 1) ?? '';
+  return { line, column: /[})]\($/.test(around) && around.includes('}') ? column + 1 : column };
 }
 
 function oneLine(name: string): string {

@@ -9,8 +9,8 @@ const MAX_FILE_BYTES = 32 * 1024 * 1024;
 const MAX_FOLDERS = 20_000;
 const MAX_LISTING_MS = 1500;
 const FOLDERS_AT_ONCE = 32;
-/** A listing older than this is made anew, if it lacks what is asked for. */
-const FRESH_MS = 5000;
+/** A listing counts as fresh for this many times as long as it took to make. */
+const FRESH_FACTOR = 10;
 const SKIPPED_FOLDERS = new Set(['node_modules', 'bower_components', '__pycache__', 'venv', 'site-packages']);
 
 export interface WorkspaceFile {
@@ -28,7 +28,7 @@ const workspaces = new WeakMap<Session, Workspace>();
 export class Workspace {
   readonly roots: readonly string[];
   readonly #dataDir: string;
-  #listing: { paths: Promise<PathsByName>; at: number } | undefined;
+  #listing: { paths: Promise<PathsByName>; freshUntil: number } | undefined;
 
   private constructor(roots: readonly string[], dataDir: string) {
     this.roots = roots;
@@ -78,8 +78,11 @@ export class Workspace {
   }
 
   #list(mustBeFresh: boolean): Promise<PathsByName> {
-    if (!this.#listing || (mustBeFresh && Date.now() - this.#listing.at > FRESH_MS)) {
-      this.#listing = { paths: listSourceFiles(this.roots), at: Date.now() };
+    if (!this.#listing || (mustBeFresh && Date.now() > this.#listing.freshUntil)) {
+      const startedAt = Date.now();
+      const listing = { paths: listSourceFiles(this.roots), freshUntil: Infinity };
+      void listing.paths.then(() => (listing.freshUntil = Date.now() + (Date.now() - startedAt) * FRESH_FACTOR));
+      this.#listing = listing;
     }
     return this.#listing.paths;
   }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { ErrorCode } from './errors';
+import type { SourcePlace } from './sourcePlace';
 import { tabKeySchema, type TabKey } from './uiCommands';
 import type { ControlView } from './uiControl';
 import { personInputSchema } from './uiInput';
@@ -84,6 +85,12 @@ export interface SaveRequest {
   type: 'save';
   name: string;
   text: string;
+}
+
+/** From the UI to the editor around it, which shows that line. */
+export interface OpenSourceRequest {
+  type: 'openSource';
+  place: SourcePlace;
 }
 
 /** From the UI to the runtime. */

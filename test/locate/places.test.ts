@@ -24,8 +24,10 @@ describe.each(['dev', 'build'] as const)('the shop as a Vite %s', (mode) => {
   });
 
   test('a stack and a bare script id lead to the workspace', async () => {
-    await agent.act({ action: 'click', target: 'Apply coupon' });
-    const { stack } = tab().console.entries.after(0).findLast(({ source }) => source === 'exception')!;
+    await agent.act({ action: 'click', text: 'Apply coupon' });
+    const { stack } = tab()
+      .console.entries.after(0)
+      .findLast(({ source }) => source === 'exception')!;
     const own = (await placesOfStack(tab(), stack)).filter(isOwnPlace).map(formatPlace);
     expect(own).toEqual([
       expect.stringMatching(`^${mode}/${BUGS.thrown}:\\d+ \\| const share = coupon.percent / 100;$`),

@@ -1,8 +1,9 @@
-import type { FromUi, SaveRequest, ToUi } from '../../src/protocol/uiMessages';
+import type { FromUi, OpenSourceRequest, SaveRequest, ToUi } from '../../src/protocol/uiMessages';
 import type { Transport, TransportListener } from './transport';
 
 /** VS Code defines this in a webview, and nowhere else. */
-declare const acquireVsCodeApi: (() => { postMessage(message: FromUi | SaveRequest): void }) | undefined;
+declare const acquireVsCodeApi:
+  (() => { postMessage(message: FromUi | SaveRequest | OpenSourceRequest): void }) | undefined;
 
 /** Undefined outside the editor. */
 export function editorTransport(): Transport | undefined {
@@ -19,5 +20,6 @@ export function editorTransport(): Transport | undefined {
     },
     send: (message) => editor.postMessage(message),
     saveFile: (name, text) => editor.postMessage({ type: 'save', name, text }),
+    openSource: (place) => editor.postMessage({ type: 'openSource', place }),
   };
 }

@@ -1,3 +1,4 @@
+import type { SourcePlace } from '../../src/protocol/sourcePlace';
 import type { FromUi, ToUi } from '../../src/protocol/uiMessages';
 
 /** Why there is no runtime to talk to. */
@@ -20,4 +21,6 @@ export interface Transport {
   connect(listener: TransportListener): void;
   send(message: FromUi): void;
   saveFile(name: string, text: string): void;
+  /** Only in the editor. */
+  openSource?(place: SourcePlace): void;
 }
