@@ -3,6 +3,7 @@ import { ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
 import { Emitter } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
 import { ConsoleLog } from './consoleLog';
+import type { Pause } from './debuggerPause';
 import { Documents } from './documents';
 import { guardExternalLinks } from './externalLinks';
 import { FrameLoads } from './frameLoads';
@@ -50,8 +51,9 @@ export class Tab {
   readonly pageTools: OfferedTools;
   readonly console = new ConsoleLog();
   readonly notices = new Notices();
+  readonly pauses = new Set<Pause>();
   readonly pagedTexts = new PagedTexts();
-  /** The address, title, load state or dialog changed, or the tab closed. */
+  /** The address, title, load state, dialog or pause changed, or the tab closed. */
   readonly onChange = new Emitter();
   readonly onFileChooser = new Emitter<FileChooser>();
   /** Resolves once the tab is observed and running. */

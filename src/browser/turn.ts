@@ -3,6 +3,7 @@ import type { Emitter, Unsubscribe } from '../protocol/emitter';
 import { TillerError, toTillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import type { PageApi } from '../protocol/pageApi';
+import { pausedError, pausedTabOf } from './debuggerPause';
 import type { PageDocument, PageMethod, PageResult } from './pageDocument';
 import type { Tab } from './tab';
 
@@ -28,7 +29,7 @@ export function tabWithDialog(tab: Tab): Tab | undefined {
 
 /**
  * One call's use of a tab. Whatever goes through it ends when the call is cancelled or times out, the tab goes,
- * a dialog opens or a navigation gets no answer. So no call hangs, and none acts after it has been given up.
+ * a dialog opens, a debugger pauses the page or a navigation gets no answer. So no call hangs, and none acts after it has been given up.
  */
 export class Turn {
   readonly tab: Tab;
@@ -146,6 +147,8 @@ export class Turn {
 
   #obstacle(): TillerError | undefined {
     if (this.signal.aborted) return toTillerError(this.signal.reason);
+    const paused = pausedTabOf(this.tab);
+    if (paused) return pausedError(paused);
     const blocked = tabWithDialog(this.tab);
     return blocked && new DialogOpen(blocked);
   }
@@ -163,7 +166,7 @@ export class Turn {
   #watchNavigation(): void {
     clearTimeout(this.#navigationTimer);
     const { pending } = this.tab.load;
-    if (!pending || this.tab.dialog || this.signal.aborted) return;
+    if (!pending || this.tab.dialog || this.tab.pauses.size > 0 || this.signal.aborted) return;
     const limitMs = this.options.navigationTimeoutMs;
     const giveUp = (): void => {
       void this.tab.cdp.send('Page.stopLoading').catch(ignoreCdpError);

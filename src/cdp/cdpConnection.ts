@@ -59,6 +59,7 @@ export class CdpConnection {
         return;
       }
       this.onMethod.emit(method);
+      session.onCall.emit(method);
       const id = ++this.#lastId;
       route.pending.add(id);
       this.#replies.set(id, (reply) => {

@@ -27,6 +27,8 @@ export class CdpSession {
   /** Replies come by callback, so a client that relays them keeps their order among events. */
   readonly sendRaw: SendRaw;
   readonly onEvent = new Emitter<CdpEvent>();
+  /** The name of each call, as it is sent. */
+  readonly onCall = new Emitter<string>();
   readonly onDetached = new Emitter();
   /** Another session of the same target has detached, and may have taken with it what Chromium keeps by target. */
   readonly onSiblingDetached = new Emitter();

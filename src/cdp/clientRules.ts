@@ -8,6 +8,8 @@ export interface ClientLimits {
   readonly downloadPath: string;
   /** New tabs must not take the person's focus. */
   readonly opensInBackground: boolean;
+  /** A debugger is told of this tab and of no other. */
+  readonly onlyTab?: string | undefined;
   /** The real path of a file that may be uploaded. Throws for any other. */
   resolveUpload(path: string): Promise<string>;
 }

@@ -1,12 +1,13 @@
 import type { Protocol } from 'devtools-protocol';
 import * as z from 'zod';
-import type { Unsubscribe } from '../protocol/emitter';
+import { Emitter, type Unsubscribe } from '../protocol/emitter';
 import { toTillerError } from '../protocol/errors';
 import type { CdpConnection } from './cdpConnection';
 import { CdpError, ignoreCdpError, type CdpSession } from './cdpSession';
 import { admitCall, isPrivilegedUrl, wouldTakeFocus, type ClientLimits, type RawParams } from './clientRules';
 import { BROWSER_WIDE_STOPS, EVENTS_WHILE_SUSPENDED, TARGET_SUBSCRIPTIONS, type Suspension } from './suspension';
 import type { CdpEvent, CdpReply, CdpTransport } from './transport';
+import { withoutVariables } from './withoutVariables';
 
 const callSchema = z.object({
   id: z.int(),
@@ -14,7 +15,7 @@ const callSchema = z.object({
   params: z.record(z.string(), z.unknown()).nullish(),
   sessionId: z.string().optional(),
 });
-const targetEventSchema = z.object({ targetInfo: z.object({ url: z.string() }) });
+const targetEventSchema = z.object({ targetInfo: z.object({ url: z.string(), type: z.string(), targetId: z.string() }) });
 
 type ClientCall = z.output<typeof callSchema>;
 
@@ -34,6 +35,8 @@ const BAD_MESSAGE: CdpReply = {
 
 /** One raw client. It has a root session of its own, and can address that and the sessions below it, and no other. */
 export class HubClient {
+  /** The client has a session on a target. */
+  readonly onAttach = new Emitter<{ cdp: CdpSession; targetId: string }>();
   readonly #connection: CdpConnection;
   readonly #client: CdpTransport;
   readonly #limits: ClientLimits;
@@ -115,7 +118,8 @@ export class HubClient {
   }
 
   #adopt(knownAs: string | undefined, attachment: Attachment): void {
-    const { cdp, downloadContexts } = attachment;
+    const { cdp, targetId, downloadContexts } = attachment;
+    if (targetId !== undefined) this.onAttach.emit({ cdp, targetId });
     this.#attachments.set(knownAs, attachment);
     cdp.onEvent.on((event) => {
       if (this.#admitEvent(cdp, event)) this.#send({ ...event, sessionId: knownAs });
@@ -130,7 +134,10 @@ export class HubClient {
   #admitEvent(parent: CdpSession, { method, params }: CdpEvent): boolean {
     const isWithheld = this.#suspension.reason() !== undefined && !EVENTS_WHILE_SUSPENDED.has(method);
     if (!method.startsWith('Target.')) return !isWithheld;
-    const isHidden = isWithheld || isPrivilegedUrl(targetEventSchema.safeParse(params).data?.targetInfo.url ?? '');
+    const { onlyTab } = this.#limits;
+    const target = targetEventSchema.safeParse(params).data?.targetInfo;
+    const isOtherTab = onlyTab !== undefined && target?.type === 'page' && target.targetId !== onlyTab;
+    const isHidden = isWithheld || isOtherTab || isPrivilegedUrl(target?.url ?? '');
     if (method !== 'Target.attachedToTarget') return !isHidden;
     // The event's name settles its type.
     const { sessionId, targetInfo } = params as Protocol.Target.AttachedToTargetEvent;
@@ -202,7 +209,8 @@ export class HubClient {
   }
 
   #send(message: object): void {
-    this.#client.send(JSON.stringify(message));
+    const isForDebugger = this.#limits.onlyTab !== undefined;
+    this.#client.send(JSON.stringify(message, isForDebugger ? withoutVariables : undefined));
   }
 }
 

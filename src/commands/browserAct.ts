@@ -74,6 +74,7 @@ async function explain(turn: Turn, steps: Step[], outcome: BatchOutcome, failure
     const earlier = index > 0 ? ' The steps before it were done.' : '';
     lines[0] = `Step ${index + 1} of ${steps.length} (${steps[index]?.action ?? ''}): ${error.message}${earlier}`;
   }
+  if (hadSentInput && error.code === 'paused') lines.push("The step's input had been sent, so do not repeat it.");
   const mayHaveChanged = index > 0 || hadSentInput || hasCode(error, 'timeout', 'assertion_failed', 'dialog_open');
   if (mayHaveChanged && !turn.signal.aborted) {
     // The step's own failure matters more than one in looking at the page afterwards.

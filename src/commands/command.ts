@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Sessions } from '../browser/sessions';
+import type { Tab } from '../browser/tab';
 import type { Turn } from '../browser/turn';
 import type { EgressGate } from '../egress/egressGate';
 import type { Caller } from '../protocol/caller';
@@ -25,8 +26,11 @@ export interface Services {
   readonly gate: EgressGate;
   /** Where a person finds the dashboard, if there is one. It carries no token. */
   readonly dashboardAddress?: string | undefined;
-  /** The gateway's address for a session, with a token good for it alone. Undefined where nothing listens. */
-  cdpUrl(sessionId: string): Promise<string | undefined>;
+  /**
+   * The gateway's address for a session, with a token good for it alone. Undefined where nothing listens. With a tab,
+   * it is for the person's own debugger, and no agent may get it.
+   */
+  cdpUrl(sessionId: string, debugged?: Tab): Promise<string | undefined>;
 }
 
 export interface TabAddress {

@@ -66,7 +66,7 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
 };
 
 /** Any other call may change what this script knows, and so what it would read. */
-const KEEP_LAST_READING = new Set<keyof PageApi>(['read', 'takeTreeChange', 'finishDrawing']);
+const KEEP_LAST_READING = new Set<keyof PageApi>(['read', 'takeTreeChange', 'countClosedRoots', 'finishDrawing']);
 
 export async function dispatch(method: keyof PageApi, args: unknown[]): Promise<string> {
   let reply: PageReply;

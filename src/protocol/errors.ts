@@ -16,6 +16,7 @@ export const ERROR_STATUS = {
   dialog_open: 409,
   action_failed: 409,
   held_by_person: 409,
+  paused: 409,
   session_gone: 410,
   tab_gone: 410,
   too_large: 413,

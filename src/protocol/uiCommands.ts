@@ -15,6 +15,7 @@ export const PANEL_INPUTS = {
   panel_open_session: { profile: z.string().optional() },
   panel_close_session: { session: z.string() },
   panel_cdp_url: { session: z.string() },
+  panel_debug_url: tabKey,
   panel_delete_profile: { profile: z.string() },
   panel_screenshot: tabKey,
   panel_markdown: tabKey,
@@ -49,6 +50,7 @@ interface PanelResults {
   panel_locate: { box?: Box | undefined };
   panel_open_session: TabKey;
   panel_cdp_url: { cdpUrl: string };
+  panel_debug_url: { cdpUrl: string };
   panel_screenshot: { base64: string };
   panel_markdown: { markdown: string };
   panel_snapshot: { preview: SnapshotPreview };

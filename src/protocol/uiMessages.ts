@@ -18,6 +18,8 @@ export interface TabView {
   url: string;
   title: string;
   isLoading: boolean;
+  /** A debugger has stopped its script. */
+  isPaused: boolean;
   screen: ScreenView;
   dialog?: DialogView | undefined;
   control: ControlView;

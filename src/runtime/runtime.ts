@@ -26,7 +26,8 @@ export async function startRuntime(options: Options, host: Host): Promise<Runtim
 /** Builds a runtime on a port that is already held. Closing the runtime closes the listener. */
 export function runtimeOn(listener: Listener, options: Options, host: Host): Runtime {
   const dashboardAddress = listener.origin + DASHBOARD_PATH;
-  const core: Core = createCore(options, host, (id) => Promise.resolve(gateway.urlFor(id)), dashboardAddress);
+  const cdpUrl: Core['cdpUrl'] = (id, debugged) => Promise.resolve(gateway.urlFor(id, debugged));
+  const core: Core = createCore(options, host, cdpUrl, dashboardAddress);
   const gateway = new CdpGateway(core, listener.origin);
   core.gate.reservePort(portOf(listener.origin));
   reserveRecordedPorts(core);

@@ -43,7 +43,8 @@ export function wasEnlarged(tab: Tab): boolean {
 
 export function hasRested(tab: Tab, restMs: number): boolean {
   const { calls, endedAt, still } = useOf(tab);
-  return calls === 0 && !still && performance.now() - endedAt >= restMs && !tab.dialog && !tab.load.pending;
+  const isHeldUp = tab.dialog !== undefined || tab.load.pending !== undefined || tab.pauses.size > 0;
+  return calls === 0 && !still && performance.now() - endedAt >= restMs && !isHeldUp;
 }
 
 /** A JPEG, in base64, of what the screencast shows, `width` pixels wide. Ask `hasRested` first. */

@@ -6,7 +6,7 @@ import { panelDevice } from './panelDevice';
 import { panelDialog, panelInput } from './panelInput';
 import { panelLocate } from './panelLocate';
 import { panelHistory, panelNavigate } from './panelNavigation';
-import { panelCdpUrl, panelCloseSession, panelDeleteProfile, panelOpenSession } from './panelSessions';
+import { panelCdpUrl, panelCloseSession, panelDebugUrl, panelDeleteProfile, panelOpenSession } from './panelSessions';
 import { panelCloseTab, panelOpenTab } from './panelTabs';
 import { panelCurl, panelHar, panelMessage, panelRequest } from './views/panelLogs';
 import { panelSnapshot } from './views/panelSnapshot';
@@ -15,6 +15,7 @@ export const PANEL_COMMANDS: readonly Command[] = [
   panelOpenSession,
   panelCloseSession,
   panelCdpUrl,
+  panelDebugUrl,
   panelDeleteProfile,
   panelScreenshot,
   panelMarkdown,

@@ -2,6 +2,7 @@ import { takesPersonInput } from '../../browser/control/controlView';
 import { playInput } from '../../browser/live/playInput';
 import { ignoreDialogOpen } from '../../browser/turn';
 import { ignoreCdpError } from '../../cdp/cdpSession';
+import { hasCode } from '../../protocol/errors';
 import { PANEL_INPUTS } from '../../protocol/uiCommands';
 import { defineCommand } from '../command';
 import { BY_A_PERSON, DONE } from './panelCommand';
@@ -12,7 +13,7 @@ export const panelInput = defineCommand({
   name: 'panel_input',
   title: 'Mouse and Keyboard',
   description:
-    "Sends the person's mouse and keyboard to a page. A page that they only watch, or that a dialog holds, takes none.",
+    "Sends the person's mouse and keyboard to a page. A page that they only watch, or that a dialog or a debugger holds, takes none.",
   input: PANEL_INPUTS.panel_input,
   async run(call, { events, ...address }) {
     await call
@@ -20,7 +21,7 @@ export const panelInput = defineCommand({
         if (!(await takesPersonInput(turn.tab))) return;
         await playInput(turn, events);
       })
-      .catch(ignoreDialogOpen);
+      .catch((error: unknown) => (hasCode(error, 'paused') ? undefined : ignoreDialogOpen(error)));
     return DONE;
   },
 });

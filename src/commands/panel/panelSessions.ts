@@ -1,7 +1,7 @@
 import { TillerError } from '../../protocol/errors';
 import { PANEL_INPUTS, type PanelResult } from '../../protocol/uiCommands';
 import { deleteProfile } from '../../store/profiles';
-import { defineCommand } from '../command';
+import { defineCommand, type Reply } from '../command';
 import { BY_A_PERSON, DONE } from './panelCommand';
 
 export const panelOpenSession = defineCommand({
@@ -48,11 +48,28 @@ export const panelCdpUrl = defineCommand({
   effect: 'read',
   input: PANEL_INPUTS.panel_cdp_url,
   async run(call, { session }) {
-    const cdpUrl = await call.cdpUrl(call.sessions.get(call.caller, session).id);
-    if (!cdpUrl) throw new TillerError('unsupported', 'This runtime listens on no port. Use tiller serve.');
-    return { ...DONE, data: { cdpUrl } satisfies PanelResult<'panel_cdp_url'> };
+    return addressReply(await call.cdpUrl(call.sessions.get(call.caller, session).id));
   },
 });
+
+export const panelDebugUrl = defineCommand({
+  ...BY_A_PERSON,
+  isListed: true,
+  name: 'panel_debug_url',
+  title: 'Debug This Page',
+  description: "One tab's address for the person's own debugger. It goes on working while they hold the tab.",
+  effect: 'read',
+  input: PANEL_INPUTS.panel_debug_url,
+  async run(call, address) {
+    const session = call.sessions.get(call.caller, address.session);
+    return addressReply(await call.cdpUrl(session.id, session.tab(address.tab)));
+  },
+});
+
+function addressReply(cdpUrl: string | undefined): Reply {
+  if (!cdpUrl) throw new TillerError('unsupported', 'This runtime listens on no port. Use tiller serve.');
+  return { ...DONE, data: { cdpUrl } satisfies PanelResult<'panel_cdp_url'> };
+}
 
 export const panelDeleteProfile = defineCommand({
   ...BY_A_PERSON,

@@ -2,6 +2,7 @@ import type { ActionName } from '../commandIds';
 import type { Action } from './action';
 import { connectAgent } from './connectAgent';
 import { handBack, takeOver } from './controlActions';
+import { debugPage } from './debugPage';
 import { installBrowser } from './installBrowser';
 import { openBrowser } from './openBrowser';
 import { openDashboard } from './openDashboard';
@@ -25,6 +26,7 @@ export const ACTIONS: Record<ActionName, Action> = {
   handBack,
   screenshot,
   openAsMarkdown,
+  debugPage,
   openProfile,
   deleteProfile,
   openDashboard,

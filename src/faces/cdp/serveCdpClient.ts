@@ -1,7 +1,9 @@
 import path from 'node:path';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { heldError } from '../../browser/control/control';
+import { watchPauses } from '../../browser/debuggerPause';
 import type { Session } from '../../browser/session';
+import type { Tab } from '../../browser/tab';
 import type { ClientLimits } from '../../cdp/clientRules';
 import { HubClient } from '../../cdp/hubClient';
 import type { Suspension } from '../../cdp/suspension';
@@ -17,8 +19,12 @@ const MAX_UNREAD_BYTES = 256 * 1024 * 1024;
 
 const handshaker = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES });
 
+/** A person's own debugger stays while they hold the tab, since that is how they reach a breakpoint. */
+const NEVER_SUSPENDED: Suspension = { reason: () => undefined, onChange: () => () => undefined };
+
 /** Completes the upgrade, and relays between the client and the session until either goes. */
-export function serveCdpClient({ host, options }: Backend, session: Session, { request, socket, head }: Upgrade): void {
+export function serveCdpClient({ host, options }: Backend, session: Session, upgrade: Upgrade, debugged?: Tab): void {
+  const { request, socket, head } = upgrade;
   handshaker.handleUpgrade(request, socket, head, (webSocket) => {
     const release = session.hold();
     session.cdpClients++;
@@ -28,9 +34,13 @@ export function serveCdpClient({ host, options }: Backend, session: Session, { r
     const limits: ClientLimits = {
       downloadPath: path.join(session.browser.filesDir, 'downloads'),
       opensInBackground: session.hasWindow,
+      onlyTab: debugged?.targetId,
       resolveUpload: (file) => resolveInRoots(file, host.roots(), options.dataDir, 'read'),
     };
-    new HubClient(session.browser.connection, transportOver(webSocket), limits, suspensionOf(session))
+    const suspension = debugged ? NEVER_SUSPENDED : suspensionOf(session);
+    const client = new HubClient(session.browser.connection, transportOver(webSocket), limits, suspension);
+    client.onAttach.on(({ cdp, targetId }) => watchPauses(session, cdp, targetId));
+    client
       .serve()
       .catch((error: unknown) => host.log.error('A CDP client was not let go cleanly', { error: messageOf(error) }))
       .finally(() => {

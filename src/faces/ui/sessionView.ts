@@ -1,4 +1,5 @@
 import { controlView } from '../../browser/control/controlView';
+import { pausedTabOf } from '../../browser/debuggerPause';
 import type { Emulation } from '../../browser/emulation/emulation';
 import type { Session } from '../../browser/session';
 import type { Tab } from '../../browser/tab';
@@ -20,6 +21,7 @@ function tabView(tab: Tab): TabView {
     url: url.slice(0, MAX_TEXT_CHARS),
     title: title.slice(0, MAX_TITLE_CHARS),
     isLoading: !load.hasReached('load'),
+    isPaused: pausedTabOf(tab) !== undefined,
     control: controlView(tab),
     screen: screenView(emulation),
     dialog: dialog && {

@@ -39,6 +39,16 @@ const operations = {
   async showFile(path) {
     await vscode.window.showTextDocument(vscode.Uri.file(path));
   },
+  addBreakpoint(path, line) {
+    const place = new vscode.Location(vscode.Uri.file(path), new vscode.Position(line - 1, 0));
+    vscode.debug.addBreakpoints([new vscode.SourceBreakpoint(place)]);
+  },
+  /** The file and line at which the debugger has stopped. */
+  async stoppedAt() {
+    const { session, threadId } = vscode.debug.activeStackItem ?? {};
+    const [frame] = (await session?.customRequest('stackTrace', { threadId }))?.stackFrames ?? [];
+    return frame ? `${vscode.Uri.parse(frame.source.path).path}:${frame.line}` : null;
+  },
   runInTerminal(line) {
     const terminal = vscode.window.createTerminal({ shellPath: '/bin/sh' });
     terminal.sendText(line);

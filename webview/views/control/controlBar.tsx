@@ -43,6 +43,12 @@ export function ControlBar({ view }: { view: BrowserView }): VNode {
           <IconButton icon="close" label="Dismiss Message" onClick={act('dismissNote')} />
         </div>
       )}
+      {watched?.tab.isPaused && (
+        <div class="control-row">
+          <Icon name="debug-pause" />
+          <p role="status">Paused in the debugger. The page takes no input until you continue.</p>
+        </div>
+      )}
       {control && control.mode !== 'own' && <Holder control={control} act={act} />}
     </section>
   );
