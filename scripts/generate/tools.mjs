@@ -45,7 +45,7 @@ function section({ name, description, input }) {
 }
 
 export function withToolReference(page) {
-  const tools = COMMANDS.filter(({ ownerOnly }) => !ownerOnly);
+  const tools = COMMANDS.filter(({ ownerOnly, isQuick }) => !ownerOnly && !isQuick);
   const overview = table(['Tool', 'Title', 'Effect', 'Core'], tools.map(overviewRow));
   return replaceGenerated(page, [overview, ...tools.map(section)].join('\n\n'));
 }

@@ -17,6 +17,7 @@ import { Tab } from './tab';
 export interface SessionParts {
   id: string;
   creator: Caller;
+  isThrowaway: boolean;
   profile: string | undefined;
   browser: SourcedBrowser;
   proxy: EgressProxy;
@@ -37,7 +38,10 @@ const CLOSE_REASONS: Record<CloseCause, string> = {
 /** One browser in use: its process, its egress proxy and its tabs. */
 export class Session {
   readonly id: string;
-  readonly creator: Caller;
+  /** A browser that is kept ready gets its creator when it is taken. */
+  creator: Caller;
+  /** It serves one piece of work, and closes with it. */
+  readonly isThrowaway: boolean;
   readonly profile: string | undefined;
   readonly browser: SourcedBrowser;
   readonly proxy: EgressProxy;
@@ -69,6 +73,7 @@ export class Session {
   constructor(parts: SessionParts) {
     this.id = parts.id;
     this.creator = parts.creator;
+    this.isThrowaway = parts.isThrowaway;
     this.profile = parts.profile;
     this.browser = parts.browser;
     this.proxy = parts.proxy;
@@ -83,6 +88,10 @@ export class Session {
 
   get tabs(): Tab[] {
     return [...this.#tabs.values()];
+  }
+
+  get isClosed(): boolean {
+    return this.#closing !== undefined;
   }
 
   get hasWindow(): boolean {

@@ -10,10 +10,12 @@ import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import type { Source } from '../sources/source';
 import { Session, type CloseCause } from './session';
+import { Throwaways } from './throwaways';
 
 export interface SessionRequest {
   profile?: string | undefined;
   headed?: boolean | undefined;
+  isThrowaway?: boolean;
 }
 
 /** Every session of a runtime, who may reach it, and each caller's default. */
@@ -22,12 +24,14 @@ export class Sessions {
   readonly onChange = new Emitter();
   /** A browser did not start, or ended by itself. The person may have to mend something. */
   readonly onBrowserFailure = new Emitter<TillerError>();
+  readonly throwaways: Throwaways;
   readonly #options: Options;
   readonly #host: Host;
   readonly #source: Source;
   readonly #gate: EgressGate;
   readonly #open = new Map<string, Session>();
   readonly #starting = new Map<Promise<Session>, Caller>();
+  readonly #unlisted = new Set<Promise<Session>>();
   readonly #closing = new Set<Promise<void>>();
   readonly #defaults = new Map<string, Session>();
   readonly #startingDefaults = new Map<string, Promise<Session>>();
@@ -40,6 +44,7 @@ export class Sessions {
     this.#host = host;
     this.#source = source;
     this.#gate = gate;
+    this.throwaways = new Throwaways(this, options);
   }
 
   /** Whoever asks has already been authorised by other means. Commands use `list` and `get`. */
@@ -82,13 +87,8 @@ export class Sessions {
   }
 
   async open(caller: Caller, request: SessionRequest = {}): Promise<Session> {
-    const { maxSessions } = this.#options;
-    if (this.#isClosed) throw new TillerError('session_gone', 'Tiller is shutting down.');
-    if (this.#open.size + this.#starting.size >= maxSessions) {
-      const remedy = 'Close one with browser_session, or raise maxSessions.';
-      throw new TillerError('limit_reached', `The limit of ${maxSessions} open sessions is reached. ${remedy}`);
-    }
-    const starting = this.#start(caller, request);
+    this.#checkRoom();
+    const starting = this.#start(caller, request).then((session) => this.#list(session));
     this.#starting.set(starting, caller);
     try {
       return await starting;
@@ -98,6 +98,27 @@ export class Sessions {
     } finally {
       this.#starting.delete(starting);
     }
+  }
+
+  /** Starts a throw-away session that nobody sees, and that counts toward no limit, until it is claimed. */
+  async openUnlisted(creator: Caller): Promise<Session> {
+    this.#checkOpen();
+    const starting = this.#start(creator, { headed: false, isThrowaway: true });
+    const forget = (): void => void this.#unlisted.delete(starting);
+    this.#unlisted.add(starting);
+    starting.then((session) => session.onClosing.on(forget), forget);
+    return starting;
+  }
+
+  async claim(session: Session, caller: Caller): Promise<Session> {
+    try {
+      this.#checkRoom();
+    } catch (error) {
+      await session.close();
+      throw error;
+    }
+    session.creator = caller;
+    return this.#list(session);
   }
 
   /** Closes the sessions that a caller made. A face calls this when the caller's connection ends. */
@@ -116,8 +137,21 @@ export class Sessions {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    await this.#closeWhere(() => true);
+    const unlisted = [...this.#unlisted].map(async (starting) => (await starting).close());
+    await Promise.all([this.#closeWhere(() => true), Promise.allSettled(unlisted)]);
     await Promise.all(this.#closing);
+  }
+
+  #checkOpen(): void {
+    if (this.#isClosed) throw new TillerError('session_gone', 'Tiller is shutting down.');
+  }
+
+  #checkRoom(): void {
+    this.#checkOpen();
+    const { maxSessions } = this.#options;
+    if (this.#open.size + this.#starting.size < maxSessions) return;
+    const remedy = 'Close one with browser_session, or raise maxSessions.';
+    throw new TillerError('limit_reached', `The limit of ${maxSessions} open sessions is reached. ${remedy}`);
   }
 
   async #closeWhere(matches: (creator: Caller) => boolean, spared: Session[] = []): Promise<void> {
@@ -138,7 +172,8 @@ export class Sessions {
     return starting;
   }
 
-  async #start(creator: Caller, { profile, headed = this.#options.headed }: SessionRequest): Promise<Session> {
+  async #start(creator: Caller, request: SessionRequest): Promise<Session> {
+    const { profile, headed = this.#options.headed, isThrowaway = false } = request;
     const id = `s${randomBytes(3).toString('hex')}`;
     const pageScript = await (this.#pageScript ??= readFile(path.join(this.#host.assetsDir, 'page.js'), 'utf8'));
     // A profile's last session may still be letting go of it.
@@ -151,7 +186,17 @@ export class Sessions {
         throw error;
       });
     const roots = (): readonly string[] => this.#host.roots();
-    const session = new Session({ id, creator, profile, browser, proxy, options: this.#options, pageScript, roots });
+    const session = new Session({
+      id,
+      creator,
+      isThrowaway,
+      profile,
+      browser,
+      proxy,
+      options: this.#options,
+      pageScript,
+      roots,
+    });
     session.onClosing.on((cause) => this.#forget(session, cause));
     session.onChange.on(() => this.onChange.emit());
     await session.start().catch(async (error: unknown) => {
@@ -161,6 +206,11 @@ export class Sessions {
         `The browser failed as it started: ${messageOf(error)} Run tiller doctor.`,
       );
     });
+    return session;
+  }
+
+  #list(session: Session): Session {
+    const { id, creator, profile } = session;
     this.#open.set(id, session);
     this.#host.log.info('Session opened', { session: id, caller: creator.name, profile });
     this.onChange.emit();
@@ -169,14 +219,14 @@ export class Sessions {
 
   #forget(session: Session, cause: CloseCause): void {
     const { log } = this.#host;
-    this.#open.delete(session.id);
+    const wasListed = this.#open.delete(session.id);
     for (const [callerId, selected] of this.#defaults) {
       if (selected !== session) continue;
       this.#defaults.delete(callerId);
       if (cause !== 'asked') this.#losses.set(callerId, `${session.describeEnd(cause)} Its tabs and refs are gone.`);
     }
     // A browser with a window also ends when the person closes that.
-    if (cause === 'browserExited' && !session.hasWindow) {
+    if (cause === 'browserExited' && wasListed && !session.hasWindow) {
       const remedy = 'The next call starts a new one. If it happens again, run the doctor and check the free memory.';
       this.onBrowserFailure.emit(new TillerError('session_gone', `${session.describeEnd(cause)} ${remedy}`));
     }

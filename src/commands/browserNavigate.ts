@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { showsPdf } from '../browser/extract/files';
 import { LOAD_STAGES } from '../browser/loadState';
 import { navigate, type HistoryAction } from '../browser/navigate';
-import type { Tab } from '../browser/tab';
+import { statusOfPage } from '../browser/statusOfPage';
 import { TillerError } from '../protocol/errors';
 import { admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
@@ -40,11 +40,6 @@ export const browserNavigate = defineCommand({
     });
   },
 });
-
-/** The HTTP status that the tab's last page came with. */
-function statusOfPage({ network, targetId }: Tab): number | undefined {
-  return network.requests.after(0).findLast(({ type, frameId }) => type === 'Document' && frameId === targetId)?.status;
-}
 
 async function destinationOf(call: Call, url?: string, action?: HistoryAction): Promise<URL | HistoryAction> {
   if (url !== undefined && action === undefined) return admitUrl(call, url);

@@ -64,6 +64,10 @@ export interface CommandInfo {
   readonly core?: boolean;
   /** A person's command, used by the panel: not listed as a tool, and refused to agents. */
   readonly ownerOnly?: boolean;
+  /** Any caller may run it, but it is no tool: a route and a subcommand lead to it. */
+  readonly isQuick?: boolean;
+  /** The structured fields of its replies, for the OpenAPI document. A function, so that no start pays for it. */
+  readonly output?: () => z.ZodRawShape;
   /** A person's command that the Activity view lists, by its title alone. Every tool is listed. */
   readonly isListed?: boolean;
   /** The title that it is listed by for each value of its `action`. */

@@ -34,7 +34,7 @@ export class Pipeline {
 
   /** The commands that agents may call. */
   get tools(): Command[] {
-    return [...this.#commands.values()].filter((command) => !command.ownerOnly);
+    return [...this.#commands.values()].filter((command) => !command.ownerOnly && !command.isQuick);
   }
 
   async run(caller: Caller, name: string, input: unknown, options: CallOptions = {}): Promise<Reply> {
