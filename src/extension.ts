@@ -6,6 +6,7 @@ import { HostGrants } from './editor/hostGrants';
 import { LivePanel } from './editor/livePanel';
 import { registerMcpServer } from './editor/mcpServer';
 import { showNotifications } from './editor/notifications';
+import { showProblems } from './editor/showProblems';
 import { showSideBar } from './editor/sideBar/showSideBar';
 import { showStatus } from './editor/statusItem';
 import { offerTerminalCommand } from './editor/terminalCommand';
@@ -27,6 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
     channel,
     panel.restoreAfterReload(),
     showSideBar(runtime),
+    showProblems(runtime),
     showStatus(runtime, grants),
     registerMcpServer(runtime),
     ...registerCommands({ context, runtime, panel, channel }, grants),

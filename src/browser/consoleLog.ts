@@ -23,7 +23,7 @@ export interface ConsoleEntry {
   /** Milliseconds since 1970. */
   readonly at: number;
   readonly stack: Stack;
-  /** Where an error that was logged had been made, as V8 writes it. `stack` tells only where it was logged. */
+  /** Where an error that was logged or thrown had been made, as V8 writes it. `stack` tells only where it was logged. */
   readonly errorStack?: string | undefined;
   /** What a message of the browser's is about. */
   readonly url?: string | undefined;
@@ -49,7 +49,8 @@ export class ConsoleLog {
     cdp.on('Runtime.consoleAPICalled', (call) => this.#addCall(cdp, call));
     cdp.on('Runtime.exceptionThrown', ({ exceptionDetails: details }) => {
       const stack = stackOf(details.stackTrace, details);
-      this.#add({ source: 'exception', level: 'error', text: describeException(details), stack });
+      const errorStack = errorStackIn(details.exception ? [details.exception] : []);
+      this.#add({ source: 'exception', level: 'error', text: describeException(details), stack, errorStack });
     });
     cdp.on('Log.entryAdded', ({ entry }) => {
       // A worker's own session has told of it already.
@@ -64,8 +65,7 @@ export class ConsoleLog {
   #addCall(cdp: CdpSession, { type, args, stackTrace }: Protocol.Runtime.ConsoleAPICalledEvent): void {
     if (SILENT_CALLS.has(type)) return;
     const text = `${type === 'assert' ? 'Assertion failed: ' : ''}${consoleText(args)}`;
-    const error = args.find(({ subtype }) => subtype === 'error')?.description;
-    const errorStack = error && keptText(error, MAX_TEXT_LENGTH);
+    const errorStack = errorStackIn(args);
     const live = args.some(({ objectId }) => objectId) ? { cdp, args: args.map(withoutPreview) } : undefined;
     const level = LEVELS[type] ?? 'info';
     this.#add({ source: 'console', level, text, stack: stackOf(stackTrace), errorStack, live });
@@ -79,6 +79,11 @@ export class ConsoleLog {
     this.entries.charge(entry, text.length + errorStack.length + url.length + sizeOfStack(stack) + liveSize);
     this.onEntry.emit(entry);
   }
+}
+
+function errorStackIn(values: Protocol.Runtime.RemoteObject[]): string | undefined {
+  const error = values.find(({ subtype }) => subtype === 'error')?.description;
+  return error && keptText(error, MAX_TEXT_LENGTH);
 }
 
 function withoutPreview(arg: Protocol.Runtime.RemoteObject): Protocol.Runtime.RemoteObject {

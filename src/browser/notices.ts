@@ -1,3 +1,4 @@
+import { Emitter } from '../protocol/emitter';
 import type { ConsoleEntry } from './consoleLog';
 import type { Download } from './downloads';
 import type { RequestEntry } from './networkLog';
@@ -9,7 +10,11 @@ export type Notice =
   | { kind: 'fileChooser' }
   | { kind: 'externalLink'; url: string }
   | { kind: 'resized' }
+  | FaultNotice;
+
+export type FaultNotice =
   | { kind: 'exception'; entry: ConsoleEntry }
+  | { kind: 'consoleError'; entry: ConsoleEntry }
   | { kind: 'failedRequest'; request: RequestEntry };
 
 export type NoticeKind = Notice['kind'];
@@ -24,6 +29,7 @@ const KEPT_OF_EACH_KIND = 5;
 
 /** What has happened in a tab that its agent has not been told yet. */
 export class Notices {
+  readonly onAdd = new Emitter<Notice>();
   readonly #batches = new Map<NoticeKind, NoticeBatch>();
 
   add(notice: Notice): void {
@@ -31,6 +37,7 @@ export class Notices {
     this.#batches.set(notice.kind, batch);
     if (batch.notices.length < KEPT_OF_EACH_KIND) batch.notices.push(notice);
     else batch.more++;
+    this.onAdd.emit(notice);
   }
 
   has(kind: NoticeKind): boolean {

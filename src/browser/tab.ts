@@ -9,12 +9,13 @@ import { guardExternalLinks } from './externalLinks';
 import { FrameLoads } from './frameLoads';
 import { Emulation, type TargetKind } from './emulation/emulation';
 import { LoadState } from './loadState';
-import { hasFailed, NetworkLog } from './networkLog';
+import { NetworkLog } from './networkLog';
 import { Notices } from './notices';
 import { PagedTexts } from './pagedTexts';
 import { OfferedTools } from './pageTools/offeredTools';
 import type { Session } from './session';
 import { prepareToLeave } from './stopStuckScript';
+import { watchFaults } from './watchFaults';
 
 export type Dialog = Pick<Protocol.Page.JavascriptDialogOpeningEvent, 'type' | 'message' | 'defaultPrompt'>;
 
@@ -131,17 +132,7 @@ export class Tab {
     this.cdp.onDetached.on(() => {
       this.end(new TillerError('tab_gone', `Tab ${this.id} has closed. List the tabs with browser_page.`));
     });
-    this.console.onEntry.on((entry) => {
-      if (entry.source === 'exception' && !this.session.control.holdOn(this)) {
-        this.notices.add({ kind: 'exception', entry });
-      }
-    });
-    this.network.onEnd.on((request) => {
-      if (this.session.control.wasHeldAt(this, request.startedAt)) return;
-      // Chromium asks every site for an icon, which is not the page's doing.
-      const isIconProbe = request.type === 'Other' && request.url.endsWith('/favicon.ico');
-      if (hasFailed(request) && !isIconProbe && !request.isAgents) this.notices.add({ kind: 'failedRequest', request });
-    });
+    watchFaults(this);
   }
 
   #setUpTab(): Promise<unknown>[] {

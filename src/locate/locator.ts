@@ -68,6 +68,8 @@ export class Locator {
     const logged = request && (await this.load(`request ${request.id}`, () => this.#readLogged(request)));
     // Only V8 knows which of a document's scripts a map belongs to.
     if (logged && !(logged.kind === 'document' && logged.text.includes('sourceMappingURL='))) return logged;
+    // An address alone would find the script that has taken its place.
+    if (!name.scriptId && at < this.#tab.load.committedAt) return logged;
     const key = `script ${cdp.id ?? ''} ${this.#tab.load.documentCount} ${name.scriptId || (name.url ?? '')}`;
     const peeked = await this.load(key, () => peekScript(cdp, name));
     if (!peeked || peeked.map) return peeked ?? logged;

@@ -22,13 +22,13 @@ export interface Text {
 
 /** The place in the workspace of a spot in a text that the page has. The line is quoted from the page's own copy. */
 export async function placeByText(search: Search, text: Text, spot: Spot): Promise<SourcePlace | undefined> {
-  const servedLine = linesOf(text.content)[spot.line];
-  if (servedLine === undefined) return undefined;
-  const served = comparableLines(text.content);
-  const judge = (onDisk: string): number => likeness(served, comparableLines(onDisk));
+  // Most names lead to no file, and then the text need not be read.
+  let served: string[] | undefined;
+  const judge = (onDisk: string): number => likeness((served ??= comparableLines(text.content)), comparableLines(onDisk));
   let file: FoundFile | undefined;
   for (const name of text.names) file ??= await findFile(search.workspace, name, judge, search.neighbour);
-  if (!file) return undefined;
+  const servedLine = file && linesOf(text.content)[spot.line];
+  if (!file || !served || servedLine === undefined) return undefined;
 
   const { line, isSame } = followLine(served, comparableLines(file.text), spot.line);
   const lineNow = linesOf(file.text)[line] ?? '';

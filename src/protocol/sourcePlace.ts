@@ -32,8 +32,9 @@ export function formatPosition({ file, line, column }: SourcePlace): string {
 
 /** `src/Cart.jsx:12:5 | total += item.price;`. It quotes the page, so it belongs inside the untrusted mark. */
 export function formatPlace(place: SourcePlace): string {
-  const doubt = place.doubt ? ` (${DOUBTS[place.doubt]})` : '';
-  return `${formatPosition(place)}${doubt}${place.code ? ` | ${place.code}` : ''}`;
+  const isElsewhere = place.path === undefined && place.code !== undefined;
+  const remark = place.doubt ? DOUBTS[place.doubt] : isElsewhere && 'not in the workspace';
+  return `${formatPosition(place)}${remark ? ` (${remark})` : ''}${place.code ? ` | ${place.code}` : ''}`;
 }
 
 /** In the workspace, and no library's. */

@@ -1,4 +1,5 @@
 import type { ErrorCode } from './errors';
+import type { SourcePlace } from './sourcePlace';
 import type { Failure } from './uiMessages';
 
 // What the Snapshot, Network, Console and Activity views show. Times are milliseconds since 1970.
@@ -61,6 +62,8 @@ export interface StackLine {
   name: string;
   /** An address, with line and column where they are known. */
   position: string;
+  /** Where that was written, or the same position if it leads nowhere. */
+  place: SourcePlace;
 }
 
 /** How long each part of a request took. A part that did not happen is absent. */
@@ -91,6 +94,8 @@ export interface MessageRow {
   text: string;
   at: number;
   position?: string | undefined;
+  /** The innermost line of the app's own code, once it is known. */
+  place?: SourcePlace | undefined;
 }
 
 export interface MessageDetails {
@@ -99,6 +104,8 @@ export interface MessageDetails {
   url?: string | undefined;
   stack: StackLine[];
   errorStack?: string | undefined;
+  /** The same as frames, where they lead to a source. */
+  errorFrames?: StackLine[] | undefined;
 }
 
 export interface CallRow {

@@ -3,6 +3,7 @@ import { joinFace } from '../faces/mcp/joinFace';
 import { McpHttpFace } from '../faces/mcp/mcpHttpFace';
 import { restFace } from '../faces/rest/restFace';
 import { dashboardFace } from '../faces/ui/dashboardFace';
+import { Problems } from '../locate/problems';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { DASHBOARD_PATH } from '../protocol/uiWire';
@@ -10,7 +11,9 @@ import { readRecords } from '../store/readRecords';
 import { createCore, type Core } from './core';
 import { openListener, type Listener, type Presence } from './listener';
 
-export interface Runtime extends Core, Presence {}
+export interface Runtime extends Core, Presence {
+  readonly problems: Problems;
+}
 
 /** Starts a runtime that listens, and that `tiller mcp` in one of the host's roots will join. */
 export async function startRuntime(options: Options, host: Host): Promise<Runtime> {
@@ -41,7 +44,7 @@ export function runtimeOn(listener: Listener, options: Options, host: Host): Run
   const close = async (): Promise<void> => {
     await Promise.all([listener.close(), core.sessions.close()]);
   };
-  return { ...core, ...listener, close };
+  return { ...core, ...listener, problems: new Problems(core.sessions, host.log), close };
 }
 
 /** Keeps this runtime's browsers away from the ports of the owner's other runtimes. */

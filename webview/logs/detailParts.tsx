@@ -1,5 +1,4 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { StackLine } from '../../src/protocol/uiViews';
 import { Placeholder } from '../components/placeholder';
 import type { Answer } from './useAnswer';
 
@@ -26,21 +25,6 @@ export function Facts({ facts }: { facts: (readonly [string, string | undefined]
           ),
       )}
     </dl>
-  );
-}
-
-export function StackPart({ title, stack }: { title: string; stack: StackLine[] }): VNode | null {
-  if (stack.length === 0) return null;
-  return (
-    <Part title={title}>
-      <ol class="stack code">
-        {stack.map(({ name, position }, index) => (
-          <li key={index}>
-            {name} <span class="muted">{position}</span>
-          </li>
-        ))}
-      </ol>
-    </Part>
   );
 }
 

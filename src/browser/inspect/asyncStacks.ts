@@ -1,5 +1,4 @@
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
-import { isLocalUrl } from '../../policy/addresses';
 
 /** Enough to get from a request, through a client such as axios or ky, to the code that asked for it. */
 const DEPTH = 8;
@@ -7,10 +6,10 @@ const DEPTH = 8;
 const following = new WeakSet<CdpSession>();
 
 /** Has stacks go on past an `await` or a timer. That slows every promise, so it is only for an app under development. */
-export function followAsyncStacks(cdp: CdpSession, frameId: string, hasWorkspace: () => boolean): void {
+export function followAsyncStacks(cdp: CdpSession, frameId: string, isUnderDevelopment: (url: string) => boolean): void {
   cdp.on('Page.frameStartedNavigating', (event) => {
     if (event.frameId !== frameId) return;
-    const isWanted = hasWorkspace() && isLocalUrl(event.url);
+    const isWanted = isUnderDevelopment(event.url);
     if (isWanted === following.has(cdp)) return;
     if (isWanted) following.add(cdp);
     else following.delete(cdp);

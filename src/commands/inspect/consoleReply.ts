@@ -5,8 +5,11 @@ import { consoleText, showRemote } from '../../browser/inspect/consoleText';
 import type { Tab } from '../../browser/tab';
 import { ignoreDialogOpen, type Turn } from '../../browser/turn';
 import { ignoreCdpError } from '../../cdp/cdpSession';
+import { trailOfMessage } from '../../locate/faults';
+import { placesOfMessage } from '../../locate/messagePlaces';
 import type { ShownValue } from '../../protocol/errandApi';
 import { shorten } from '../../protocol/shorten';
+import { formatPlace, type SourcePlace } from '../../protocol/sourcePlace';
 import type { Reply } from '../command';
 import {
   entryOf,
@@ -16,14 +19,14 @@ import {
   positionOf,
   refuseIfHeldAt,
   shortUrl,
-  stackLines,
   type ListRequest,
 } from './listing';
+import { stackLines } from './stackLines';
 
 const MAX_LISTED_TEXT = 500;
 const MAX_OBJECT_CHARS = 1_000_000;
 
-export function consoleReply(tab: Tab, request: ListRequest & { level?: ConsoleLevel | undefined }): Reply {
+export function consoleReply(tab: Tab, request: ListRequest & { level?: ConsoleLevel | undefined }): Promise<Reply> {
   const levels = CONSOLE_LEVELS.slice(CONSOLE_LEVELS.indexOf(request.level ?? 'debug'));
   return listReply(tab, request, {
     log: tab.console.entries,
@@ -31,7 +34,8 @@ export function consoleReply(tab: Tab, request: ListRequest & { level?: ConsoleL
     timeOf: ({ at }) => at,
     matches: ({ level, text, url, stack }) =>
       levels.includes(level) && includesText(request.find, tab.session.control.typed.mask(text), url, stack[0]?.url),
-    linesOf: (entries) => linesOf(tab, entries),
+    trailOf: trailOfMessage,
+    linesOf: (entries, places) => linesOf(tab, entries, places),
     dataOf,
   });
 }
@@ -42,11 +46,13 @@ export async function messageReply(turn: Turn, errands: Errands, id: number, max
   const entry = entryOf(tab.console.entries, id, 'message');
   refuseIfHeldAt(tab, entry.at, 'message');
   const expanded = await expand(turn, errands, entry).catch(ignoreCdpError).catch(ignoreDialogOpen);
-  const lines = [`${id} ${labelOf(entry)}: ${entry.text}`, ...stackLines(tab, entry.stack)];
+  const { places, errorPlaces } = await placesOfMessage(tab, entry);
+  const lines = [`${id} ${labelOf(entry)}: ${entry.text}`, ...stackLines(places)];
   if (entry.url && entry.stack.length === 0) lines.push(`About ${entry.url}`);
-  if (entry.errorStack) lines.push(`The error's own stack: ${entry.errorStack}`);
+  if (errorPlaces) lines.push("The error's own stack:", ...stackLines(errorPlaces));
+  else if (entry.errorStack && entry.source !== 'exception') lines.push(`The error's own stack: ${entry.errorStack}`);
   if (expanded) lines.push(`With its objects as they are now: ${expanded}`);
-  return entryReply(tab, lines, { message: dataOf(entry) }, maxChars);
+  return entryReply(tab, lines, { message: { ...dataOf(entry), places, errorPlaces } }, maxChars);
 }
 
 async function expand(turn: Turn, errands: Errands, { live }: ConsoleEntry): Promise<string | undefined> {
@@ -64,10 +70,10 @@ async function expand(turn: Turn, errands: Errands, { live }: ConsoleEntry): Pro
 }
 
 /** A run of equal messages is one line. */
-function linesOf(tab: Tab, entries: ConsoleEntry[]): string[] {
+function linesOf(tab: Tab, entries: ConsoleEntry[], places: Map<ConsoleEntry, SourcePlace>): string[] {
   const runs: { id: number; line: string; count: number; isEarlier: boolean }[] = [];
   for (const entry of entries) {
-    const line = lineOf(tab, entry);
+    const line = lineOf(tab, entry, places.get(entry));
     const isEarlier = entry.at < tab.load.committedAt;
     const last = runs.at(-1);
     if (last?.line === line && last.isEarlier === isEarlier && entry.text.length <= MAX_LISTED_TEXT) last.count++;
@@ -79,10 +85,11 @@ function linesOf(tab: Tab, entries: ConsoleEntry[]): string[] {
   ]);
 }
 
-function lineOf(tab: Tab, entry: ConsoleEntry): string {
+function lineOf(tab: Tab, entry: ConsoleEntry, inApp: SourcePlace | undefined): string {
   const frame = entry.stack.find(({ url }) => url);
   const about = entry.url && entry.url !== frame?.url ? shortUrl(tab, entry.url) : undefined;
-  const place = about ?? (frame && positionOf(tab, frame));
+  const position = inApp ? formatPlace({ ...inApp, code: undefined }) : frame && positionOf(tab, frame);
+  const place = about ?? position;
   // Indented, so that a line of a message cannot pass for another message.
   const text = shorten(entry.text, MAX_LISTED_TEXT).replaceAll('\n', '\n  ');
   return `${labelOf(entry)}: ${text}${place ? ` (${place})` : ''}`;

@@ -4,7 +4,7 @@ import type { Reply } from '../command';
 import { includesText, listReply, shortUrl, type ListRequest } from './listing';
 
 /** The downloads of the whole session, since the tab that began one has often closed. */
-export function downloadsReply(tab: Tab, request: ListRequest): Reply {
+export function downloadsReply(tab: Tab, request: ListRequest): Promise<Reply> {
   const lineOf = (download: Download): string =>
     `${download.id} ${JSON.stringify(download.name)} from ${shortUrl(tab, download.url)}: ${outcomeOf(download)}`;
   return listReply(tab, request, {

@@ -2,8 +2,11 @@ import { maskPasswords } from '../../browser/actions/filledPasswords';
 import type { BoundedLog } from '../../browser/boundedLog';
 import type { Stack } from '../../browser/inspect/stack';
 import type { Tab } from '../../browser/tab';
+import type { Trail } from '../../locate/faults';
+import { firstPlaces } from '../../locate/firstPlaces';
 import { TillerError } from '../../protocol/errors';
 import { shorten } from '../../protocol/shorten';
+import type { SourcePlace } from '../../protocol/sourcePlace';
 import type { Reply } from '../command';
 import { pagedReply, pageReply, pagesOf, type Fill } from '../replies/pageReply';
 
@@ -22,16 +25,18 @@ export interface Listing<Entry extends { id: number }> {
   /** When an entry was made. Those of a time when a person held the tab are left out. */
   timeOf?: (entry: Entry) => number;
   matches: (entry: Entry) => boolean;
-  linesOf: (entries: Entry[]) => string[];
+  /** For entries that lead to a line of the app. */
+  trailOf?: (entry: Entry) => Trail;
+  linesOf: (entries: Entry[], places: Map<Entry, SourcePlace>) => string[];
   dataOf: (entry: Entry) => object;
 }
 
 /** Lists a log in order. Over budget it shows the newest entries, or from `after` on with a cursor for the rest. */
-export function listReply<Entry extends { id: number }>(
+export async function listReply<Entry extends { id: number }>(
   tab: Tab,
   { after, maxChars }: ListRequest,
-  { log, noun, timeOf, matches, linesOf, dataOf }: Listing<Entry>,
-): Reply {
+  { log, noun, timeOf, matches, trailOf, linesOf, dataOf }: Listing<Entry>,
+): Promise<Reply> {
   const { lastId, dropped } = log;
   if (after !== undefined && after > lastId) {
     throw new TillerError(
@@ -46,8 +51,10 @@ export function listReply<Entry extends { id: number }>(
   const remarks = [`Listed ${noun}: ${count}.${lastId > 0 ? ` For newer ones pass after ${lastId}.` : ''}`];
   if (dropped > (after ?? 0)) remarks.push(`The log is full: its oldest ${dropped} ${noun} were dropped.`);
   if (all.length < logged.length) remarks.push(`Withheld, as a person held the tab: ${logged.length - all.length}.`);
-  const lines = linesOf(entries).map((line) => maskPasswords(tab.session, line));
-  const data = { [noun]: entries.map(dataOf), lastId, dropped };
+  const places = trailOf ? await firstPlaces(tab, entries, trailOf) : new Map<Entry, SourcePlace>();
+  const lines = linesOf(entries, places).map((line) => maskPasswords(tab.session, line));
+  const withPlace = (entry: Entry): object => ({ ...dataOf(entry), ...(places.has(entry) && { place: places.get(entry) }) });
+  const data = { [noun]: entries.map(withPlace), lastId, dropped };
   const fill = after === undefined ? newestOf(tab, lines) : pagesOf(tab, lines.join('\n'));
   return pageReply(tab, { maxChars, remarks, isSamePlace: true, data }, fill);
 }
@@ -94,8 +101,4 @@ export function shortUrl(tab: Tab, url: string): string {
 
 export function positionOf(tab: Tab, { url, lineNumber, columnNumber }: Stack[number]): string {
   return `${shortUrl(tab, url) || '<anonymous>'}:${lineNumber + 1}:${columnNumber + 1}`;
-}
-
-export function stackLines(tab: Tab, stack: Stack): string[] {
-  return stack.map((frame) => `  at ${[frame.functionName, positionOf(tab, frame)].filter(Boolean).join(' ')}`);
 }

@@ -1,6 +1,8 @@
 import { hasFailed, type RequestEntry } from '../../browser/networkLog';
 import type { Tab } from '../../browser/tab';
+import { trailOfRequest } from '../../locate/faults';
 import { TillerError } from '../../protocol/errors';
+import { formatPlace } from '../../protocol/sourcePlace';
 import type { Reply } from '../command';
 import { includesText, listReply, shortUrl, type ListRequest } from './listing';
 
@@ -23,7 +25,7 @@ export interface NetworkRequest extends ListRequest {
   type?: string | undefined;
 }
 
-export function networkReply(tab: Tab, request: NetworkRequest): Reply {
+export function networkReply(tab: Tab, request: NetworkRequest): Promise<Reply> {
   const method = request.method?.trim().toUpperCase();
   const hasStatus = statusFilter(request.status?.trim().toLowerCase());
   const hasType = typeFilter(request.type?.trim().toLowerCase());
@@ -36,7 +38,13 @@ export function networkReply(tab: Tab, request: NetworkRequest): Reply {
       hasStatus(entry) &&
       hasType(entry) &&
       includesText(request.find, tab.session.control.typed.mask(entry.url), entry.failure),
-    linesOf: (entries) => entries.map((entry) => requestLine(tab, entry, shortUrl(tab, entry.url))),
+    trailOf: (entry) => (hasFailed(entry) ? trailOfRequest(entry) : { stacks: [], at: entry.startedAt }),
+    linesOf: (entries, places) =>
+      entries.map((entry) => {
+        const line = requestLine(tab, entry, shortUrl(tab, entry.url));
+        const place = places.get(entry);
+        return place ? `${line} at ${formatPlace({ ...place, code: undefined })}` : line;
+      }),
     dataOf: requestData,
   });
 }

@@ -4,10 +4,12 @@ import { requestHeadersOf, responseHeadersOf, type HeaderMap } from '../../brows
 import type { RequestEntry } from '../../browser/networkLog';
 import type { Tab } from '../../browser/tab';
 import { ignoreDialogOpen, tabWithDialog, type Turn } from '../../browser/turn';
+import { placesOfStack } from '../../locate/scriptPlaces';
 import type { Reply } from '../command';
 import { bodyText, headerLines } from './httpText';
-import { entryOf, entryReply, refuseIfHeldAt, stackLines } from './listing';
+import { entryOf, entryReply, refuseIfHeldAt } from './listing';
 import { requestData, requestLine } from './networkReply';
+import { stackLines } from './stackLines';
 
 const INITIATOR_FRAMES = 5;
 
@@ -17,15 +19,16 @@ export async function requestReply(turn: Turn, id: number, maxChars?: number): P
   const entry = entryOf(tab.network.requests, id, 'request');
   refuseIfHeldAt(tab, entry.startedAt, 'request');
   const { initiator, redirectedFrom, timing, protocol } = entry;
+  const places = await placesOfStack(tab, initiator.stack, { at: entry.startedAt });
   const lines = [
     requestLine(tab, entry, entry.url),
     redirectedFrom === undefined ? `Initiator: ${initiator.type}` : `Redirected from ${redirectedFrom}`,
-    ...stackLines(tab, initiator.stack.slice(0, INITIATOR_FRAMES)),
+    ...stackLines(places, INITIATOR_FRAMES),
     ...(await requestPart(turn, entry)),
     ...(await responsePart(turn, entry)),
   ];
   const headers = { requestHeaders: requestHeadersOf(entry), responseHeaders: responseHeadersOf(entry) };
-  const request = { ...requestData(entry), ...headers, initiator, timing, protocol };
+  const request = { ...requestData(entry), ...headers, initiator, places, timing, protocol };
   return entryReply(tab, lines, { request }, maxChars);
 }
 

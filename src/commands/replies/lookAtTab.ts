@@ -3,13 +3,14 @@ import { explainErrorPage } from '../../browser/navigate';
 import { readPage, type PageView, type Reader } from '../../browser/snapshot/readPage';
 import type { Target } from '../../browser/target';
 import { ignoreDialogOpen, tabWithDialog, type Turn } from '../../browser/turn';
+import type { TabEvent } from './faultEvents';
 import { takeEvents } from './tabEvents';
 
 export interface Look {
   /** Undefined while a dialog or the browser's error page keeps the page from being read. */
   view: PageView | undefined;
   remarks: string[];
-  events: string[];
+  events: TabEvent[];
 }
 
 /** Reads the tab, and gathers what its agent has to be told beside the page's content. */

@@ -4,6 +4,7 @@ import type { Tab } from '../../browser/tab';
 import { MAX_CHARS_LIMIT, MIN_CHARS_LIMIT } from '../../protocol/options';
 import { shorten } from '../../protocol/shorten';
 import type { Reply } from '../command';
+import { eventData, writeEvents, type TabEvent } from './faultEvents';
 import { INSTRUCTION_WARNING, untrusted, warningFor, type Attributes } from './untrusted';
 
 /** The input of every command whose reply can be long. */
@@ -27,7 +28,7 @@ export interface Framing {
   /** Tiller's own words, which come first. They hold no text from the page. */
   remarks?: string[];
   /** What happened in the tab. They may quote the page. */
-  events?: string[];
+  events?: TabEvent[];
   /** Leaves out the address and the title, which the agent already knows. */
   isSamePlace?: boolean;
   /** The structured field that holds the bare text. The default is `content`. */
@@ -50,7 +51,7 @@ export type Fill = (room: number, fitsWhole: number) => Body;
 /** Puts a page's text in its untrusted mark, within the budget, with what Tiller has to say around it. */
 export function pageReply(tab: Tab, framing: Framing, fill: Fill): Reply {
   const { maxChars = tab.session.options.maxChars, remarks = [], field = 'content' } = framing;
-  const events = withinLength(framing.events ?? [], maxChars * MAX_EVENTS_SHARE).map((event) => `! ${event}`);
+  const events = withinLength(writeEvents(framing.events ?? []), maxChars * MAX_EVENTS_SHARE).map((event) => `! ${event}`);
   const attributes = framing.isSamePlace ? {} : placeOf(tab, maxChars);
   const compose = (body: Body, warning: string | undefined): string => {
     const fromPage = [...events, body.text].filter(Boolean).join('\n');
@@ -66,7 +67,7 @@ export function pageReply(tab: Tab, framing: Framing, fill: Fill): Reply {
   const warning = warningFor([attributes.title, ...events, body.text].join('\n'));
   if (warning && compose(body, warning).length > maxChars) body = fillBeside(INSTRUCTION_WARNING);
   const place = { session: tab.session.id, tab: tab.id, url: tab.url, title: tab.title };
-  const content = { [field]: body.text, cursor: body.cursor, events: framing.events, untrustedContent: true };
+  const content = { [field]: body.text, cursor: body.cursor, ...eventData(framing.events), untrustedContent: true };
   return { text: compose(body, warning), data: { ...place, ...content, ...framing.data } };
 }
 

@@ -1,10 +1,11 @@
 import type { Download } from '../../browser/downloads';
 import { refreshTitle } from '../../browser/live/refreshTitle';
 import type { RequestEntry } from '../../browser/networkLog';
-import type { Notice, NoticeKind } from '../../browser/notices';
+import type { FaultNotice, Notice, NoticeKind } from '../../browser/notices';
 import type { Tab } from '../../browser/tab';
 import { ignoreDialogOpen, tabWithDialog, type Turn } from '../../browser/turn';
 import { shorten } from '../../protocol/shorten';
+import { traceFault, type TabEvent } from './faultEvents';
 
 const MAX_URL_LENGTH = 200;
 const MAX_MESSAGE_LENGTH = 300;
@@ -13,7 +14,7 @@ const MAX_DIALOG_LENGTH = 1000;
 const OUTCOME_MS = 500;
 
 /** The kinds in the order that they are told, each with its word for the ones left out. */
-const PLURALS: [NoticeKind, string][] = [
+const PLURALS: [NoticeKind, string | undefined][] = [
   ['tab', 'new tabs'],
   ['download', 'downloads'],
   ['fileChooser', 'file choosers'],
@@ -21,10 +22,12 @@ const PLURALS: [NoticeKind, string][] = [
   ['resized', 'changes of size'],
   ['exception', 'exceptions'],
   ['failedRequest', 'failed requests'],
+  // Only those of the app's own code are told, and it is not known how many of the rest are.
+  ['consoleError', undefined],
 ];
 
 /** What has happened in the tab since its agent was last told, one line each. An open dialog is always told. */
-export async function takeEvents(turn: Turn): Promise<string[]> {
+export async function takeEvents(turn: Turn): Promise<TabEvent[]> {
   const { tab } = turn;
   const batches = PLURALS.map(([kind, plural]) => ({ ...tab.notices.take(kind), plural }));
   const haveOutcomes = (): boolean => batches.every(({ notices }) => notices.every(hasOutcome));
@@ -34,12 +37,31 @@ export async function takeEvents(turn: Turn): Promise<string[]> {
   );
   await Promise.all(newTabs.map(refreshTitle));
 
-  const told = batches.flatMap(({ notices, more, plural }) => [
-    ...new Set(notices.flatMap((notice) => describeNotice(tab, notice) ?? [])),
-    ...(more > 0 ? [`and ${more} more ${plural}`] : []),
+  const tellings = batches.map(async ({ notices, more, plural }) => [
+    ...(await eventsOf(tab, notices)),
+    ...(more > 0 && plural ? [`and ${more} more ${plural}`] : []),
   ]);
+  const told = (await Promise.all(tellings)).flat();
   const dialog = describeDialog(tab);
   return dialog ? [dialog, ...told] : told;
+}
+
+async function eventsOf(tab: Tab, notices: Notice[]): Promise<TabEvent[]> {
+  const distinct = new Map<string, Notice>();
+  for (const notice of notices) {
+    const text = describeNotice(tab, notice);
+    if (text !== undefined && !distinct.has(text)) distinct.set(text, notice);
+  }
+  const events = [...distinct].map(async ([text, notice]): Promise<TabEvent[]> => {
+    if (!isFault(notice)) return [text];
+    const fault = await traceFault(tab, notice);
+    return notice.kind === 'consoleError' && fault.places.length === 0 ? [] : [{ text, fault }];
+  });
+  return (await Promise.all(events)).flat();
+}
+
+function isFault(notice: Notice): notice is FaultNotice {
+  return 'entry' in notice || 'request' in notice;
 }
 
 export function describeRequest(tab: Tab, { method, url }: RequestEntry): string {
@@ -82,6 +104,8 @@ function describeNotice(tab: Tab, notice: Notice): string | undefined {
       return describeResize(tab);
     case 'exception':
       return `Exception: ${quote(notice.entry.text)}`;
+    case 'consoleError':
+      return `Console error: ${quote(notice.entry.text)}`;
     case 'failedRequest': {
       const { status = 0, failure = '' } = notice.request;
       const outcome = status >= 400 ? `HTTP ${status}` : shorten(failure, MAX_MESSAGE_LENGTH);

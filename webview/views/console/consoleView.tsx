@@ -4,6 +4,7 @@ import type { TabKey } from '../../../src/protocol/uiCommands';
 import type { MessageRow } from '../../../src/protocol/uiViews';
 import { Choice } from '../../components/choice';
 import { Icon } from '../../components/icon';
+import { SourceLink } from '../../components/sourceLink';
 import { counted, formatClock, shortName } from '../../logs/format';
 import { LogView, type LogKind } from '../../logs/logView';
 import { useLog } from '../../logs/useFeed';
@@ -42,12 +43,17 @@ const MESSAGES: LogKind<MessageRow> = {
     {
       title: 'Source',
       name: 'source',
-      cell: ({ position }) => <span title={position}>{position && shortName(position)}</span>,
+      cell: ({ position, place }) =>
+        place ? (
+          <SourceLink place={place} label={shortName(`${place.file}:${place.line}`)} isOutOfTabOrder />
+        ) : (
+          <span title={position}>{position && shortName(position)}</span>
+        ),
     },
     { title: 'Time', name: 'clock', cell: ({ at }) => formatClock(at) },
   ],
   toneOf: ({ level }) => (level === 'debug' ? 'muted' : level === 'info' ? undefined : level),
-  textOf: ({ text, position = '' }) => `${text} ${position}`,
+  textOf: ({ text, position = '', place }) => `${text} ${position} ${place?.file ?? ''}`,
 };
 
 export function ConsoleView({ target }: { target: TabKey }): VNode {

@@ -3,8 +3,9 @@ import type { TabKey } from '../../../src/protocol/uiCommands';
 import type { MessageDetails as Details, MessageRow } from '../../../src/protocol/uiViews';
 import { CopyButton } from '../../components/copyButton';
 import { useClient } from '../../context';
-import { Answered, Facts, Part, StackPart } from '../../logs/detailParts';
+import { Answered, Facts, Part } from '../../logs/detailParts';
 import { formatClock } from '../../logs/format';
+import { StackPart } from '../../logs/stackPart';
 import { useAnswer } from '../../logs/useAnswer';
 
 const SOURCES = { console: 'The page', exception: 'An uncaught exception', browser: 'The browser' };
@@ -28,11 +29,12 @@ export function MessageDetails({ target, row, closeButton }: Props): VNode {
       </div>
       <div class="details-content" tabIndex={0} role="group" aria-label="Message">
         <Answered answer={answer}>
-          {({ text, source, url, stack, errorStack }) => (
+          {({ text, source, url, stack, errorStack, errorFrames }) => (
             <>
               <pre class="code">{text}</pre>
               <StackPart title="Stack" stack={stack} />
-              {errorStack && (
+              {errorFrames && <StackPart title="The error's own stack" stack={errorFrames} />}
+              {errorStack && !errorFrames && (
                 <Part title="The error's own stack">
                   <pre class="code">{errorStack}</pre>
                 </Part>

@@ -18,8 +18,9 @@ export const panelMessage = defineCommand({
   description: 'One console message whole, with its stack.',
   input: PANEL_INPUTS.panel_message,
   async run({ sessions, caller }, { session, tab, id }) {
-    const details = messageDetails(keptEntry(sessions.get(caller, session).tab(tab).console.entries, id));
-    return Promise.resolve({ ...DONE, data: { details } satisfies PanelResult<'panel_message'> });
+    const shown = sessions.get(caller, session).tab(tab);
+    const details = await messageDetails(shown, keptEntry(shown.console.entries, id));
+    return { ...DONE, data: { details } satisfies PanelResult<'panel_message'> };
   },
 });
 

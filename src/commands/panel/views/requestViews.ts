@@ -3,6 +3,7 @@ import { requestHeadersOf, responseHeadersOf } from '../../../browser/inspect/re
 import type { HeaderMap, RequestEntry } from '../../../browser/inspect/requestEntry';
 import type { Tab } from '../../../browser/tab';
 import type { Turn } from '../../../browser/turn';
+import { placesOfStack } from '../../../locate/scriptPlaces';
 import { shorten } from '../../../protocol/shorten';
 import type { BodyView, Header, RequestDetails, RequestRow } from '../../../protocol/uiViews';
 import { textOf } from '../../inspect/httpText';
@@ -44,13 +45,13 @@ function stateOf(
 
 export async function requestDetails(turn: Turn, entry: RequestEntry): Promise<RequestDetails> {
   const { url, statusText = '', protocol, initiator, messages } = entry;
-  const [sent, received] = await Promise.all([sentBody(turn, entry), receivedBody(turn, entry)]);
+  const [sent, received, places] = await Promise.all([sentBody(turn, entry), receivedBody(turn, entry), placesOfStack(turn.tab, initiator.stack, { at: entry.startedAt })]);
   return {
     url,
     statusText,
     protocol,
     initiator: initiatorOf(entry),
-    stack: stackView(initiator.stack),
+    stack: stackView(places),
     request: {
       headers: headerList(requestHeadersOf(entry)),
       blockedCookies: entry.sent?.withheldCookies ?? [],

@@ -1,10 +1,10 @@
 import type { Tab } from '../../../browser/tab';
-import { messageRow } from '../../../commands/panel/views/messageViews';
 import { requestRow } from '../../../commands/panel/views/requestViews';
 import type { Caller } from '../../../protocol/caller';
 import type { TabKey } from '../../../protocol/uiCommands';
 import type { FeedSource, ToUi } from '../../../protocol/uiMessages';
 import type { Backend } from '../../backend';
+import { consoleFeed } from './consoleFeed';
 import type { Feed } from './feed';
 import { LogFeed } from './logFeed';
 import { SnapshotFeed } from './snapshotFeed';
@@ -67,7 +67,7 @@ export class ViewFeeds {
       case 'network':
         return new LogFeed(tab.network.requests, (request) => requestRow(tab, request), isUnfinished);
       case 'console':
-        return new LogFeed(tab.console.entries, messageRow, () => false);
+        return consoleFeed(tab, (error) => this.#viewer.report(error));
     }
   }
 

@@ -1,0 +1,52 @@
+import type { VNode } from 'preact';
+import { DOUBTS } from '../../src/protocol/sourcePlace';
+import type { StackLine } from '../../src/protocol/uiViews';
+import { SourceLink } from '../components/sourceLink';
+import { Part } from './detailParts';
+import { counted } from './format';
+
+/** A stack whose frames in the workspace are links. Each run of library frames is folded. */
+export function StackPart({ title, stack }: { title: string; stack: StackLine[] }): VNode | null {
+  if (stack.length === 0) return null;
+  const hasOwnFrames = stack.some(({ place }) => !place.isLibrary);
+  return (
+    <Part title={title}>
+      <ol class="stack code">
+        {runsOf(stack).map((run, index) =>
+          hasOwnFrames && run[0]?.place.isLibrary ? <Folded key={index} frames={run} /> : run.map(frameItem),
+        )}
+      </ol>
+    </Part>
+  );
+}
+
+function Folded({ frames }: { frames: StackLine[] }): VNode {
+  return (
+    <li class="folded">
+      <details>
+        <summary class="muted">{counted(frames.length, 'library frame')}</summary>
+        <ol class="stack">{frames.map(frameItem)}</ol>
+      </details>
+    </li>
+  );
+}
+
+function frameItem({ name, place }: StackLine, index: number): VNode {
+  return (
+    <li key={index}>
+      {name} <SourceLink place={place} />
+      {place.doubt && <span class="muted"> ({DOUBTS[place.doubt]})</span>}
+      {place.code && <div class="muted">{place.code}</div>}
+    </li>
+  );
+}
+
+function runsOf(stack: StackLine[]): StackLine[][] {
+  const runs: StackLine[][] = [];
+  for (const frame of stack) {
+    const run = runs.at(-1);
+    if (run && Boolean(run[0]?.place.isLibrary) === Boolean(frame.place.isLibrary)) run.push(frame);
+    else runs.push([frame]);
+  }
+  return runs;
+}
