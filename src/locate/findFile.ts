@@ -17,19 +17,19 @@ export type Judge = (text: string) => number;
 
 /**
  * The workspace's file behind a name that a page gave. The name only proposes files: their content decides, then how
- * much of the path agrees, then how near they are to `neighbour`, a file that the same site is known to come from.
+ * much of the path agrees, then how near they are to `neighbours`, the files that the same site is known to come from.
  */
 export async function findFile(
   workspace: Workspace,
   name: string,
   judge: Judge,
-  neighbour = '',
+  neighbours: readonly string[] = [],
 ): Promise<FoundFile | undefined> {
   const segments = segmentsOf(name).slice(-MAX_SEGMENTS);
   const fileName = segments.at(-1) ?? '';
   if (!isSourceFileName(fileName)) return undefined;
   const agreement = (file: string): number => sharedStart(file.split(path.sep).reverse(), segments.toReversed());
-  const nearness = (file: string): number => sharedStart(file.split(path.sep), neighbour.split(path.sep));
+  const nearness = (file: string): number => Math.max(0, ...neighbours.map((neighbour) => sharedStart(file.split(path.sep), neighbour.split(path.sep))));
   const byPath = (a: string, b: string): number => agreement(b) - agreement(a) || nearness(b) - nearness(a);
   const isOutput = (file: WorkspaceFile): number => Number(isBuildOutput(file.name));
   const byFit = (a: FoundFile, b: FoundFile): number =>

@@ -13,7 +13,10 @@ const ADDITIONS = [
   /(?<=\b(?:from|import) ?)["'][^"']*["']/g,
   /\?t=\d{13}/g,
   /\/[/*][#@] source(Mapping)?URL=.*/,
+  /^\s*export (?=(async )?function|class|const|let)/,
 ];
+/** How webpack writes the use of an imported name. */
+const WEBPACK_IMPORT = /\(0,\w{1,200}__WEBPACK_IMPORTED_MODULE_\d+__\.(\w+)\)|\b\w{1,200}__WEBPACK_IMPORTED_MODULE_\d+__\.(\w+)/g;
 
 /** A line and a column, from 0. */
 export interface Spot {
@@ -31,9 +34,13 @@ export function wordsOf(text: string): string[] {
 
 /** The lines as they are compared: without their indents, or what was added in serving them. */
 export function comparableLines(text: string): string[] {
-  const bare = (line: string): string => ADDITIONS.reduce((rest, addition) => rest.replace(addition, ''), line);
+  const bare = (line: string): string => ADDITIONS.reduce((rest, addition) => rest.replace(addition, ''), withImportsAsWritten(line));
   // Only the start of a long line can have been added to, and the patterns would be slow on the whole.
   return linesOf(text).map((line) => (bare(line.slice(0, 2000)) + line.slice(2000)).trim());
+}
+
+function withImportsAsWritten(line: string): string {
+  return line.includes('__WEBPACK_') ? line.replace(WEBPACK_IMPORT, '$1$2') : line;
 }
 
 /** From 0 to 1: how many of the lines that say something are in both. 1 is kept for texts that are the same. */
@@ -84,7 +91,7 @@ export function indentOf(line: string): number {
 
 /** A line as replies quote it. */
 export function excerpt(line: string, column: number): string {
-  const whole = line.trim();
+  const whole = withImportsAsWritten(line).trim();
   const isLong = whole.length > MAX_CODE_LENGTH;
   const start = isLong ? Math.max(0, column - indentOf(line) - CODE_BEFORE_COLUMN) : 0;
   const end = start + MAX_CODE_LENGTH;

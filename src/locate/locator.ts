@@ -14,6 +14,7 @@ import { documentNames, isLibraryName, shortName } from './sourceNames';
 import { Workspace } from './workspace';
 
 const MAX_CACHED_CHARACTERS = 48_000_000;
+const MAX_KNOWN_PATHS = 50;
 const MAX_NAME_LENGTH = 200;
 const SCRIPT_TYPES = new Set(['Script', 'Document', 'Other']);
 
@@ -38,8 +39,8 @@ export class Locator {
     MAX_CACHED_CHARACTERS,
     ({ text, map }) => text.length + (map instanceof SourceMap ? map.size : 0),
   );
-  /** The last file that was beyond doubt. It tells which of a monorepo's projects the tab shows. */
-  #neighbour: string | undefined;
+  /** Files that were beyond doubt. They tell which of a monorepo's projects the tab shows. */
+  #known = { origin: '', paths: new Set<string>() };
 
   private constructor(tab: Tab) {
     this.#tab = tab;
@@ -52,7 +53,13 @@ export class Locator {
   }
 
   get search(): Search {
-    return { workspace: Workspace.of(this.#tab.session), neighbour: this.#neighbour };
+    return { workspace: Workspace.of(this.#tab.session), neighbours: [...this.#knownPaths] };
+  }
+
+  get #knownPaths(): Set<string> {
+    const origin = originOf(this.#tab) ?? '';
+    if (origin !== this.#known.origin) this.#known = { origin, paths: new Set() };
+    return this.#known.paths;
   }
 
   load(key: string, read: () => Promise<Served | undefined>): Promise<Loaded | undefined> {
@@ -79,7 +86,8 @@ export class Locator {
 
   async place(loaded: Loaded, position: Spot): Promise<SourcePlace> {
     const place = await this.#place(loaded, position);
-    if (isOwnPlace(place) && !place.doubt) this.#neighbour = place.path;
+    const known = this.#knownPaths;
+    if (isOwnPlace(place) && !place.doubt && known.size < MAX_KNOWN_PATHS) known.add(place.path);
     return place;
   }
 
@@ -128,7 +136,7 @@ export class Locator {
 
 /** A position as the browser gave it, for what leads to no source. */
 export function placeAsServed(tab: Tab, url: string, { line, column }: Spot): SourcePlace {
-  const origin = /^https?:\/\/[^/]+(?=\/)/.exec(tab.url)?.[0];
+  const origin = originOf(tab);
   const address = origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
   const place = { file: oneLine(address) || '<anonymous>', line: line + 1, column: column + 1 };
   return isLibraryName(url) ? { ...place, isLibrary: true } : place;
@@ -138,6 +146,10 @@ export function placeAsServed(tab: Tab, url: string, { line, column }: Spot): So
 function pastInlinedFunction(text: string, { line, column }: Spot): Spot {
   const around = text.split('\n', line + 1)[line]?.slice(Math.max(0, column - 2), column + 1) ?? '';
   return { line, column: /[})]\($/.test(around) && around.includes('}') ? column + 1 : column };
+}
+
+function originOf({ url }: Tab): string | undefined {
+  return /^https?:\/\/[^/]+(?=\/)/.exec(url)?.[0];
 }
 
 function oneLine(name: string): string {

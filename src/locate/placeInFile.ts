@@ -6,10 +6,10 @@ import type { Workspace, WorkspaceFile } from './workspace';
 
 const MIN_LANDMARKS = 3;
 
-/** Where to look, and a file that the same site is known to come from. */
+/** Where to look, and the files that the same site is known to come from. */
 export interface Search {
   workspace: Workspace;
-  neighbour?: string | undefined;
+  neighbours: readonly string[];
 }
 
 export interface Text {
@@ -26,7 +26,7 @@ export async function placeByText(search: Search, text: Text, spot: Spot): Promi
   let served: string[] | undefined;
   const judge = (onDisk: string): number => likeness((served ??= comparableLines(text.content)), comparableLines(onDisk));
   let file: FoundFile | undefined;
-  for (const name of text.names) file ??= await findFile(search.workspace, name, judge, search.neighbour);
+  for (const name of text.names) file ??= await findFile(search.workspace, name, judge, search.neighbours);
   const servedLine = file && linesOf(text.content)[spot.line];
   if (!file || !served || servedLine === undefined) return undefined;
 
@@ -42,7 +42,7 @@ export async function placeByText(search: Search, text: Text, spot: Spot): Promi
 
 /** The same for a map without its sources' text: a file is the source if the map's words stand where it says. */
 export async function placeByLandmarks(
-  { workspace, neighbour }: Search,
+  { workspace, neighbours }: Search,
   original: Spot & { source: string },
   landmarks: Landmark[],
   generated: string,
@@ -53,7 +53,7 @@ export async function placeByLandmarks(
     const holdsHere = found.some(({ line }) => line === original.line);
     return holdsHere && found.length >= MIN_LANDMARKS ? found.length / landmarks.length : 0;
   };
-  const file = await findFile(workspace, original.source, judge, neighbour);
+  const file = await findFile(workspace, original.source, judge, neighbours);
   if (!file) return undefined;
   const known = [generated, ...landmarks.map(({ word }) => word)].join(' ');
   const code = quoteIfKnown(linesOf(file.text)[original.line] ?? '', original.column, known);

@@ -48,12 +48,20 @@ export async function placeOfScript(
 }
 
 /** One place for each frame, in order. */
-export function placesOfStack(tab: Tab, stack: Stack, options: LocateOptions = {}): Promise<SourcePlace[]> {
+export async function placesOfStack(tab: Tab, stack: Stack, options: LocateOptions = {}): Promise<SourcePlace[]> {
   // A frame with no address is code that was evaluated, which has no file.
-  return Promise.all(stack.map(async (frame) => (frame.url ? placeOfScript(tab, frame, options) : unlocated(tab, frame))));
+  const locate = async (frame: ScriptPosition): Promise<SourcePlace> =>
+    frame.url ? placeOfScript(tab, frame, options) : unlocated(tab, frame);
+  const places = await Promise.all(stack.map(locate));
+  // The other frames may have shown which of two identical files it is.
+  const settle = async (frame: ScriptPosition, index: number): Promise<SourcePlace> => {
+    const place = places[index];
+    return place && place.doubt !== 'twin' ? place : locate(frame);
+  };
+  return Promise.all(stack.map(settle));
 }
 
-export function unlocated(tab: Tab, { url = '', lineNumber, columnNumber = 0, functionName }: ScriptPosition): SourcePlace {
+function unlocated(tab: Tab, { url = '', lineNumber, columnNumber = 0, functionName }: ScriptPosition): SourcePlace {
   const place = placeAsServed(tab, url, { line: lineNumber, column: columnNumber });
   return functionName ? { ...place, name: functionName } : place;
 }

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll } from 'vitest';
+import type { Host } from '../../src/protocol/host';
 import type { Options } from '../../src/protocol/options';
 import { connectHttp } from './mcpClient';
 import { startTestRuntime } from './runtime';
@@ -18,8 +19,8 @@ export function pageText(reply: string): string {
   return inside.replace(/([[(])e\d+([\])])/g, '$1e$2');
 }
 
-async function startAgent(options: Partial<Options>) {
-  const [runtime, site] = await Promise.all([startTestRuntime(options), startSite()]);
+async function startAgent(options: Partial<Options>, host: Partial<Host>) {
+  const [runtime, site] = await Promise.all([startTestRuntime(options, host), startSite()]);
   const mcp = await connectHttp(runtime.origin, runtime.agentToken);
   return {
     ...mcp,
@@ -39,9 +40,9 @@ async function startAgent(options: Partial<Options>) {
 }
 
 /** An MCP client, a runtime and a site for one test file. Its fields are set before the first test. */
-export function useAgent(options: Partial<Options> = {}) {
+export function useAgent(options: Partial<Options> = {}, host: Partial<Host> = {}) {
   const agent = {} as Awaited<ReturnType<typeof startAgent>>;
-  beforeAll(async () => void Object.assign(agent, await startAgent(options)));
+  beforeAll(async () => void Object.assign(agent, await startAgent(options, host)));
   afterAll(() => agent.close());
   return agent;
 }
