@@ -20,7 +20,7 @@ const THROWN = `${BUGS.thrown} TypeError: Cannot read properties of undefined (r
 const REFUSED = `${BUGS.request} POST /api/orders failed: HTTP 422 {"error":"items is required"}`;
 
 beforeAll(async () => {
-  editor = await openWorkbench({ 'tiller.allowedHosts': ['127.0.0.1'] });
+  editor = await openWorkbench({});
   await editor.presetSettings({ 'tiller.allowedHosts': ['127.0.0.1'] });
   shop = await startShop(editor.root, 'dev');
   await Promise.all([editor.load(), editor.page.getByRole('button', { name: /^Yes, I trust/ }).click()]);
@@ -51,7 +51,10 @@ test("a message's source, its stack and a request's initiator open the file besi
   await row.getByText('percent').click();
   await drawer.details.getByRole('button', { name: BUGS.thrownFrom }).click();
   await expect.poll(cursor).toContain(BUGS.thrownFrom);
-  await drawer.details.getByText(/\d+ library frames/).first().waitFor();
+  await drawer.details
+    .getByText(/\d+ library frames/)
+    .first()
+    .waitFor();
   expect(await violationsIn(editor.panel)).toEqual([]);
   await editor.shoot('source-stack');
 
@@ -66,7 +69,9 @@ test("a message's source, its stack and a request's initiator open the file besi
 });
 
 test('a hot update clears the problems of the file that was mended', async () => {
-  await editFile(join(editor.root, 'src/pricing.js'), (text) => text.replace('coupon.percent', '(coupon?.percent ?? 0)'));
+  await editFile(join(editor.root, 'src/pricing.js'), (text) =>
+    text.replace('coupon.percent', '(coupon?.percent ?? 0)'),
+  );
   await expect.poll(problems).toEqual([REFUSED]);
 });
 

@@ -23,6 +23,21 @@ const operations = {
   command: (id, ...args) => vscode.commands.executeCommand(id, ...args),
   clipboard: () => vscode.env.clipboard.readText(),
   activeText: () => vscode.window.activeTextEditor?.document.getText(),
+  cursor() {
+    const { document, selection } = vscode.window.activeTextEditor ?? {};
+    const { line, character } = selection?.active ?? {};
+    return document && `${vscode.workspace.asRelativePath(document.uri, false)}:${line + 1}:${character + 1}`;
+  },
+  problems: () =>
+    vscode.languages
+      .getDiagnostics()
+      .flatMap(([uri, diagnostics]) =>
+        diagnostics
+          .filter(({ source }) => source === 'Tiller')
+          .map(
+            ({ range, message }) => `${vscode.workspace.asRelativePath(uri, false)}:${range.start.line + 1} ${message}`,
+          ),
+      ),
   loadedFiles: () => Object.keys(createRequire(import.meta.url).cache).map((file) => basename(file)),
   toolNames: () => vscode.lm.tools.map(({ name }) => name),
   async invokeTool(name, input) {
