@@ -28,6 +28,23 @@ export interface Link {
   url: string;
 }
 
+/** An address that a page leads to, whether or not its link can be seen. */
+export interface Lead {
+  url: string;
+  /** Every link to it says `rel=nofollow`. */
+  isNofollow: boolean;
+}
+
+/** All that a crawl or a piece of research needs of a page, from one look at it. */
+export interface Digest {
+  title: string;
+  canonical?: string | undefined;
+  markdown: string;
+  links: Lead[];
+  /** The content of each `meta` element that speaks to robots. */
+  robots: string[];
+}
+
 export interface Table {
   ref?: string;
   caption?: string;
@@ -112,11 +129,12 @@ export interface Redrawing {
 
 /** What the extraction bundle offers in a document's isolated world. Arguments and results are plain JSON. */
 export interface ExtractApi {
-  /** Notes what a person could see of the document or of one element. The next six work on that. */
+  /** Notes what a person could see of the document or of one element. The next seven work on that. */
   see(root: ElementId | null, marking: Marking): Needs;
   /** For the parent document's `Supplies`. */
   pack(supplies: Supplies): string;
   markdown(supplies: Supplies, scope: 'main' | 'all'): Markdown;
+  digest(supplies: Supplies): Digest;
   text(supplies: Supplies): string;
   html(supplies: Supplies): string;
   links(supplies: Supplies): Link[];

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { hasCode } from '../../protocol/errors';
 import type {
+  Digest,
   Form,
   FormField,
   Link,
@@ -45,6 +46,10 @@ export class PageReader {
   /** With `links` marked, a link leads to its ref in place of its address. */
   markdown(scope: 'main' | 'all', marking: Marking = 'nothing'): Promise<Markdown> {
     return this.#fromSeen(marking, (document, supplies) => this.#extractor.call(document, 'markdown', supplies, scope));
+  }
+
+  digest(): Promise<Digest> {
+    return this.#fromSeen('nothing', (document, supplies) => this.#extractor.call(document, 'digest', supplies));
   }
 
   text(): Promise<string> {

@@ -1,6 +1,7 @@
 import type { ExtractApi, Supplies } from '../../protocol/extractApi';
 import type { ElementId, PageReply } from '../../protocol/pageApi';
 
+import { digestOf } from './digest';
 import { formsIn } from './forms';
 import { tablesIn } from './grid';
 import { htmlOf } from './html';
@@ -47,6 +48,7 @@ const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
   },
   pack: (supplies) => JSON.stringify(takeTree(supplies)),
   markdown: (supplies, scope) => markdownOf(takeTree(supplies), scope),
+  digest: (supplies) => digestOf(takeTree(supplies)),
   text: (supplies) => plainTextOf(takeTree(supplies)),
   html: (supplies) => htmlOf(takeTree(supplies)),
   links: (supplies) => linksIn(takeTree(supplies)),
