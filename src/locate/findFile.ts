@@ -32,8 +32,11 @@ export async function findFile(
   const nearness = (file: string): number => Math.max(0, ...neighbours.map((neighbour) => sharedStart(file.split(path.sep), neighbour.split(path.sep))));
   const byPath = (a: string, b: string): number => agreement(b) - agreement(a) || nearness(b) - nearness(a);
   const isOutput = (file: WorkspaceFile): number => Number(isBuildOutput(file.name));
+  // A build's page is its source with a tag or two changed, and no map leads back.
+  const outputPenalty = /\.html?$/i.test(fileName) ? 0.35 : 0;
+  const fitOf = (file: FoundFile): number => file.likeness - outputPenalty * isOutput(file);
   const byFit = (a: FoundFile, b: FoundFile): number =>
-    b.likeness - a.likeness || isOutput(a) - isOutput(b) || byPath(a.path, b.path);
+    fitOf(b) - fitOf(a) || isOutput(a) - isOutput(b) || byPath(a.path, b.path);
 
   const bestOf = async (paths: string[]): Promise<FoundFile | undefined> => {
     const likeliest = [...new Set(paths)].sort(byPath).slice(0, MAX_CANDIDATES);
@@ -43,12 +46,13 @@ export async function findFile(
     return best && { ...best, hasTwin: second !== undefined && byFit(best, second) === 0 };
   };
 
+  const isCertain = (file: FoundFile | undefined): boolean => file?.likeness === 1 && !isOutput(file);
   const guessed = await bestOf(workspace.guesses(segments));
-  if (guessed?.likeness === 1 && !isOutput(guessed)) return guessed;
+  if (isCertain(guessed)) return guessed;
   const withListed = async (mustBeFresh: boolean): Promise<FoundFile | undefined> =>
     bestOf([...(guessed ? [guessed.path] : []), ...(await workspace.named(fileName, mustBeFresh))]);
   const listed = await withListed(false);
-  return listed?.likeness === 1 ? listed : withListed(true);
+  return isCertain(listed) ? listed : withListed(true);
 }
 
 function sharedStart(a: readonly string[], b: readonly string[]): number {

@@ -5,11 +5,11 @@ const CODE_BEFORE_COLUMN = 40;
 const MAX_DIFF_MS = 200;
 const WORDS = /[\p{L}\p{N}_$]+/gu;
 
-/** What dev servers and bundlers write into a line as they serve it. */
+/** What Vite writes before a module's first line. */
+const PRELUDE = /^(import\.meta\.env = \{[^}]*\};|import \{ ?(createHotContext|injectQuery) [^;]*;|import\.meta\.hot = [^;]*;)*/;
+/** What else dev servers and bundlers change in a line as they serve it. */
 const ADDITIONS = [
-  /^import\.meta\.env = \{.*?\};/,
-  /^import \{ ?createHotContext .*?createHotContext\(".*?"\);/,
-  /^import \{ ?injectQuery .*?";/,
+  PRELUDE,
   /(?<=\b(?:from|import) ?)["'][^"']*["']/g,
   /\?t=\d{13}/g,
   /\/[/*][#@] source(Mapping)?URL=.*/,
@@ -83,6 +83,10 @@ function mostAlike(line: string, candidates: string[]): number {
   const words = new Set(wordsOf(line));
   const scores = candidates.map((candidate) => wordsOf(candidate).filter((word) => words.has(word)).length);
   return scores.reduce((best, score, index) => (score > (scores[best] ?? 0) ? index : best), 0);
+}
+
+export function withoutPrelude(line: string): string {
+  return line.replace(PRELUDE, '');
 }
 
 export function indentOf(line: string): number {

@@ -1,3 +1,4 @@
+import type { Content } from '../browser/inspect/bodies';
 import { headerValue, responseHeadersOf, type RequestEntry } from '../browser/inspect/requestEntry';
 import type { Tab } from '../browser/tab';
 import type { CdpSession } from '../cdp/cdpSession';
@@ -64,6 +65,7 @@ export class Locator {
 
   load(key: string, read: () => Promise<Served | undefined>): Promise<Loaded | undefined> {
     return this.#loaded.get(key, async () => {
+      Workspace.of(this.#tab.session).expectNewFiles();
       const served = await read();
       return served && { ...served, map: await loadMap(this.#tab, served) };
     });
@@ -77,8 +79,8 @@ export class Locator {
     if (logged && !(logged.kind === 'document' && logged.text.includes('sourceMappingURL='))) return logged;
     // An address alone would find the script that has taken its place.
     if (!name.scriptId && at < this.#tab.load.committedAt) return logged;
-    const key = `script ${cdp.id ?? ''} ${this.#tab.load.documentCount} ${name.scriptId || (name.url ?? '')}`;
-    const peeked = await this.load(key, () => peekScript(cdp, name));
+    const key = `script ${cdp.id ?? ''} ${this.#tab.load.documentCount} ${name.scriptId || `${name.url ?? ''} ${at}`}`;
+    const peeked = await this.load(key, () => peekScript(this.#tab.session, cdp, name));
     if (!peeked || peeked.map) return peeked ?? logged;
     const isInline = peeked.kind === 'part' && peeked.start !== undefined && peeked.url !== '';
     return logged ?? (isInline && !name.url ? this.script({ ...name, url: peeked.url }, { cdp, at }) : peeked);
@@ -119,12 +121,24 @@ export class Locator {
   #requestFor(url: string, at: number): RequestEntry | undefined {
     const address = url.replace(/#.*/s, '');
     const fits = (request: RequestEntry): boolean =>
-      request.url === address && request.startedAt <= at && SCRIPT_TYPES.has(request.type);
+      request.url === address && request.startedAt <= at && SCRIPT_TYPES.has(request.type) && !request.cancelled;
     return this.#tab.network.requests.after(0).findLast(fits);
   }
 
+  /** A reply that was not sent again has no body of its own, and is the same as the one before it. */
+  async #bodyOf(request: RequestEntry): Promise<Content | undefined> {
+    if (request.durationMs === undefined) return undefined;
+    const content = await this.#tab.network.bodies.received(request);
+    const tagOf = ({ responseHeaders }: RequestEntry): string | undefined => headerValue(responseHeaders, 'etag');
+    if (content?.length || tagOf(request) === undefined) return content;
+    const isSame = (other: RequestEntry): boolean =>
+      other.url === request.url && other.received?.status === 200 && tagOf(other) === tagOf(request);
+    const sent = this.#tab.network.requests.after(0).findLast(isSame);
+    return sent && this.#tab.network.bodies.received(sent);
+  }
+
   async #readLogged(request: RequestEntry): Promise<Served | undefined> {
-    const content = request.durationMs === undefined ? undefined : await this.#tab.network.bodies.received(request);
+    const content = await this.#bodyOf(request);
     if (!content?.length) return undefined;
     const [url, text] = [request.url, content.toString()];
     if (request.type === 'Document') return { url, text, kind: 'document' };

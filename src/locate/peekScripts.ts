@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { restoreAsyncStacks } from '../browser/inspect/asyncStacks';
+import type { Session } from '../browser/session';
 import { ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
 import type { Served } from './served';
 
@@ -17,13 +17,17 @@ interface Peek {
   users: number;
 }
 
+const sideSessions = new WeakMap<CdpSession, Promise<CdpSession | undefined>>();
 const peeks = new WeakMap<CdpSession, Peek>();
 
 /**
  * Asks V8 for a script that the network log cannot give: one made by `eval`, or known only by its id. The debugger is
  * on for just this moment, and told not to pause, since it slows a page and would stop at `debugger;`.
  */
-export async function peekScript(cdp: CdpSession, { scriptId, url }: ScriptName): Promise<Served | undefined> {
+export async function peekScript(session: Session, owner: CdpSession, { scriptId, url }: ScriptName): Promise<Served | undefined> {
+  if (!sideSessions.has(owner)) sideSessions.set(owner, attachBeside(session, owner).catch(ignoreCdpError));
+  const cdp = await sideSessions.get(owner);
+  if (!cdp) return undefined;
   const peek = peeks.get(cdp) ?? { scripts: listScripts(cdp), users: 0 };
   peeks.set(cdp, peek);
   peek.users++;
@@ -41,9 +45,15 @@ export async function peekScript(cdp: CdpSession, { scriptId, url }: ScriptName)
     if (--peek.users === 0) {
       peeks.delete(cdp);
       void cdp.send('Debugger.disable').catch(ignoreCdpError);
-      restoreAsyncStacks(cdp);
     }
   }
+}
+
+/** To turn the debugger off in the tab's own session would make V8 forget the stacks of all pending work. */
+async function attachBeside({ root, browser }: Session, owner: CdpSession): Promise<CdpSession | undefined> {
+  const { targetInfo } = await owner.send('Target.getTargetInfo', {});
+  const { sessionId } = await root.send('Target.attachToTarget', { targetId: targetInfo.targetId, flatten: true });
+  return browser.connection.session(sessionId);
 }
 
 async function listScripts(cdp: CdpSession): Promise<Parsed[]> {
@@ -54,5 +64,5 @@ async function listScripts(cdp: CdpSession): Promise<Parsed[]> {
   const calls = [neverPause(), cdp.send('Debugger.enable', {}), neverPause()];
   await Promise.all(calls.map((call) => call.catch(ignoreCdpError)));
   for (const unsubscribe of undo) unsubscribe();
-  return scripts;
+  return scripts.sort((a, b) => Number(a.scriptId) - Number(b.scriptId));
 }

@@ -1,6 +1,6 @@
 import type { PlaceDoubt, SourcePlace } from '../protocol/sourcePlace';
 import { findFile, type FoundFile } from './findFile';
-import { comparableLines, excerpt, followLine, indentOf, likeness, linesOf, wordsOf, type Spot } from './lines';
+import { comparableLines, excerpt, followLine, indentOf, likeness, linesOf, withoutPrelude, wordsOf, type Spot } from './lines';
 import { wordAt, type Landmark } from './sourceMap';
 import type { Workspace, WorkspaceFile } from './workspace';
 
@@ -27,17 +27,19 @@ export async function placeByText(search: Search, text: Text, spot: Spot): Promi
   const judge = (onDisk: string): number => likeness((served ??= comparableLines(text.content)), comparableLines(onDisk));
   let file: FoundFile | undefined;
   for (const name of text.names) file ??= await findFile(search.workspace, name, judge, search.neighbours);
-  const servedLine = file && linesOf(text.content)[spot.line];
-  if (!file || !served || servedLine === undefined) return undefined;
+  const wholeLine = file && linesOf(text.content)[spot.line];
+  if (!file || !served || wholeLine === undefined) return undefined;
+  const servedLine = withoutPrelude(wholeLine);
+  const servedColumn = spot.column - (wholeLine.length - servedLine.length);
 
   const { line, isSame } = followLine(served, comparableLines(file.text), spot.line);
   const lineNow = linesOf(file.text)[line] ?? '';
-  const column = indentOf(lineNow) + (isSame ? Math.max(0, spot.column - indentOf(servedLine)) : 0);
+  const column = indentOf(lineNow) + (isSame ? Math.max(0, servedColumn - indentOf(servedLine)) : 0);
   let doubt: PlaceDoubt | undefined = file.hasTwin ? 'twin' : undefined;
   if (!isSame) doubt = 'changed';
   else if (line !== spot.line && !text.isDressed) doubt = 'moved';
   const spotNow = { line, column: Math.min(column, lineNow.length) };
-  return { ...placeIn(file, spotNow), code: excerpt(servedLine, spot.column), doubt };
+  return { ...placeIn(file, spotNow), code: excerpt(servedLine, servedColumn), doubt };
 }
 
 /** The same for a map without its sources' text: a file is the source if the map's words stand where it says. */

@@ -9,8 +9,9 @@ const MAX_FILE_BYTES = 32 * 1024 * 1024;
 const MAX_FOLDERS = 20_000;
 const MAX_LISTING_MS = 1500;
 const FOLDERS_AT_ONCE = 32;
-/** A listing counts as fresh for this many times as long as it took to make. */
-const FRESH_FACTOR = 10;
+/** A listing that takes longer is kept for its whole life, whatever the page loads. */
+const QUICK_LISTING_MS = 500;
+const LISTING_LIFE_MS = 30_000;
 const SKIPPED_FOLDERS = new Set(['node_modules', 'bower_components', '__pycache__', 'venv', 'site-packages']);
 
 export interface WorkspaceFile {
@@ -28,7 +29,7 @@ const workspaces = new WeakMap<Session, Workspace>();
 export class Workspace {
   readonly roots: readonly string[];
   readonly #dataDir: string;
-  #listing: { paths: Promise<PathsByName>; freshUntil: number } | undefined;
+  #listing: { paths: Promise<PathsByName>; freshUntil: number; isSlow: boolean } | undefined;
 
   private constructor(roots: readonly string[], dataDir: string) {
     this.roots = roots;
@@ -62,6 +63,11 @@ export class Workspace {
     return text === undefined ? undefined : { path: file, name: relative.split(path.sep).join('/'), text };
   }
 
+  /** A script that has not been seen before may come from a new file. */
+  expectNewFiles(): void {
+    if (this.#listing && !this.#listing.isSlow) this.#listing.freshUntil = 0;
+  }
+
   /** Where a file whose path ends so would be, were it at the top of a root. This needs no listing. */
   guesses(segments: readonly string[]): string[] {
     const tails = segments.map((_segment, index) => segments.slice(index));
@@ -80,8 +86,8 @@ export class Workspace {
   #list(mustBeFresh: boolean): Promise<PathsByName> {
     if (!this.#listing || (mustBeFresh && Date.now() > this.#listing.freshUntil)) {
       const startedAt = Date.now();
-      const listing = { paths: listSourceFiles(this.roots), freshUntil: Infinity };
-      void listing.paths.then(() => (listing.freshUntil = Date.now() + (Date.now() - startedAt) * FRESH_FACTOR));
+      const listing = { paths: listSourceFiles(this.roots), freshUntil: startedAt + LISTING_LIFE_MS, isSlow: false };
+      void listing.paths.then(() => (listing.isSlow = Date.now() - startedAt > QUICK_LISTING_MS));
       this.#listing = listing;
     }
     return this.#listing.paths;

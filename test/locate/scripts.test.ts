@@ -183,6 +183,12 @@ describe('without a map', () => {
     expect(placesIn(reply)).toEqual([2, 4, 5].map((line) => `at site/index.html:${line} | ${lines[line - 1].trim()}`));
   });
 
+  test("a built page's inline script leads to the page that it was built from", async () => {
+    const page = `<!doctype html>\n<h1>Built</h1>\n<p>From a source</p>\n<script>missing();</script>\n`;
+    await writeFiles(root(), { 'web/index.html': page, 'web/dist/index.html': page.replace('\n', '\n<meta name="built">\n') });
+    expect(placesIn((await visit()).reply)).toEqual(['at web/index.html:4 | <script>missing();</script>']);
+  });
+
   test('identical files are not told apart in silence', async () => {
     await writeFiles(root(), { 'one/index.html': PAGE, 'one/main.js': "throw new Error('Which');\n" });
     await cp(join(root(), 'one'), join(root(), 'two'), { recursive: true });

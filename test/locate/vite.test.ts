@@ -105,3 +105,19 @@ test('a monorepo: a base path, a package outside the project, and two apps with 
   ]);
   expect(await inspect({ kind: 'network' })).toContain('/shop/@fs/');
 });
+
+test("plain files and the page itself keep their positions, though Vite adds to them, after a reload too", async () => {
+  const folder = join(agent.runtime.root, 'plain');
+  const first = 'window.fail = () => import.meta.env.NONE.deep;';
+  const button = '<button onclick="fail()">Go</button>';
+  const page = `<html>\n<head>\n<title>Plain</title>\n</head>\n<body>\n${button}\n<script type="module" src="/a.js"></script>`;
+  await writeFiles(folder, { 'index.html': page, 'a.js': `${first}\nimport.meta.hot?.accept();\n` });
+  const server = await serveWithVite(folder, 'dev');
+  onTestFinished(server.close);
+  for (let loads = 0; loads < 2; loads++) {
+    await visit(server.url, 'Go');
+    const reply = await click('Go');
+    expect(reply).toContain(`at plain/a.js:1:${first.indexOf('deep') + 1} | ${first}`);
+    expect(placesIn(reply)[1]).toBe(`from plain/index.html:6 | ${button}`);
+  }
+});

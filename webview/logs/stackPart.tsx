@@ -31,10 +31,10 @@ function Folded({ frames }: { frames: StackLine[] }): VNode {
   );
 }
 
-function frameItem({ name, place }: StackLine, index: number): VNode {
+function frameItem({ place }: StackLine, index: number): VNode {
   return (
     <li key={index}>
-      {name} <SourceLink place={place} />
+      {place.name} <SourceLink place={place} />
       {place.doubt && <span class="muted"> ({DOUBTS[place.doubt]})</span>}
       {place.code && <div class="muted">{place.code}</div>}
     </li>

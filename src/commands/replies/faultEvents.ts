@@ -51,9 +51,9 @@ export function writeEvents(events: readonly TabEvent[]): string[] {
     const { body, places } = event.fault;
     if (places.length > 0) traced++;
     const lines = places.slice(0, traced <= FAULTS_WITH_CALLER ? 2 : 1).map((place, index) => {
-      const whole = formatPlace(place);
-      const written = quoted.has(whole) ? formatPlace({ ...place, code: undefined }) : whole;
-      quoted.add(whole);
+      const key = `${place.file}:${place.line}`;
+      const written = formatPlace(quoted.has(key) ? { ...place, code: undefined } : place);
+      quoted.add(key);
       return `  ${index === 0 ? 'at' : 'from'} ${written}`;
     });
     return [body ? `${event.text} ${body}` : event.text, ...lines].join('\n');

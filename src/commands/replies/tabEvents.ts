@@ -50,7 +50,8 @@ async function eventsOf(tab: Tab, notices: Notice[]): Promise<TabEvent[]> {
   const distinct = new Map<string, Notice>();
   for (const notice of notices) {
     const text = describeNotice(tab, notice);
-    if (text !== undefined && !distinct.has(text)) distinct.set(text, notice);
+    // Of equal ones the last counts, since the page may have been edited and reloaded between them.
+    if (text !== undefined) distinct.set(text, notice);
   }
   const events = [...distinct].map(async ([text, notice]): Promise<TabEvent[]> => {
     if (!isFault(notice)) return [text];

@@ -88,9 +88,9 @@ function Headers({ row, details }: { row: RequestRow; details: Details }): VNode
           ]}
         />
       </Part>
+      <StackPart title="Started at" stack={details.stack} />
       <Side title="Response headers" cookiesTitle="Cookies that the browser refused" side={details.response} />
       <Side title="Request headers" cookiesTitle="Cookies that the browser withheld" side={details.request} />
-      <StackPart title="Started at" stack={details.stack} />
     </>
   );
 }
