@@ -6,11 +6,17 @@ import { writeLicenses } from './scripts/writeLicenses.mjs';
 const debug = process.argv.includes('--debug');
 const shared = { bundle: true, minify: !debug, sourcemap: debug, metafile: true, outdir: 'dist', logLevel: 'warning' };
 
-/** Only a headed session loads the X11 client. */
-const desktopApart = {
-  name: 'desktop-apart',
+/** Large parts that few runs need. Each is loaded from a file of its own, and throws no TillerError. */
+const RARE_FILES = {
+  desktopBundle: 'src/sources/focus/desktopBundle.ts',
+  metricsBundle: 'src/faces/metrics/metricsBundle.ts',
+};
+
+const rareApart = {
+  name: 'rare-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/desktopBundle$/ }, () => ({ path: './desktopBundle.js', external: true }));
+    const filter = new RegExp(`^\\./(${Object.keys(RARE_FILES).join('|')})$`);
+    bundler.onResolve({ filter }, ({ path }) => ({ path: `${path}.js`, external: true }));
   },
 };
 
@@ -25,7 +31,7 @@ const node = {
   supported: { 'dynamic-import': false },
   // The default build of jsonc-parser hides its imports from a bundler.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
-  plugins: [desktopApart],
+  plugins: [rareApart],
 };
 
 const inPage = { ...shared, format: 'iife', target: 'chrome120' };
@@ -49,7 +55,7 @@ const keepApart = {
   },
 };
 
-const editor = { ...node, entryPoints: EDITOR_FILES, plugins: [desktopApart, keepApart] };
+const editor = { ...node, entryPoints: EDITOR_FILES, plugins: [rareApart, keepApart] };
 
 const ui = {
   ...inPage,
@@ -67,7 +73,7 @@ await rm('dist/cache', { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
   build({ ...node, entryPoints: { cliBundle: 'src/cli/cliBundle.ts' } }),
-  build({ ...node, entryPoints: { desktopBundle: 'src/sources/focus/desktopBundle.ts' } }),
+  build({ ...node, entryPoints: RARE_FILES }),
   build({ ...inPage, entryPoints: { errands: 'src/page/errands/main.ts' } }),
   build({ ...inPage, entryPoints: { page: 'src/page/main.ts' }, globalName: 'tiller', footer: { js: 'tiller;' } }),
   build({

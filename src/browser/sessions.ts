@@ -22,6 +22,7 @@ export interface SessionRequest {
 export class Sessions {
   /** A session opened or closed, or one of its tabs changed. */
   readonly onChange = new Emitter();
+  readonly onOpen = new Emitter();
   /** A browser did not start, or ended by itself. The person may have to mend something. */
   readonly onBrowserFailure = new Emitter<TillerError>();
   readonly throwaways: Throwaways;
@@ -213,6 +214,7 @@ export class Sessions {
     const { id, creator, profile } = session;
     this.#open.set(id, session);
     this.#host.log.info('Session opened', { session: id, caller: creator.name, profile });
+    this.onOpen.emit();
     this.onChange.emit();
     return session;
   }

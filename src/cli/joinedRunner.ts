@@ -1,12 +1,12 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import type { Reply } from '../commands/command';
-import { RUN_METHOD } from '../faces/mcp/joinProtocol';
+import { PROGRESS_METHOD, RUN_METHOD } from '../faces/mcp/joinProtocol';
 import { streamTransport } from '../faces/mcp/streamTransport';
 import { ERROR_STATUS, TillerError, type ErrorCode } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
 import { leaveRuntime, type JoinedRuntime } from '../runtime/joinRuntime';
-import type { ToolRunner } from './toolRunner';
+import type { OnProgress, ToolRunner } from './toolRunner';
 
 const replySchema = z.object({
   text: z.string(),
@@ -20,7 +20,7 @@ const outcomeSchema = z.union([
   z.object({ failure: z.object({ code: codeSchema, message: z.string() }) }),
 ]);
 
-export async function joinedRunner(runtime: JoinedRuntime, log: Logger): Promise<ToolRunner> {
+export async function joinedRunner(runtime: JoinedRuntime, log: Logger, onProgress: OnProgress): Promise<ToolRunner> {
   const { socket } = runtime;
   const transport = streamTransport(socket, socket, log);
   const waiting = new Map<unknown, (answer: JSONRPCMessage | undefined) => void>();
@@ -28,6 +28,7 @@ export async function joinedRunner(runtime: JoinedRuntime, log: Logger): Promise
   let lastId = 0;
   transport.onmessage = (message) => {
     if (!('method' in message)) waiting.get(message.id)?.(message);
+    else if (message.method === PROGRESS_METHOD) onProgress(String(message.params?.message));
   };
   transport.onclose = () => socket.destroy();
   await transport.start();

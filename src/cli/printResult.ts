@@ -22,6 +22,10 @@ function printLine(line: string): Promise<void> {
   });
 }
 
+export function printProgress(message: string): void {
+  console.error(withoutControls(message));
+}
+
 /** Says why a command failed, and fails the process. A signal's exit code stays. */
 export function printFailure(thrown: unknown): void {
   const { code, message } = toTillerError(thrown);

@@ -1,9 +1,11 @@
 import { Command } from 'commander';
+import { LOAD_STAGES } from '../browser/loadState';
 import { INSTRUCTIONS } from '../commands/instructions';
 import { VERSION } from '../protocol/version';
 import { doctorCommand } from './doctorCommand';
 import { installBrowserCommand } from './installBrowserCommand';
 import { addOptionFlags } from './optionFlags';
+import type { PageCommandName } from './pageCommands';
 import { printFailure } from './printResult';
 import { profilesCommand } from './profilesCommand';
 
@@ -26,11 +28,23 @@ function createProgram(): Command {
     )
     .action(async (_flags: unknown, command: Command) => (await import('./mcpCommand')).mcp(command));
 
-  addOptionFlags(program.command('read').option('--json', 'Print one JSON object.'))
-    .description('Print a page as Markdown, from a throw-away session.')
-    .argument('<url>', 'Such as https://example.com/docs, example.com or localhost:5173.')
-    .action(async (url: string, _flags: unknown, command: Command) =>
-      (await import('./readCommand')).read(url, command),
+  pageCommand(program, 'read', 'Print a page as Markdown').option('--full-page', 'With its menus, header and footer.');
+  pageCommand(program, 'snapshot', 'Print a page as an agent sees it').option('--interactive', 'Controls only.');
+  pageCommand(program, 'screenshot', 'Save a picture of a page')
+    .option('-o, --out <file>', 'A .png or .jpg file. By default a new one in this folder.')
+    .option('--full-page', 'The whole page, not only the viewport.');
+  pageCommand(program, 'pdf', 'Save a page as it prints').option(
+    '-o, --out <file>',
+    'A .pdf file. By default a new one in this folder.',
+  );
+
+  addOptionFlags(program.command('call').option('--json', 'Print one JSON object.'))
+    .description('Call one tool, and print its reply.')
+    .argument('<tool>', 'Such as browser_extract, or just extract.')
+    .argument('[input...]', 'name=value pairs, one JSON object, or - for JSON on standard input.')
+    .option('--open <url>', 'Open this page first.')
+    .action(async (tool: string, args: string[], _flags: unknown, command: Command) =>
+      (await import('./callCommand')).callTool(tool, args, command),
     );
 
   program
@@ -39,6 +53,20 @@ function createProgram(): Command {
     .action(() => console.log(INSTRUCTIONS));
 
   return program.addCommand(doctorCommand()).addCommand(installBrowserCommand()).addCommand(profilesCommand());
+}
+
+function pageCommand(program: Command, name: PageCommandName, description: string): Command {
+  const subcommand = program
+    .command(name)
+    .description(`${description}, from a throw-away session.`)
+    .argument('<url>', 'Such as https://example.com/docs, example.com or localhost:5173.')
+    .option('--json', 'Print one JSON object.')
+    .option('--device <name>', 'Such as "iPhone 15".')
+    .option('--wait-for <text>', 'Wait until the page shows this text.')
+    .option('--wait-until <stage>', `One of ${LOAD_STAGES.join(', ')}.`);
+  return addOptionFlags(subcommand).action(async (url: string, _flags: unknown, command: Command) =>
+    (await import('./pageCommands')).runPageCommand(name, url, command),
+  );
 }
 
 export async function runProgram(argv: string[]): Promise<void> {

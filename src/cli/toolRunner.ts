@@ -7,9 +7,12 @@ import { cliHost } from './cliHost';
 import { joinRequest } from './joinRequest';
 import { untilSignal } from './lifetime';
 import { optionsOf } from './optionFlags';
+import { printProgress } from './printResult';
 
 /** Calls a tool, and throws its `TillerError`. */
 export type RunTool = (name: string, input?: Record<string, unknown>) => Promise<Reply>;
+
+export type OnProgress = (message: string) => void;
 
 /** One caller's way to the tools. Closing it closes the sessions that it made. */
 export interface ToolRunner {
@@ -18,9 +21,9 @@ export interface ToolRunner {
 }
 
 /** Lends a command the tools of this folder's runtime, or else of its own, and leaves no session behind. */
-export async function withTools<Result>(command: Command, work: (run: RunTool) => Promise<Result>): Promise<Result> {
+export async function withTools<Result>(command: Command, work: (run: RunTool) => Promise<Result>, { showsProgress } = { showsProgress: true }): Promise<Result> {
   const signalled = untilSignal();
-  const runner = await openRunner(command);
+  const runner = await openRunner(command, showsProgress ? printProgress : () => undefined);
   const interrupted = signalled.then((exitCode) => {
     process.exitCode = exitCode;
     throw new TillerError('cancelled', 'The command was interrupted.');
@@ -32,12 +35,12 @@ export async function withTools<Result>(command: Command, work: (run: RunTool) =
   }
 }
 
-async function openRunner(command: Command): Promise<ToolRunner> {
+async function openRunner(command: Command, onProgress: OnProgress): Promise<ToolRunner> {
   const { options, log } = optionsOf(command);
   const request = joinRequest(command, options);
   const joined = request && (await joinRuntime(request, log));
-  if (joined) return (await import('./joinedRunner')).joinedRunner(joined, log);
+  if (joined) return (await import('./joinedRunner')).joinedRunner(joined, log, onProgress);
   // A session that opens and closes is a server's news, and only noise beside one command's output.
   const quietLog: Logger = { ...log, info: (message, fields) => log.debug(message, fields) };
-  return (await import('./ownRunner')).ownRunner(options, cliHost(quietLog));
+  return (await import('./ownRunner')).ownRunner(options, cliHost(quietLog), onProgress);
 }

@@ -6,6 +6,7 @@ import { hasCode, TillerError } from '../protocol/errors';
 import { admitPath, admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
 import { defineTabCommand } from './command';
+import { arrivalOutput } from './outputs/contentOutputs';
 import { changesReply, type ChangesFraming } from './replies/changesReply';
 import { describeRequest } from './replies/tabEvents';
 
@@ -26,6 +27,7 @@ export const browserAct = defineTabCommand({
     steps: z.array(stepSchema).min(1).max(MAX_STEPS),
     promptText: z.string().optional(),
   },
+  output: () => ({ ...arrivalOutput(), closed: z.boolean().optional() }),
   async run(call, input) {
     const { turn } = call;
     const steps = input.steps.map((step) => ({ promptText: input.promptText, ...step }));

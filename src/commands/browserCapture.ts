@@ -10,6 +10,7 @@ import { TillerError } from '../protocol/errors';
 import { saveNewFile } from '../store/saveNewFile';
 import { admitPath } from './admit';
 import { defineCommand, tabAddress, type Reply } from './command';
+import { captureOutput } from './outputs/contentOutputs';
 import { pagedReply } from './replies/pageReply';
 
 const FORMATS = ['jpeg', 'png', 'pdf'] as const;
@@ -36,6 +37,7 @@ export const browserCapture = defineCommand({
     path: z.string().optional().describe('Save to this new workspace file instead'),
     ...tabAddress,
   },
+  output: captureOutput,
   async run(call, { ref, fullPage = false, marks = false, format: asked, path, ...address }) {
     const format = formatFor(asked, path);
     if (ref !== undefined && fullPage) throw new TillerError('invalid_input', 'Give either a ref or fullPage.');

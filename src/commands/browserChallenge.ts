@@ -10,6 +10,7 @@ import { tabToAwait } from './challenge/tabToAwait';
 import { askPerson, notifyPerson } from './challenge/tellPerson';
 import { waitReply } from './challenge/waitReply';
 import { defineCommand, tabAddress, type Call, type Reply } from './command';
+import { arrivalOutput } from './outputs/contentOutputs';
 import { refuseUnused } from './refuseUnused';
 
 const MAX_REASON_LENGTH = 300;
@@ -27,6 +28,7 @@ export const browserChallenge = defineCommand({
     timeoutMs: z.int().min(1).optional(),
     ...tabAddress,
   },
+  output: () => ({ ...arrivalOutput(), isWall: z.boolean().optional(), outcome: z.string().optional() }),
   async run(call, input) {
     const { action, timeoutMs, session: sessionId, tab: tabId } = input;
     refuseUnused(input, action, [...INPUTS_OF_ACTION[action], 'session', 'tab'], ['reason', 'timeoutMs']);

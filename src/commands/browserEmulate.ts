@@ -10,6 +10,7 @@ import { defineTabCommand } from './command';
 import { emulationReply } from './emulate/emulationReply';
 import { parseCredentials, parseLocale, parsePosition, parseTimezone, parseViewport } from './emulate/parseSettings';
 import { headerLinesInput, parseHeaders } from './headerInput';
+import { emulationOutput } from './outputs/stateOutputs';
 import { siteOf } from './siteOf';
 
 const MAX_ORIGINS = 100;
@@ -41,6 +42,7 @@ export const browserEmulate = defineTabCommand({
     "Set the tab's environment until reset; no reload. permissions, headers and credentials bind to origin (default: the page's).",
   effect: 'write',
   input,
+  output: emulationOutput,
   async run({ turn }, given) {
     const { tab } = turn;
     const { emulation, session } = tab;

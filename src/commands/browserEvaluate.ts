@@ -4,6 +4,7 @@ import { evaluate } from '../browser/evaluate/evaluate';
 import { targetOfRef } from '../browser/target';
 import { TillerError } from '../protocol/errors';
 import { defineTabCommand } from './command';
+import { pageOutput } from './outputs/contentOutputs';
 import { continuedReply, pagedReply, paging } from './replies/pageReply';
 import { NO_RESULT, scriptError } from './replies/scriptError';
 import { takeEvents } from './replies/tabEvents';
@@ -22,6 +23,7 @@ export const browserEvaluate = defineTabCommand({
     timeoutMs: z.int().min(1).optional(),
     ...paging,
   },
+  output: () => ({ ...pageOutput(), result: z.string().optional(), value: z.unknown().optional() }),
   async run({ turn, host, options }, { expression, ref, timeoutMs = options.scriptTimeoutMs, maxChars, cursor }) {
     const { tab } = turn;
     const framing = { maxChars, isSamePlace: true, field: 'result' };

@@ -3,6 +3,7 @@ import { TillerError } from '../protocol/errors';
 import { defineTabCommand } from './command';
 import { extractionReply } from './extract/extractionReply';
 import { extractAs, fieldOf, FORMATS } from './extract/formats';
+import { extractionOutput } from './outputs/contentOutputs';
 import { continuedReply, paging } from './replies/pageReply';
 
 export const browserExtract = defineTabCommand({
@@ -18,6 +19,7 @@ export const browserExtract = defineTabCommand({
     url: z.string().optional(),
     ...paging,
   },
+  output: extractionOutput,
   async run(call, { format = 'markdown', ref, fullPage, url, maxChars, cursor }) {
     const field = fieldOf(format);
     if (cursor !== undefined) return continuedReply(call.turn.tab, cursor, { maxChars, field });

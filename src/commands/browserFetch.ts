@@ -18,6 +18,7 @@ import { defineTabCommand, type Reply, type TabCall } from './command';
 import { BROWSERS_HEADER, headerLinesInput, parseHeaders } from './headerInput';
 import { bodyText, headerLines, textOf } from './inspect/httpText';
 import { entryOf } from './inspect/listing';
+import { fetchOutput } from './outputs/stateOutputs';
 import { continuedReply, pagedReply, paging } from './replies/pageReply';
 
 const RELATIVE_URL = /^(\.{0,2}\/|\?)/;
@@ -49,6 +50,7 @@ export const browserFetch = defineTabCommand({
     "HTTP request with the browser's cookies, free of CORS. id replays one from browser_inspect, with your changes.",
   effect: 'consequential',
   input,
+  output: fetchOutput,
   async run(call, given) {
     const { turn } = call;
     const { maxChars, cursor } = given;

@@ -8,6 +8,7 @@ import { consoleReply, messageReply } from './inspect/consoleReply';
 import { downloadsReply } from './inspect/downloadsReply';
 import { networkReply } from './inspect/networkReply';
 import { requestReply } from './inspect/requestReply';
+import { logOutput } from './outputs/stateOutputs';
 import { refuseUnused } from './refuseUnused';
 import { continuedReply, paging } from './replies/pageReply';
 
@@ -43,6 +44,7 @@ export const browserInspect = defineTabCommand({
     type: filter.optional().describe('fetch, document…'),
     ...paging,
   },
+  output: logOutput,
   async run({ turn, host }, input) {
     const { tab } = turn;
     const { kind, id, maxChars, cursor } = input;

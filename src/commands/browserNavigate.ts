@@ -8,6 +8,7 @@ import { admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
 import { defineCommand, tabAddress, type Call } from './command';
 import { openedPdfReply } from './extract/readerReply';
+import { arrivalOutput } from './outputs/contentOutputs';
 import { snapshotReply } from './replies/snapshotReply';
 
 export const browserNavigate = defineCommand({
@@ -22,6 +23,7 @@ export const browserNavigate = defineCommand({
     waitUntil: z.enum(LOAD_STAGES).optional(),
     ...tabAddress,
   },
+  output: () => ({ ...arrivalOutput(), status: z.int().optional(), isLoading: z.boolean() }),
   async run(call, { url, action, waitUntil, ...address }) {
     // Admitted first, so that a refused address starts no browser.
     const where = await destinationOf(call, url, action);

@@ -7,6 +7,7 @@ import { TillerError } from '../protocol/errors';
 import { admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
 import { defineCommand, tabAddress, type Call, type Reply, type TabAddress } from './command';
+import { tabOutput } from './outputs/stateOutputs';
 import { snapshotReply } from './replies/snapshotReply';
 import { describeTab, summariseTab } from './replies/tabEvents';
 import { untrusted } from './replies/untrusted';
@@ -22,6 +23,7 @@ export const browserPage = defineCommand({
     url: z.string().optional(),
     ...tabAddress,
   },
+  output: tabOutput,
   async run(call, { action, url, ...address }) {
     if (action === 'open') return open(call, address, url);
     if (url !== undefined) throw new TillerError('invalid_input', `${action} takes no url. Give a tab, such as t2.`);

@@ -5,6 +5,7 @@ import type { Tab } from '../browser/tab';
 import type { Turn } from '../browser/turn';
 import { TillerError } from '../protocol/errors';
 import { defineTabCommand, type Reply } from './command';
+import { pageOutput } from './outputs/contentOutputs';
 import { continuedReply, pagedReply, paging } from './replies/pageReply';
 import { NO_RESULT, scriptError } from './replies/scriptError';
 import { takeEvents } from './replies/tabEvents';
@@ -35,6 +36,7 @@ export const browserPageTools = defineTabCommand({
       .describe('JSON'),
     ...paging,
   },
+  output: () => ({ ...pageOutput(), tools: z.array(z.looseObject({ name: z.string() })).optional(), output: z.unknown().optional() }),
   async run({ turn, options }, { name, input, maxChars, cursor }) {
     if (!options.pageTools) {
       throw new TillerError('forbidden', 'Page tools are off. Ask the user to set pageTools (--page-tools).');

@@ -3,6 +3,7 @@ import { awaitHandBack } from '../browser/control/untilControl';
 import type { Session } from '../browser/session';
 import { TillerError } from '../protocol/errors';
 import { defineCommand, type Call, type Reply } from './command';
+import { sessionOutput } from './outputs/stateOutputs';
 import { summariseTab } from './replies/tabEvents';
 
 export const browserSession = defineCommand({
@@ -17,6 +18,7 @@ export const browserSession = defineCommand({
     headed: z.boolean().optional(),
     session: z.string().optional(),
   },
+  output: sessionOutput,
   async run(call, { action, profile, headed, session: id }) {
     const { sessions, caller } = call;
     switch (action) {

@@ -7,6 +7,7 @@ import { ignoreDialogOpen, type Turn } from '../browser/turn';
 import { TillerError } from '../protocol/errors';
 import { defineTabCommand, type Reply } from './command';
 import { readerReply } from './extract/readerReply';
+import { arrivalOutput, markdownOutput } from './outputs/contentOutputs';
 import { changesReply } from './replies/changesReply';
 import { lookAtTab } from './replies/lookAtTab';
 import { continuedReply, pagedReply, pageReply, paging } from './replies/pageReply';
@@ -34,6 +35,7 @@ export const browserSnapshot = defineTabCommand({
     ref: z.string().optional().describe('Only this part'),
     ...paging,
   },
+  output: () => ({ ...arrivalOutput(), ...markdownOutput(), matches: z.int().optional() }),
   async run(call, { mode = 'full', find, ref, maxChars, cursor }) {
     const { turn } = call;
     if (cursor !== undefined) return continuedReply(turn.tab, cursor, { maxChars });

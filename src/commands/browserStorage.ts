@@ -4,6 +4,7 @@ import { Errands } from '../browser/errands';
 import { WebStorage } from '../browser/storage/webStorage';
 import { TillerError } from '../protocol/errors';
 import { defineTabCommand } from './command';
+import { storageOutput } from './outputs/stateOutputs';
 import { refuseUnused } from './refuseUnused';
 import { continuedReply, paging } from './replies/pageReply';
 import { cookieAttributes, getEntries, KINDS, removeEntries, setEntry } from './storage/entries';
@@ -38,6 +39,7 @@ export const browserStorage = defineTabCommand({
     path: z.string().optional(),
     ...paging,
   },
+  output: storageOutput,
   async run(call, input) {
     const { turn } = call;
     const { action, maxChars, cursor } = input;

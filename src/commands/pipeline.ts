@@ -4,6 +4,7 @@ import { announceTabUse } from '../browser/live/tabUse';
 import type { Session } from '../browser/session';
 import { Turn } from '../browser/turn';
 import { PERSON, type Caller } from '../protocol/caller';
+import { Emitter } from '../protocol/emitter';
 import { TillerError, toTillerError } from '../protocol/errors';
 import { ActivityLog, type CallTrace } from './activity/activityLog';
 import type { Call, Command, Reply, Services, TabAddress } from './command';
@@ -22,19 +23,23 @@ type News = () => string | undefined;
 /** The only way to a command, for every face. It throws nothing but `TillerError`. */
 export class Pipeline {
   readonly activity: ActivityLog;
+  /** `outcome` is `ok` or an error's code. */
+  readonly onCallEnd = new Emitter<{ command: string; outcome: string; ms: number }>();
+  readonly commands: readonly Command[];
   readonly #services: Services;
   readonly #commands: ReadonlyMap<string, Command>;
   readonly #queue = new TabQueue();
 
   constructor(services: Services, commands: readonly Command[]) {
     this.activity = new ActivityLog(services.options.token === undefined ? [] : [services.options.token]);
+    this.commands = commands;
     this.#services = services;
     this.#commands = new Map(commands.map((command) => [command.name, command]));
   }
 
   /** The commands that agents may call. */
   get tools(): Command[] {
-    return [...this.#commands.values()].filter((command) => !command.ownerOnly && !command.isQuick);
+    return this.commands.filter((command) => !command.ownerOnly && !command.isQuick);
   }
 
   async run(caller: Caller, name: string, input: unknown, options: CallOptions = {}): Promise<Reply> {
@@ -59,7 +64,9 @@ export class Pipeline {
       if (error.code === 'internal') log.error('A call failed unexpectedly', { command: name, error: error.message });
       throw error;
     } finally {
-      log.debug('Call', { command: name, caller: caller.name, outcome, ms: Math.round(performance.now() - startedAt) });
+      const ms = performance.now() - startedAt;
+      log.debug('Call', { command: name, caller: caller.name, outcome, ms: Math.round(ms) });
+      this.onCallEnd.emit({ command: name, outcome, ms });
     }
   }
 

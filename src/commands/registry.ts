@@ -14,6 +14,8 @@ import { browserSnapshot } from './browserSnapshot';
 import { browserStorage } from './browserStorage';
 import type { Command } from './command';
 import { PANEL_COMMANDS } from './panel/panelCommands';
+import { QUICK_COMMANDS } from './quick/quickCommands';
+import { whoami } from './quick/whoami';
 
 /** Every command. MCP tools, REST routes and the reference are derived from this list. */
 export const COMMANDS: readonly Command[] = [
@@ -36,6 +38,9 @@ export const COMMANDS: readonly Command[] = [
   browserSession,
   // Asking the person
   browserChallenge,
+  // One page in a throw-away session, for scripts
+  ...QUICK_COMMANDS,
+  whoami,
   // A person's, through the live view
   ...PANEL_COMMANDS,
 ];

@@ -33,6 +33,8 @@ export const optionsSchema = z.object({
     .describe('The size of new tabs, as WIDTHxHEIGHT.'),
   dashboard: z.boolean().default(true).describe("Serve /dashboard. The editor's panel works without it."),
   pictureQuality: z.int().min(10).max(100).default(80).describe("The live picture's JPEG quality, from 10 to 100."),
+  metrics: z.boolean().default(false).describe('Serve counts and times of calls at /metrics. Nothing is sent anywhere.'),
+  spareBrowser: z.boolean().default(true).describe('After a quick action, keep a fresh browser ready for the next.'),
   maxSessions: z.int().min(1).max(1000).default(8).describe('How many sessions may be open at once.'),
   maxChars: z
     .int()

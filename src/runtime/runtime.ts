@@ -1,6 +1,7 @@
 import { CdpGateway } from '../faces/cdp/cdpGateway';
 import { joinFace } from '../faces/mcp/joinFace';
 import { McpHttpFace } from '../faces/mcp/mcpHttpFace';
+import { metricsFace } from '../faces/metrics/metricsFace';
 import { restFace } from '../faces/rest/restFace';
 import { dashboardFace } from '../faces/ui/dashboardFace';
 import { Problems } from '../locate/problems';
@@ -38,6 +39,7 @@ export function runtimeOn(listener: Listener, options: Options, host: Host): Run
   listener.router.mount(new McpHttpFace(core));
   listener.router.mount(joinFace(core));
   listener.router.mount(restFace(core));
+  listener.router.mount(metricsFace(core));
   listener.router.mount(gateway);
   if (options.dashboard) listener.router.mount(dashboardFace(core, listener.tokens));
 

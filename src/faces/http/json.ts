@@ -22,7 +22,8 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
     return JSON.parse(text);
   } catch {
     // The parser's own message quotes the body, which may hold a secret.
-    throw new TillerError('invalid_input', 'The request body is not valid JSON. Check its quotes and commas.');
+    const place = (await import('./placeOfFault')).placeOfFault(text);
+    throw new TillerError('invalid_input', `The request body is not valid JSON${place}. Check its quotes and commas.`);
   }
 }
 

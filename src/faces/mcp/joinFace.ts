@@ -3,9 +3,9 @@ import { TillerError, toTillerError } from '../../protocol/errors';
 import type { Backend } from '../backend';
 import type { Face, Upgrade } from '../http/face';
 import type { Identity } from '../http/tokens';
-import { COMMAND_CALLER_NAME, JOIN_PATH, JOIN_PROTOCOL, RUN_METHOD } from './joinProtocol';
+import { COMMAND_CALLER_NAME, JOIN_PATH, JOIN_PROTOCOL, PROGRESS_METHOD, RUN_METHOD } from './joinProtocol';
 
-/** Serves the commands that join this runtime: `tiller mcp` and `tiller read`. */
+/** Serves the commands that join this runtime: `tiller mcp`, `tiller read` and the like. */
 export function joinFace(backend: Backend): Face {
   return {
     upgrades: [{ path: JOIN_PATH, isPublic: false, handle: (upgrade, identity) => join(backend, upgrade, identity) }],
@@ -36,10 +36,13 @@ async function join(backend: Backend, { request, socket, head, url }: Upgrade, i
     method: z.literal(RUN_METHOD),
     params: z.object({ name: z.string(), input: z.unknown() }),
   });
+  // A command that has gone needs no news.
+  const onProgress = (message: string): void =>
+    void connection.server.notification({ method: PROGRESS_METHOD, params: { message } }).catch(() => undefined);
   connection.server.setRequestHandler(runRequest, async ({ params }, { signal }) => {
     try {
       const caller = { ...connection.caller, name: COMMAND_CALLER_NAME };
-      return { reply: await backend.pipeline.run(caller, params.name, params.input, { signal }) };
+      return { reply: await backend.pipeline.run(caller, params.name, params.input, { signal, onProgress }) };
     } catch (error) {
       const { code, message } = toTillerError(error);
       return { failure: { code, message } };

@@ -8,5 +8,8 @@ export const JOIN_PROTOCOL = 'tiller-join/1';
 /** Like `tools/call`, but its result is `{ reply }` with the structured data, or `{ failure: { code, message } }`. */
 export const RUN_METHOD = 'tiller/run';
 
+/** A notification, with the `message` of a call that is being run. */
+export const PROGRESS_METHOD = 'tiller/progress';
+
 /** What a person sees as the maker of a command's session. */
 export const COMMAND_CALLER_NAME = 'tiller command';

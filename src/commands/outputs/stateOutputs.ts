@@ -1,0 +1,82 @@
+import * as z from 'zod';
+import { arrivalOutput, pageOutput } from './contentOutputs';
+
+// The structured fields of replies about sessions, tabs, logs and settings. Which are there depends on the action.
+
+const optionally = (shape: z.ZodRawShape): z.ZodRawShape => z.object(shape).partial().shape;
+const anyObject = (): z.ZodType => z.record(z.string(), z.unknown());
+
+function tabsOutput(): z.ZodType {
+  const flags = optionally({ selected: z.boolean(), heldByPerson: z.boolean() });
+  return z.array(z.object({ id: z.string(), url: z.string(), title: z.string(), ...flags }));
+}
+
+export function sessionOutput(): z.ZodRawShape {
+  const session = {
+    id: z.string(),
+    browser: z.string(),
+    profile: z.string().optional(),
+    headed: z.boolean(),
+    createdAt: z.iso.datetime(),
+    createdBy: z.string(),
+    tabs: tabsOutput(),
+  };
+  return optionally({ ...session, cdpUrl: z.string(), closed: z.boolean(), sessions: z.array(z.object(session)) });
+}
+
+export function tabOutput(): z.ZodRawShape {
+  return { ...arrivalOutput(), tabs: tabsOutput().optional() };
+}
+
+export function logOutput(): z.ZodRawShape {
+  const message = z.looseObject({ id: z.int(), source: z.string(), level: z.string(), text: z.string(), at: z.number() });
+  const request = z.looseObject({
+    id: z.int(),
+    method: z.string(),
+    url: z.string(),
+    type: z.string(),
+    ...optionally({ status: z.int(), failure: z.string(), durationMs: z.number() }),
+  });
+  const download = z.looseObject({ id: z.int(), name: z.string(), state: z.string(), path: z.string().optional() });
+  return optionally({
+    ...pageOutput(),
+    message,
+    messages: z.array(message),
+    request,
+    requests: z.array(request),
+    downloads: z.array(download),
+    lastId: z.int().describe('Pass it as `after` to get only newer entries.'),
+    dropped: z.int().describe('How many of the oldest entries the full log has let go.'),
+  });
+}
+
+export function fetchOutput(): z.ZodRawShape {
+  const body = optionally({ body: z.string(), bodyBase64: z.string() });
+  const headers = z.record(z.string(), z.string());
+  return { ...pageOutput(), response: z.object({ id: z.int(), status: z.int(), url: z.string(), headers, ...body }).optional() };
+}
+
+export function storageOutput(): z.ZodRawShape {
+  return optionally({
+    ...pageOutput(),
+    cookies: z.union([z.array(anyObject()), z.int()]).describe('The cookies, or how many were saved or imported.'),
+    storage: z.array(anyObject()),
+    state: anyObject().describe("In Playwright's storageState format."),
+    path: z.string(),
+    origins: z.int(),
+    expired: z.int(),
+    refused: z.array(z.string()),
+    removed: z.int(),
+  });
+}
+
+export function emulationOutput(): z.ZodRawShape {
+  const text = z.string();
+  return optionally({
+    ...{ session: text, tab: text, device: text, locale: text, timezone: text, geolocation: text },
+    ...{ media: text, colorScheme: text, offline: z.boolean(), reducedMotion: z.boolean() },
+    viewport: z.object({ width: z.int(), height: z.int() }),
+    origins: z.array(z.object({ origin: text, headers: z.array(text), user: text.optional() })),
+    permissions: z.record(text, z.array(text)),
+  });
+}
