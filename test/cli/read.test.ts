@@ -16,14 +16,14 @@ const ARTICLE = `<title>Tides</title><h1>Tides</h1><p id="sum"></p><script>sum.t
 let tiller: TestRuntime;
 let site: Awaited<ReturnType<typeof startSite>>;
 beforeAll(async () => {
-  [tiller, site] = await Promise.all([startTestRuntime({ profile: 'work' }), startSite()]);
+  [tiller, site] = await Promise.all([startTestRuntime({ profile: 'work', spareBrowser: false }), startSite()]);
 });
 afterAll(async () => {
   site.close();
   await tiller.close();
 });
 afterEach(async () => {
-  expect(await readdir(join(tiller.dataDir, 'sessions')).catch(() => [])).toEqual([]);
+  await expect.poll(() => readdir(join(tiller.dataDir, 'sessions')).catch(() => [])).toEqual([]);
 });
 
 const joinedPlace = () => ({ dataDir: tiller.dataDir, cwd: tiller.root });
