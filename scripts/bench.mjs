@@ -6,6 +6,7 @@ const PARTS = {
   loop: async () => (await import('./bench/loop.mjs')).measureLoop(),
   scale: async () => (await import('./bench/scale.mjs')).measureScale(),
   live: async () => (await import('./bench/liveView.mjs')).measureLiveView(),
+  quick: async () => (await import('./bench/quick.mjs')).measureQuick(),
   activation: async () => (await import('./bench/activation.mjs')).measureActivation(),
 };
 

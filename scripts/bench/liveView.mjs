@@ -1,15 +1,9 @@
 // The live view as a person gets it: `tiller serve`, and its dashboard in a second browser on the same machine.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import { importSource } from '../generate/importSource.mjs';
-import { PROJECT_DIR } from '../run.mjs';
 import { median, withSite } from './measure.mjs';
+import { withTiller } from './serve.mjs';
 
 const WARM_UP_MS = 1000;
 const COUNT_MS = 5000;
@@ -63,7 +57,7 @@ export async function measureLiveView() {
   const viewer = await chromium.launch({ executablePath, args: OFFLINE });
   try {
     return await withSite(answer, (origin) =>
-      withDashboard(executablePath, async (dashboardUrl) => {
+      withTiller(async ({ dashboardUrl }) => {
         const rows = {};
         for (const [name, { path, deviceScaleFactor }] of Object.entries(CASES)) {
           const page = await viewer.newPage({ viewport: { width: 1280, height: 860 }, deviceScaleFactor });
@@ -105,30 +99,4 @@ async function measureCase(page, url) {
     inputToPictureMs: Math.round(median(delays)),
     ninetiethPercentileMs: Math.round(delays[Math.ceil(PRESSES * 0.9) - 1]),
   };
-}
-
-/** Starts `tiller serve` in a folder of its own, lends the dashboard's address, and ends it. */
-async function withDashboard(browser, use) {
-  const folder = await mkdtemp(join(tmpdir(), 'tiller-bench-'));
-  const flags = ['--port', '0', '--executable-path', browser, '--data-dir', folder, '--allowed-hosts', '127.0.0.1'];
-  if (process.getuid?.() === 0) flags.push('--allow-root');
-  const server = spawn(
-    process.execPath,
-    [join(PROJECT_DIR, 'dist/cli.js'), 'serve', ...flags, '--log-level', 'error'],
-    {
-      cwd: folder,
-      stdio: ['ignore', 'pipe', 'inherit'],
-    },
-  );
-  const exited = once(server, 'exit');
-  try {
-    for await (const line of createInterface(server.stdout)) {
-      if (line.includes('/dashboard#')) return await use(line);
-    }
-    throw new Error("tiller serve ended before it printed the dashboard's address.");
-  } finally {
-    server.kill();
-    await exited;
-    await rm(folder, { recursive: true, force: true, maxRetries: 5 });
-  }
 }

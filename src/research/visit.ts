@@ -20,11 +20,16 @@ export interface Arrival {
 export async function visit(turn: Turn, url: URL, waitUntil?: LoadStage): Promise<Arrival> {
   const { tab, options } = turn;
   await navigate(turn, url, waitUntil);
+  const wasInterrupted = tab.dialog !== undefined;
   const stage = waitUntil ?? 'domcontentloaded';
   const isThere = (): boolean => tab.notices.has('download') || tab.load.hasReached(stage);
-  const patienceMs = waitUntil && !tab.dialog ? 0 : options.navigationTimeoutMs;
+  const patienceMs = waitUntil && !wasInterrupted ? 0 : options.navigationTimeoutMs;
   if (!(await pastDialogs(turn, () => turn.until(isThere, patienceMs)))) {
     throw new TillerError('timeout', `${tab.url} did not finish loading. Try again, or raise navigationTimeoutMs.`);
+  }
+  // The dialog ended the wait for what the page loads.
+  if (wasInterrupted) {
+    await pastDialogs(turn, () => turn.until(() => tab.load.hasReached('load'), options.settleTimeoutMs));
   }
   const status = statusOfPage(tab);
   if (status !== undefined && status >= 400) {

@@ -11,7 +11,8 @@ let site: Awaited<ReturnType<typeof startSite>>;
 let api: Awaited<ReturnType<typeof openApiClient>>;
 let url: string;
 
-const quick = async (action: string, input: object = {}) => (await api.send('POST', `/v1/${action}`, { url, ...input })).body;
+const quick = async (action: string, input: object = {}) =>
+  (await api.send('POST', `/v1/${action}`, { url, ...input })).body;
 const browsersOf = ({ dataDir }: TestRuntime) => readdir(join(dataDir, 'sessions'));
 const fetchFile = (action: string, input: object) =>
   fetch(`${tiller.origin}/v1/${action}`, {
@@ -73,7 +74,10 @@ test('a screenshot and a PDF come as files, or as JSON on request', async () => 
   const saved = site.route('/saved', (_request, response) => {
     response.writeHead(200, { 'content-disposition': 'attachment; filename=tides.pdf' }).end(pdf);
   });
-  expect(await quick('markdown', { url: saved })).toMatchObject({ url: saved, markdown: expect.stringContaining('Sum 42') });
+  expect(await quick('markdown', { url: saved })).toMatchObject({
+    url: saved,
+    markdown: expect.stringContaining('Sum 42'),
+  });
   expect(api.unused(/^\/v1\/(markdown|snapshot|content|access|links|screenshot|pdf)/)).toEqual([]);
 });
 
@@ -96,13 +100,18 @@ test('nothing passes from one action to the next', async () => {
 });
 
 test('one browser is kept ready, out of sight, and the next action takes that one', async () => {
-  const opened = () => tiller.logLines.flatMap((line) => /Session opened.*session=(\w+)/.exec(line)?.[1] ?? []);
-  const unused = async () => (await browsersOf(tiller)).filter((folder) => !opened().some((id) => folder.includes(id)));
+  const used: string[] = [];
+  onTestFinished(
+    tiller.sessions.onOpen.on(() => used.push(...tiller.sessions.all.map(({ browser }) => browser.filesDir))),
+  );
+  await quick('links');
+  const unused = async () => (await browsersOf(tiller)).filter((folder) => !used[0].includes(folder));
+  await expect.poll(async () => (await browsersOf(tiller)).some((folder) => used[0].includes(folder))).toBe(false);
   await expect.poll(unused).toHaveLength(1);
   const [ready] = await unused();
   expect((await tiller.rest('GET', '/v1/sessions', undefined, tiller.ownerToken)).body.sessions).toEqual([]);
   await quick('links');
-  expect(ready).toContain(opened().at(-1));
+  expect(used[1]).toContain(ready);
 });
 
 test('more actions than sessions wait their turn, and each gets its own page', async () => {

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import type { PageDocument } from '../pageDocument';
+import { withFrameworkHandlers } from './frameworkListeners';
 import { handlerSources } from './handlerSources';
 import { withNodes } from './lendNodes';
-import { REACT_ROOT_EVENTS, reactListeners } from './reactListeners';
 
 type Listener = Protocol.DOMDebugger.EventListener;
 /** A framework's handler has no place in a script that the browser knows of. */
@@ -25,6 +25,7 @@ interface NodeListeners {
 /** The page's own objects for a document and its window. */
 interface Roots {
   documentId: string;
+  documentNode: number;
   windowId: string;
 }
 
@@ -51,15 +52,14 @@ export class PageListeners {
   async #findRoots(objectId: string): Promise<Roots> {
     const { backendNodeId } = (await this.#document.cdp.send('DOM.describeNode', { objectId })).node;
     const documentId = await this.#pageObjectOf(backendNodeId);
-    return { documentId, windowId: await this.#windowOf(documentId) };
+    return { documentId, documentNode: backendNodeId, windowId: await this.#windowOf(documentId) };
   }
 
-  async #updateNodes({ documentId }: Roots): Promise<void> {
+  async #updateNodes(roots: Roots): Promise<void> {
     const document = this.#document;
     const before = this.#byNode;
-    const listeners = await this.#listenersOf(documentId, -1);
-    const hasReact = REACT_ROOT_EVENTS.every((event) => listeners.some(({ type }) => type === event));
-    const now = groupByNode(hasReact ? [...listeners, ...(await reactListeners(document.cdp, documentId))] : listeners);
+    const listeners = await this.#listenersOf(roots.documentId, -1);
+    const now = groupByNode(await withFrameworkHandlers(document.cdp, roots, listeners));
     const hasChanged = (node: number): boolean => before.get(node)?.signature !== now.get(node)?.signature;
     const changed = [...new Set([...before.keys(), ...now.keys()])].filter(hasChanged);
     await withNodes(document, changed, async (nodes, batch) => {

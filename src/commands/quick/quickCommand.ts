@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { refreshTitle } from '../../browser/live/refreshTitle';
 import { LOAD_STAGES } from '../../browser/loadState';
 import type { Turn } from '../../browser/turn';
 import { TillerError } from '../../protocol/errors';
@@ -61,7 +62,10 @@ export function defineQuickCommand<Shape extends z.ZodRawShape>(declaration: Dec
       const request = visitSchema.parse(input);
       return inThrowaway(call, request, async (turn, download) => {
         if (download !== undefined && !(declaration.readsDownloads && /\.pdf$/i.test(download))) {
-          throw new TillerError('unsupported', `${request.url} is a file to download, not a page. Use another program.`);
+          throw new TillerError(
+            'unsupported',
+            `${request.url} is a file to download, not a page. Use another program.`,
+          );
         }
         return declaration.take({ ...call, turn }, own);
       });
@@ -85,11 +89,15 @@ async function inThrowaway(
     if (waitFor) await browserAct.prepare({ ...address, steps: [{ action: 'wait', value: waitFor }] })(call);
     call.progress('Reading the page');
     return call.onTab(address, async (turn) => {
-      const read = (): Promise<[Taken, string[]]> => Promise.all([take(turn, download), describeWall(turn)]);
+      const read = (): Promise<[Taken, string[], unknown]> =>
+        Promise.all([take(turn, download), describeWall(turn), refreshTitle(turn.tab)]);
       const [{ data, remarks = [] }, wall] = await pastDialogs(turn, read);
       const place = { url: download === undefined ? turn.tab.url : url.href, title: turn.tab.title, status };
       const said = [...wall, ...remarks];
-      return { text: ['Done.', ...said].join('\n'), data: { ...place, ...data, remarks: said, untrustedContent: true } };
+      return {
+        text: ['Done.', ...said].join('\n'),
+        data: { ...place, ...data, remarks: said, untrustedContent: true },
+      };
     });
   });
 }
