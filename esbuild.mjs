@@ -90,6 +90,8 @@ const results = await Promise.all([
     globalName: 'extract',
     define: { window: 'undefined' },
   }),
+  build({ ...inPage, entryPoints: { element: 'src/page/element/main.ts' }, globalName: 'element' }),
+  build({ ...inPage, entryPoints: { frameworks: 'src/page/frameworks/main.ts' } }),
   build(editor),
   build(ui),
 ]);

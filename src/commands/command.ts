@@ -45,8 +45,8 @@ export interface Call extends Services {
   /** When the call's time is up, in milliseconds since 1970. */
   readonly deadline: number;
   progress(message: string): void;
-  /** Waits for the tab's earlier calls, then runs the work. */
-  onTab<Result>(address: TabAddress, work: (turn: Turn) => Promise<Result>): Promise<Result>;
+  /** Waits for the tab's earlier calls, then runs the work. `passesQueue` decides that in place of the command's. */
+  onTab<Result>(address: TabAddress, work: (turn: Turn) => Promise<Result>, passesQueue?: boolean): Promise<Result>;
 }
 
 export interface TabCall extends Call {

@@ -112,7 +112,8 @@ export class Pipeline {
       progress: (message) => {
         if (!signal.aborted) onProgress?.(message);
       },
-      onTab: (address, use) => this.#onTab(call, command, address, trace?.around(use) ?? use, news),
+      onTab: (address, use, passesQueue = command.passesQueue) =>
+        this.#onTab(call, { ...command, passesQueue }, address, trace?.around(use) ?? use, news),
     };
     const timer = setTimeout(expire, callTimeoutMs);
     callerSignal?.addEventListener('abort', cancel);

@@ -16,7 +16,8 @@ const ADDITIONS = [
   /^\s*export (?=(async )?function|class|const|let)/,
 ];
 /** How webpack writes the use of an imported name. */
-const WEBPACK_IMPORT = /\(0,\w{1,200}__WEBPACK_IMPORTED_MODULE_\d+__\.(\w+)\)|\b\w{1,200}__WEBPACK_IMPORTED_MODULE_\d+__\.(\w+)/g;
+const WEBPACK_IMPORT =
+  /\(0,\w{1,200}__WEBPACK_IMPORTED_MODULE_\d+__\.(\w+)\)|\b\w{1,200}__WEBPACK_IMPORTED_MODULE_\d+__\.(\w+)/g;
 
 /** A line and a column, from 0. */
 export interface Spot {
@@ -28,13 +29,19 @@ export function linesOf(text: string): string[] {
   return text.replace(/^\ufeff/, '').split(/\r\n|\r|\n/);
 }
 
+export function spotOf(text: string, offset: number): Spot {
+  const before = linesOf(text.slice(0, offset));
+  return { line: before.length - 1, column: before.at(-1)?.length ?? 0 };
+}
+
 export function wordsOf(text: string): string[] {
   return text.match(WORDS) ?? [];
 }
 
 /** The lines as they are compared: without their indents, or what was added in serving them. */
 export function comparableLines(text: string): string[] {
-  const bare = (line: string): string => ADDITIONS.reduce((rest, addition) => rest.replace(addition, ''), withImportsAsWritten(line));
+  const bare = (line: string): string =>
+    ADDITIONS.reduce((rest, addition) => rest.replace(addition, ''), withImportsAsWritten(line));
   // Only the start of a long line can have been added to, and the patterns would be slow on the whole.
   return linesOf(text).map((line) => (bare(line.slice(0, 2000)) + line.slice(2000)).trim());
 }

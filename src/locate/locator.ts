@@ -86,6 +86,12 @@ export class Locator {
     return logged ?? (isInline && !name.url ? this.script({ ...name, url: peeked.url }, { cdp, at }) : peeked);
   }
 
+  /** A document as it was served, if the network log still has it. */
+  async document(url: string): Promise<Loaded | undefined> {
+    const request = this.#requestFor(url, Infinity);
+    return request && this.load(`request ${request.id}`, () => this.#readLogged(request));
+  }
+
   async place(loaded: Loaded, position: Spot): Promise<SourcePlace> {
     const place = await this.#place(loaded, position);
     const known = this.#knownPaths;

@@ -1,5 +1,5 @@
 /** Why a place may not be what it seems. */
-export type PlaceDoubt = 'moved' | 'changed' | 'twin' | 'rebuilt';
+export type PlaceDoubt = 'moved' | 'changed' | 'twin' | 'rebuilt' | 'searched' | 'unsure';
 
 /** Where something in a page was written. Lines and columns count from 1, as editors do. */
 export interface SourcePlace {
@@ -23,6 +23,8 @@ export const DOUBTS: Record<PlaceDoubt, string> = {
   changed: 'near here: the file differs from what the page runs',
   twin: 'or an identical file elsewhere in the workspace',
   rebuilt: 'not mapped: rebuilt since the page loaded, so reload',
+  searched: 'by search',
+  unsure: 'by search, and another place fits as well',
 };
 
 /** `src/Cart.jsx:12:5` */

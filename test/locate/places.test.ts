@@ -48,8 +48,11 @@ describe.each(['dev', 'build'] as const)('the shop as a Vite %s', (mode) => {
     const placeOf = async ({ startLine: line, startColumn: column }: Protocol.CSS.SourceRange) =>
       formatPlace(await placeOfStyle(tab(), header, { line, column }));
     const declaration = rule.style.cssProperties.find(({ name }) => name === 'min-width')!;
-    expect(await placeOf(declaration.range!)).toBe(`${mode}/${BUGS.overflow}:3 | min-width: 600px;`);
-    expect(await placeOf(rule.selectorList.selectors[0]!.range!)).toBe(`${mode}/${BUGS.overflowRule}:1 | .banner {`);
+    const how = mode === 'build' ? ' (by search)' : '';
+    expect(await placeOf(declaration.range!)).toBe(`${mode}/${BUGS.overflow}:3${how} | min-width: 600px;`);
+    expect(await placeOf(rule.selectorList.selectors[0]!.range!)).toBe(
+      `${mode}/${BUGS.overflowRule}:1${how} | .banner {`,
+    );
     await cdp.send('CSS.disable');
   });
 });

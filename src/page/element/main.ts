@@ -1,0 +1,67 @@
+import type { ElementApi, Handle, LayoutSurvey } from '../../protocol/elementApi';
+import type { PageReply } from '../../protocol/pageApi';
+import { lent } from '../extract/lent';
+import { tagOf } from '../tagOf';
+import { controlsOfPage, findCovers } from './covers';
+import { connectedElement, elementOfHandle, handleOf } from './handles';
+import { markupOf, outlineAt, outlineOf, stepFrom } from './outlines';
+import { findOverflows, viewportWidth } from './overflows';
+import { styleFactsOf } from './styleFacts';
+import { troublesOf } from './troubles';
+
+// The element bundle. It joins the page script in a document's isolated world when it is first needed.
+
+/** Under the role and name that a snapshot gives it, so that it keeps any ref that an agent holds. */
+function identify(element: Element): ReturnType<ElementApi['identify']> {
+  const walker = new lent.Walker();
+  walker.walk();
+  const { role, name } = walker.controls.get(element) ?? lent.identify(element);
+  return { id: lent.idFor(element, { role, name }), role, name };
+}
+
+function survey(handle: Handle | null): LayoutSurvey {
+  const subject = handle === null ? undefined : elementOfHandle(handle);
+  const roots = [...document.querySelectorAll('html, body')];
+  return {
+    viewportWidth: viewportWidth(),
+    pageWidth: (document.scrollingElement ?? document.documentElement).scrollWidth,
+    hidesOverflow: roots.some((root) => /hidden|clip/.test(getComputedStyle(root).overflowX)),
+    hasViewportTag: document.querySelector('meta[name=viewport i]') !== null,
+    overflows: findOverflows(subject),
+    ...findCovers(subject ? new Map([[subject, identify(subject)]]) : controlsOfPage()),
+    troubles: subject ? troublesOf(subject) : [],
+  };
+}
+
+const api: { [Method in keyof ElementApi]: ElementApi[Method] } = {
+  handleOfId: (id) => handleOf(lent.presentElement(id)),
+  identify: (handle) => identify(elementOfHandle(handle)),
+  outline: (handle) => outlineOf(elementOfHandle(handle)),
+  outlineAt,
+  step: (handle, step) => outlineOf(stepFrom(elementOfHandle(handle), step)),
+  markup: (handle) => markupOf(elementOfHandle(handle)),
+  ancestors: (handle) => [...lent.lineageOf(elementOfHandle(handle))].slice(1).map(tagOf),
+  styleFacts: (handle, properties) => styleFactsOf(elementOfHandle(handle), properties),
+  computed(handle, pseudo, properties) {
+    const style = getComputedStyle(elementOfHandle(handle), pseudo);
+    return Object.fromEntries(properties.map((property) => [property, style.getPropertyValue(property)]));
+  },
+  survey,
+};
+
+export function dispatch(method: keyof ElementApi, args: unknown[]): string {
+  let reply: PageReply;
+  lent.forgetClobbering();
+  try {
+    reply = { value: Reflect.apply(api[method], undefined, args) };
+  } catch (error) {
+    if (!(error instanceof lent.Refusal)) throw error;
+    reply = { refusal: { code: error.code, message: error.message } };
+  }
+  return JSON.stringify(reply);
+}
+
+/** Nothing for an element that has left the page. */
+export function objectOf(handle: Handle): Element | undefined {
+  return connectedElement(handle);
+}
