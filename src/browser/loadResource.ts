@@ -7,6 +7,18 @@ export interface Resource {
   headers: Record<string, string>;
 }
 
+/** The server answered, but not with the resource. */
+export class HttpFailure extends TillerError {
+  readonly status: number;
+  readonly headers: Record<string, string>;
+
+  constructor(url: URL, status: number, headers: Record<string, string> = {}) {
+    super('network_error', `Could not fetch ${url.href}: HTTP ${status}.`);
+    this.status = status;
+    this.headers = headers;
+  }
+}
+
 /** Fetches a URL through the browser, so with the session's cookies and under its egress policy, past CORS. */
 export async function loadResource(turn: Turn, url: URL, maxBytes: number): Promise<Resource> {
   const { tab } = turn;
@@ -17,8 +29,9 @@ export async function loadResource(turn: Turn, url: URL, maxBytes: number): Prom
     options,
   });
   if (!resource.success || !resource.stream) {
-    const refusal = resource.httpStatusCode ? undefined : tab.session.proxy.failureFor(url.href);
-    const cause = resource.httpStatusCode ? `HTTP ${resource.httpStatusCode}` : (resource.netErrorName ?? 'no reply');
+    if (resource.httpStatusCode) throw new HttpFailure(url, resource.httpStatusCode, resource.headers);
+    const refusal = tab.session.proxy.failureFor(url.href);
+    const cause = resource.netErrorName ?? 'no reply';
     throw refusal ?? new TillerError('network_error', `Could not fetch ${url.href}: ${cause}.`);
   }
   return { bytes: await readStream(turn, resource.stream, maxBytes), headers: resource.headers ?? {} };

@@ -25,6 +25,8 @@ export class Sessions {
   readonly onOpen = new Emitter();
   /** A browser did not start, or ended by itself. The person may have to mend something. */
   readonly onBrowserFailure = new Emitter<TillerError>();
+  /** A caller has left. Without one, the runtime is closing. */
+  readonly onRelease = new Emitter<Caller | undefined>();
   readonly throwaways: Throwaways;
   readonly #options: Options;
   readonly #host: Host;
@@ -124,6 +126,7 @@ export class Sessions {
 
   /** Closes the sessions that a caller made. A face calls this when the caller's connection ends. */
   async release(caller: Caller): Promise<void> {
+    this.onRelease.emit(caller);
     // A person is not cut off because the agent has left: that session ends as they hand it back.
     const held = this.all.filter(({ creator, control }) => creator.id === caller.id && control.heldTabs.length > 0);
     for (const session of held) {
@@ -138,6 +141,7 @@ export class Sessions {
 
   async close(): Promise<void> {
     this.#isClosed = true;
+    this.onRelease.emit(undefined);
     const unlisted = [...this.#unlisted].map(async (starting) => (await starting).close());
     await Promise.all([this.#closeWhere(() => true), Promise.allSettled(unlisted)]);
     await Promise.all(this.#closing);

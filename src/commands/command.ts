@@ -6,6 +6,7 @@ import type { EgressGate } from '../egress/egressGate';
 import type { Caller } from '../protocol/caller';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
+import type { Crawls } from '../research/crawl/crawls';
 import { parseInput } from './parseInput';
 
 export interface Reply {
@@ -24,6 +25,7 @@ export interface Services {
   readonly host: Host;
   readonly sessions: Sessions;
   readonly gate: EgressGate;
+  readonly crawls: Crawls;
   /** Where a person finds the dashboard, if there is one. It carries no token. */
   readonly dashboardAddress?: string | undefined;
   /**

@@ -1,6 +1,7 @@
 import { browserAct } from './browserAct';
 import { browserCapture } from './browserCapture';
 import { browserChallenge } from './browserChallenge';
+import { browserCrawl } from './browserCrawl';
 import { browserEmulate } from './browserEmulate';
 import { browserEvaluate } from './browserEvaluate';
 import { browserExtract } from './browserExtract';
@@ -36,6 +37,8 @@ export const COMMANDS: readonly Command[] = [
   // Tabs and sessions
   browserPage,
   browserSession,
+  // Whole sites
+  browserCrawl,
   // Asking the person
   browserChallenge,
   // One page in a throw-away session, for scripts

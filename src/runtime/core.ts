@@ -5,6 +5,7 @@ import { COMMANDS } from '../commands/registry';
 import { EgressGate } from '../egress/egressGate';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
+import { Crawls } from '../research/crawl/crawls';
 import { LaunchedSource } from '../sources/launchedSource';
 
 /** A runtime without its faces. `sessions.close()` ends it. */
@@ -15,6 +16,7 @@ export interface Core extends Services {
 export function createCore(options: Options, host: Host, cdpUrl: Services['cdpUrl'], dashboardAddress?: string): Core {
   const gate = new EgressGate(options, host);
   const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate);
-  const services: Services = { options, host, sessions, gate, cdpUrl, dashboardAddress };
+  const crawls = new Crawls(sessions, { gate, host });
+  const services: Services = { options, host, sessions, gate, crawls, cdpUrl, dashboardAddress };
   return { ...services, pipeline: new Pipeline(services, COMMANDS) };
 }
