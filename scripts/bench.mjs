@@ -7,6 +7,7 @@ const PARTS = {
   scale: async () => (await import('./bench/scale.mjs')).measureScale(),
   live: async () => (await import('./bench/liveView.mjs')).measureLiveView(),
   quick: async () => (await import('./bench/quick.mjs')).measureQuick(),
+  crawl: async () => (await import('./bench/crawl.mjs')).measureCrawl(),
   activation: async () => (await import('./bench/activation.mjs')).measureActivation(),
 };
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { registerCommands } from './editor/commands';
+import { showCrawls } from './editor/crawlProgress';
 import { createEditorHost } from './editor/editorHost';
 import { showHandoffs } from './editor/handoffNotifications';
 import { HostGrants } from './editor/hostGrants';
@@ -23,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
   windowRuntime = runtime;
   showNotifications(runtime);
   showHandoffs(runtime);
+  showCrawls(runtime);
   offerTerminalCommand(context, runtime, host);
   context.subscriptions.push(
     channel,

@@ -15,12 +15,12 @@ const PEER_CLI = join(PEER_DIR, 'node_modules/@playwright/mcp/cli.js');
 const CALL_LIMIT_MS = 120_000;
 
 const { findBrowser } = await importSource('src/sources/findBrowser.ts');
-const browser = await findBrowser(process.env.TILLER_EXECUTABLE_PATH);
+export const BROWSER = await findBrowser(process.env.TILLER_EXECUTABLE_PATH);
 const isRoot = process.getuid?.() === 0;
 
 const tiller = {
   args: (folder) => [
-    ...[join(PROJECT_DIR, 'dist/cli.js'), 'mcp', '--executable-path', browser, '--data-dir', join(folder, 'data')],
+    ...[join(PROJECT_DIR, 'dist/cli.js'), 'mcp', '--executable-path', BROWSER, '--data-dir', join(folder, 'data')],
     ...[
       '--allowed-hosts',
       '127.0.0.1',
@@ -40,7 +40,7 @@ const tiller = {
 
 /** Its replies leave the page out, so seeing a result takes a snapshot. */
 const playwrightMcp = {
-  args: () => [PEER_CLI, '--headless', '--isolated', '--executable-path', browser, ...(isRoot ? ['--no-sandbox'] : [])],
+  args: () => [PEER_CLI, '--headless', '--isolated', '--executable-path', BROWSER, ...(isRoot ? ['--no-sandbox'] : [])],
   refPattern: (name) => new RegExp(`"${name}".*?\\[ref=(\\w+)`),
   open: async (call, url) => (await call('browser_navigate', { url })) + (await call('browser_snapshot', {})),
   snapshot: (call) => call('browser_snapshot', {}),
@@ -82,6 +82,7 @@ export async function withServer(server, use) {
     await client.connect(transport);
     return await use({
       pid: transport.pid,
+      call,
       tools: async () => (await client.listTools()).tools,
       open: (url) => server.open(call, url),
       snapshot: () => server.snapshot(call),

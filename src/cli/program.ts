@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { LOAD_STAGES } from '../browser/loadState';
 import { INSTRUCTIONS } from '../commands/instructions';
 import { VERSION } from '../protocol/version';
+import { crawlCommand } from './crawlFlags';
 import { doctorCommand } from './doctorCommand';
 import { installBrowserCommand } from './installBrowserCommand';
 import { addOptionFlags } from './optionFlags';
@@ -46,6 +47,8 @@ function createProgram(): Command {
     .action(async (tool: string, args: string[], _flags: unknown, command: Command) =>
       (await import('./callCommand')).callTool(tool, args, command),
     );
+
+  program.addCommand(crawlCommand());
 
   program
     .command('prompt')

@@ -13,6 +13,7 @@ export const ACTION_IDS = {
   handBack: 'tiller.handBack',
   screenshot: 'tiller.screenshot',
   openAsMarkdown: 'tiller.openAsMarkdown',
+  crawlSite: 'tiller.crawlSite',
   debugPage: 'tiller.debugPage',
   openProfile: 'tiller.openProfile',
   deleteProfile: 'tiller.deleteProfile',

@@ -2,6 +2,7 @@ import type { ActionName } from '../commandIds';
 import type { Action } from './action';
 import { connectAgent } from './connectAgent';
 import { handBack, takeOver } from './controlActions';
+import { crawlSite } from './crawlSite';
 import { debugPage } from './debugPage';
 import { installBrowser } from './installBrowser';
 import { openBrowser } from './openBrowser';
@@ -26,6 +27,7 @@ export const ACTIONS: Record<ActionName, Action> = {
   handBack,
   screenshot,
   openAsMarkdown,
+  crawlSite,
   debugPage,
   openProfile,
   deleteProfile,
