@@ -1,15 +1,14 @@
-import type { Content } from '../browser/inspect/bodies';
-import { headerValue, responseHeadersOf, type RequestEntry } from '../browser/inspect/requestEntry';
 import type { Tab } from '../browser/tab';
 import type { CdpSession } from '../cdp/cdpSession';
 import { shorten } from '../protocol/shorten';
 import { isOwnPlace, type SourcePlace } from '../protocol/sourcePlace';
 import { excerpt, linesOf, type Spot } from './lines';
 import { loadMap, type MapOutcome } from './loadMap';
+import { readLogged, requestFor } from './loggedScripts';
 import { peekScript, type ScriptName } from './peekScripts';
 import { placeByLandmarks, placeByText, type Search } from './placeInFile';
 import { RecentCache } from './recentCache';
-import { mapUrlIn, type Served } from './served';
+import type { Served } from './served';
 import { SourceMap } from './sourceMap';
 import { documentNames, isLibraryName, shortName } from './sourceNames';
 import { Workspace } from './workspace';
@@ -17,7 +16,6 @@ import { Workspace } from './workspace';
 const MAX_CACHED_CHARACTERS = 48_000_000;
 const MAX_KNOWN_PATHS = 50;
 const MAX_NAME_LENGTH = 200;
-const SCRIPT_TYPES = new Set(['Script', 'Document', 'Other']);
 
 export interface Loaded extends Served {
   map: MapOutcome;
@@ -73,8 +71,8 @@ export class Locator {
 
   /** From the network log if it is there, which asks nothing of the page and outlives it. */
   async script(name: ScriptName, { cdp = this.#tab.cdp, at = Infinity }: ScriptContext): Promise<Loaded | undefined> {
-    const request = name.url ? this.#requestFor(name.url, at) : undefined;
-    const logged = request && (await this.load(`request ${request.id}`, () => this.#readLogged(request)));
+    const request = name.url ? requestFor(this.#tab, name.url, at) : undefined;
+    const logged = request && (await this.load(`request ${request.id}`, () => readLogged(this.#tab, request)));
     // Only V8 knows which of a document's scripts a map belongs to.
     if (logged && !(logged.kind === 'document' && logged.text.includes('sourceMappingURL='))) return logged;
     // An address alone would find the script that has taken its place.
@@ -88,8 +86,8 @@ export class Locator {
 
   /** A document as it was served, if the network log still has it. */
   async document(url: string): Promise<Loaded | undefined> {
-    const request = this.#requestFor(url, Infinity);
-    return request && this.load(`request ${request.id}`, () => this.#readLogged(request));
+    const request = requestFor(this.#tab, url, Infinity);
+    return request && this.load(`request ${request.id}`, () => readLogged(this.#tab, request));
   }
 
   async place(loaded: Loaded, position: Spot): Promise<SourcePlace> {
@@ -122,35 +120,6 @@ export class Locator {
     }
     const found = await placeByText(this.search, { names: [source], content }, original);
     return found ?? { ...named, code: excerpt(linesOf(content)[original.line] ?? '', original.column) };
-  }
-
-  #requestFor(url: string, at: number): RequestEntry | undefined {
-    const address = url.replace(/#.*/s, '');
-    const fits = (request: RequestEntry): boolean =>
-      request.url === address && request.startedAt <= at && SCRIPT_TYPES.has(request.type) && !request.cancelled;
-    return this.#tab.network.requests.after(0).findLast(fits);
-  }
-
-  /** A reply that was not sent again has no body of its own, and is the same as the one before it. */
-  async #bodyOf(request: RequestEntry): Promise<Content | undefined> {
-    if (request.durationMs === undefined) return undefined;
-    const content = await this.#tab.network.bodies.received(request);
-    const tagOf = ({ responseHeaders }: RequestEntry): string | undefined => headerValue(responseHeaders, 'etag');
-    if (content?.length || tagOf(request) === undefined) return content;
-    const isSame = (other: RequestEntry): boolean =>
-      other.url === request.url && other.received?.status === 200 && tagOf(other) === tagOf(request);
-    const sent = this.#tab.network.requests.after(0).findLast(isSame);
-    return sent && this.#tab.network.bodies.received(sent);
-  }
-
-  async #readLogged(request: RequestEntry): Promise<Served | undefined> {
-    const content = await this.#bodyOf(request);
-    if (!content?.length) return undefined;
-    const [url, text] = [request.url, content.toString()];
-    if (request.type === 'Document') return { url, text, kind: 'document' };
-    const headers = { ...request.responseHeaders, ...responseHeadersOf(request) };
-    const mapUrl = headerValue(headers, 'sourcemap') ?? headerValue(headers, 'x-sourcemap') ?? mapUrlIn(text);
-    return { url, text, kind: 'file', mapUrl };
   }
 }
 

@@ -120,4 +120,17 @@ test("plain files and the page itself keep their positions, though Vite adds to 
     expect(reply).toContain(`at plain/a.js:1:${first.indexOf('deep') + 1} | ${first}`);
     expect(placesIn(reply)[1]).toBe(`from plain/index.html:6 | ${button}`);
   }
+  // The page that threw has gone, and its script had come as "not modified".
+  await agent.call('browser_navigate', { url: 'about:blank' });
+  expect(await inspect({ kind: 'console', find: "'deep'" })).toMatch(/\(plain\/a\.js:1:\d+\) ×2/);
+});
+
+test('a module written in the page leads to its line there', async () => {
+  const folder = join(agent.runtime.root, 'inline');
+  const lines = ['<title>Inline</title>', '<button>Go</button>', '<script type="module">', "  document.querySelector('button').onclick = () => {", '    missing();', '  };', '</script>'];
+  await writeFiles(folder, { 'index.html': lines.join('\n') });
+  const server = await serveWithVite(folder, 'dev');
+  onTestFinished(server.close);
+  await visit(server.url, 'Go');
+  expect(placesIn(await click('Go'))).toEqual(['at inline/index.html:5 | missing();']);
 });
