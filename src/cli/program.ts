@@ -50,6 +50,28 @@ function createProgram(): Command {
 
   program.addCommand(crawlCommand());
 
+  addOptionFlags(program.command('search').option('--json', 'Print one JSON object.'))
+    .description('Search the web.')
+    .argument('<query...>', 'Its words, with or without quotes around them.')
+    .option('--limit <count>', 'The most results to print.')
+    .option('--provider <name>', 'Ask only this one of the search providers.')
+    .action(async (words: string[], _flags: unknown, command: Command) =>
+      (await import('./searchCommand')).search(words, command),
+    );
+
+  addOptionFlags(program.command('research').option('--json', 'Print one JSON object.'))
+    .description('Search, read the results, and print the passages that fit best.')
+    .argument('<queries...>', 'Up to ten, each in quotes.')
+    .option('--url <url>', 'Read this page in place of searching. May be repeated.', (url, urls?: string[]) => [
+      ...(urls ?? []),
+      url,
+    ])
+    .option('--search', 'Search as well as reading each --url.')
+    .option('--max-sources <count>', 'The most search results to read.')
+    .action(async (queries: string[], _flags: unknown, command: Command) =>
+      (await import('./researchCommand')).research(queries, command),
+    );
+
   program
     .command('prompt')
     .description('Print the instructions that agents are given.')

@@ -10,6 +10,8 @@ import { browserInspect } from './browserInspect';
 import { browserNavigate } from './browserNavigate';
 import { browserPage } from './browserPage';
 import { browserPageTools } from './browserPageTools';
+import { browserResearch } from './browserResearch';
+import { browserSearch } from './browserSearch';
 import { browserSession } from './browserSession';
 import { browserSnapshot } from './browserSnapshot';
 import { browserStorage } from './browserStorage';
@@ -26,6 +28,9 @@ export const COMMANDS: readonly Command[] = [
   browserAct,
   browserExtract,
   browserCapture,
+  // The web as evidence
+  browserSearch,
+  browserResearch,
   // Looking inside
   browserInspect,
   browserEvaluate,

@@ -90,8 +90,12 @@ export class EgressGate {
     }
   }
 
-  /** Resolves and checks an endpoint. A direct connection must use the addresses returned, never the name. */
-  async route(endpoint: Endpoint): Promise<Route> {
+  /**
+   * Resolves and checks an endpoint. A direct connection must use the addresses returned, never the name. One that the
+   * owner configured for Tiller's own use may be private.
+   */
+  async route(endpoint: Endpoint, { isOwnersChoice = false } = {}): Promise<Route> {
+    const isAllowed = (): boolean => isOwnersChoice || this.#allows(endpoint);
     if (isMetadataName(endpoint.host)) throw metadataRefusal(endpoint);
     const isCovered = this.upstream.covers(endpoint);
 
@@ -102,7 +106,7 @@ export class EgressGate {
       const lookupFailure = toNetworkError(error, formatEndpoint(endpoint));
       if (!isCovered) throw lookupFailure;
       // Behind a proxy, often only the proxy can resolve public names.
-      if (isLocalName(endpoint.host) && !this.#allows(endpoint)) throw new UnlistedHostError(endpoint, 'private');
+      if (isLocalName(endpoint.host) && !isAllowed()) throw new UnlistedHostError(endpoint, 'private');
       return { addresses: [], lookupFailure, mayUseUpstream: true };
     }
 
@@ -111,7 +115,7 @@ export class EgressGate {
     if (kinds.includes('metadata')) throw metadataRefusal(endpoint);
     if (await this.#isTillerPort(resolved, endpoint.port)) throw tillerPortRefusal(endpoint);
     const closedKind = kinds.find((kind) => kind !== 'public');
-    if (closedKind && !this.#allows(endpoint)) throw new UnlistedHostError(endpoint, closedKind);
+    if (closedKind && !isAllowed()) throw new UnlistedHostError(endpoint, closedKind);
     return { addresses: resolved, mayUseUpstream: isCovered && !kinds.includes('loopback') };
   }
 

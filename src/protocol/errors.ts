@@ -30,6 +30,7 @@ export const ERROR_STATUS = {
   listen_failed: 500,
   navigation_failed: 502,
   network_error: 502,
+  search_failed: 502,
   browser_not_found: 503,
   launch_failed: 503,
   timeout: 504,

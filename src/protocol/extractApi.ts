@@ -45,6 +45,24 @@ export interface Digest {
   robots: string[];
 }
 
+/** A link that is a heading, with the text around it: the form that every search engine gives a result. */
+export interface ListEntry {
+  title: string;
+  url: string;
+  snippet: string;
+  /** The page says that it is paid for. */
+  isAd: boolean;
+}
+
+/** The main part of a page, read as a list of search results. */
+export interface ResultList {
+  entries: ListEntry[];
+  /** Where all its links lead. */
+  links: string[];
+  /** The start of the whole page's text. */
+  text: string;
+}
+
 export interface Table {
   ref?: string;
   caption?: string;
@@ -138,6 +156,7 @@ export interface ExtractApi {
   text(supplies: Supplies): string;
   html(supplies: Supplies): string;
   links(supplies: Supplies): Link[];
+  resultList(supplies: Supplies): ResultList;
   tables(supplies: Supplies): Table[];
   forms(root: ElementId | null): { forms: Form[]; frames: ElementId[] };
   metadata(): Metadata;

@@ -3,6 +3,16 @@ import * as z from 'zod';
 export const MIN_CHARS_LIMIT = 200;
 export const MAX_CHARS_LIMIT = 2_000_000;
 
+export const SEARCH_PROVIDERS = ['searxng', 'bing', 'duckduckgo', 'google'] as const;
+export type ProviderName = (typeof SEARCH_PROVIDERS)[number];
+
+const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
+
+function isProviderEntry(entry: string): boolean {
+  const address = /^(?:bing|duckduckgo|google)=(.*)$/.exec(entry)?.[1];
+  return address === undefined ? SEARCH_PROVIDERS.some((name) => name === entry) : isWebUrl(address);
+}
+
 const DAY_MS = 86_400_000;
 const milliseconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.int().min(0).max(DAY_MS).default(fallback);
 
@@ -25,6 +35,19 @@ export const optionsSchema = z.object({
     .boolean()
     .default(false)
     .describe('Wait out a bot check that clears by itself, and hand any other to you. Nothing is solved or clicked.'),
+  searchProviders: z
+    .array(
+      z
+        .string()
+        .refine(isProviderEntry, 'expected searxng, bing, duckduckgo or google, the last three also as name=URL'),
+    )
+    .default([...SEARCH_PROVIDERS])
+    .describe('Who is asked to search, in order. name=URL gives bing, duckduckgo or google another address.'),
+  searxngUrl: z
+    .string()
+    .refine(isWebUrl, 'expected a URL such as http://localhost:8888')
+    .optional()
+    .describe('Your SearXNG instance. It may be a private address, which stays closed to pages.'),
   tools: z.enum(['all', 'core']).default('all').describe('Which tools MCP lists. The others stay callable.'),
   viewport: z
     .string()
@@ -33,7 +56,10 @@ export const optionsSchema = z.object({
     .describe('The size of new tabs, as WIDTHxHEIGHT.'),
   dashboard: z.boolean().default(true).describe("Serve /dashboard. The editor's panel works without it."),
   pictureQuality: z.int().min(10).max(100).default(80).describe("The live picture's JPEG quality, from 10 to 100."),
-  metrics: z.boolean().default(false).describe('Serve counts and times of calls at /metrics. Nothing is sent anywhere.'),
+  metrics: z
+    .boolean()
+    .default(false)
+    .describe('Serve counts and times of calls at /metrics. Nothing is sent anywhere.'),
   spareBrowser: z.boolean().default(true).describe('After a quick action, keep a fresh browser ready for the next.'),
   maxSessions: z.int().min(1).max(1000).default(8).describe('How many sessions may be open at once.'),
   maxChars: z

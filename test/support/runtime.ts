@@ -18,6 +18,8 @@ export async function runtimeSetUp(overrides: Partial<Options> = {}, hostOverrid
     executablePath: process.env.TILLER_EXECUTABLE_PATH,
     allowRoot: true,
     allowedHosts: ['127.0.0.1', 'localhost'],
+    // No test may reach a real search engine.
+    searchProviders: ['searxng'],
     port: 0,
     ...overrides,
   };

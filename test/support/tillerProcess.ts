@@ -13,6 +13,8 @@ export function cliEnv(dataDir: string): NodeJS.ProcessEnv {
     XDG_CONFIG_HOME: join(dataDir, 'no-config'),
     TILLER_DATA_DIR: dataDir,
     TILLER_ALLOW_ROOT: 'true',
+    // No test may reach a real search engine.
+    TILLER_SEARCH_PROVIDERS: 'searxng',
   };
 }
 

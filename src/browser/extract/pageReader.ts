@@ -8,6 +8,7 @@ import type {
   Markdown,
   Marking,
   Metadata,
+  ResultList,
   StructuredData,
   Supplies,
   Table,
@@ -62,6 +63,10 @@ export class PageReader {
 
   links(): Promise<Link[]> {
     return this.#fromSeen('nothing', (document, supplies) => this.#extractor.call(document, 'links', supplies));
+  }
+
+  resultList(): Promise<ResultList> {
+    return this.#fromSeen('nothing', (document, supplies) => this.#extractor.call(document, 'resultList', supplies));
   }
 
   tables(): Promise<Table[]> {

@@ -11,6 +11,7 @@ import { markdownOf } from './markdown';
 import { readMetadata } from './metadata';
 import { plainTextOf } from './plainText';
 import { redraw } from './redraw';
+import { resultListOf } from './resultList';
 import { Seeing } from './see';
 import type { SeenElement } from './seenTree';
 import { shownBoxes } from './shownBoxes';
@@ -52,6 +53,7 @@ const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
   text: (supplies) => plainTextOf(takeTree(supplies)),
   html: (supplies) => htmlOf(takeTree(supplies)),
   links: (supplies) => linksIn(takeTree(supplies)),
+  resultList: (supplies) => resultListOf(takeTree(supplies)),
   tables: (supplies) => tablesIn(takeTree(supplies)),
   forms: (root) => formsIn(rootOf(root)),
   metadata: readMetadata,

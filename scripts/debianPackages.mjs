@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
+
+export const PYTHON_DOCS = '/usr/share/doc/python3/html';
+
+const isInstalled = (sign) =>
+  isAbsolute(sign) ? existsSync(sign) : process.env.PATH.split(delimiter).some((dir) => existsSync(join(dir, sign)));
+
+/** Installs what is missing, or names the command that does. Each package stands under a program or path of its own. */
+function ensurePackages(need, packages) {
+  const missing = Object.entries(packages).flatMap(([sign, name]) => (isInstalled(sign) ? [] : name));
+  if (missing.length === 0) return;
+  if (process.getuid?.() !== 0 || !isInstalled('apt-get')) {
+    throw new Error(`${need}: sudo apt-get install ${missing.join(' ')}`);
+  }
+  console.log(`Installing ${missing.join(', ')}.`);
+  const quiet = { stdio: ['ignore', 'ignore', 'inherit'], env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  execFileSync('apt-get', ['update', '-qq'], quiet);
+  execFileSync('apt-get', ['install', '-y', '-qq', ...missing], quiet);
+}
+
+/** A screen, a window manager, a keyboard and another window. */
+export function ensureDesktop() {
+  if (process.platform !== 'linux') return;
+  const packages = { Xvfb: 'xvfb', openbox: 'openbox', xdotool: 'xdotool', xterm: 'xterm' };
+  ensurePackages('The test of a headed browser needs a desktop', packages);
+}
+
+export function ensureSearx() {
+  ensurePackages('The test of SearXNG needs searx', { 'searx-run': 'searx' });
+}
+
+export function ensurePythonDocs() {
+  ensurePackages("The benchmark needs Python's documentation", { [PYTHON_DOCS]: 'python3-doc' });
+}
