@@ -4,6 +4,7 @@ import { TillerError } from '../protocol/errors';
 import type { ElementId, PageApi, PageReply } from '../protocol/pageApi';
 import { describeException } from './consoleLog';
 import { DocumentRefs, type RefCounter } from './refs';
+import { Riders } from './riders';
 import { UnseenFacts } from './snapshot/unseenFacts';
 
 /** The frame element that shows a document. */
@@ -45,6 +46,7 @@ export class PageDocument {
   readonly owner: FrameOwner | undefined;
   readonly refs: DocumentRefs;
   readonly unseenFacts = new UnseenFacts(this);
+  readonly riders = new Riders();
   readonly #script: string;
   readonly #frameIds = new Map<ElementId, string>();
   #world: Promise<World> | undefined;
@@ -79,10 +81,7 @@ export class PageDocument {
     method: Method,
     ...args: Parameters<PageApi[Method]>
   ): Promise<PageResult<Method>> {
-    // One JSON string crosses CDP many times faster than the same data as an object.
-    const { value } = (await this.invoke('dispatch', [{ value: method }, { value: args }])) as { value: string };
-    // The page script is built from the same types.
-    const reply = JSON.parse(value) as PageReply;
+    const reply = await this.#dispatch(method, args);
     if ('refusal' in reply) throw new TillerError(reply.refusal.code, reply.refusal.message);
     return reply.value as PageResult<Method>;
   }
@@ -125,6 +124,22 @@ export class PageDocument {
     const frameId = (await this.withElement(id, describe).catch(ignoreCdpError))?.node.frameId;
     if (frameId) this.#frameIds.set(id, frameId);
     return frameId;
+  }
+
+  async #dispatch(method: PageMethod, args: unknown[]): Promise<PageReply> {
+    const riders = this.riders.take();
+    let answers: unknown[] = [];
+    try {
+      const given = [method, args, riders.map(({ call }) => call)].map((value) => ({ value }));
+      // One JSON string crosses CDP many times faster than the same data as an object.
+      const { value } = (await this.invoke('dispatch', given)) as { value: string };
+      // The page script is built from the same types.
+      const reply = JSON.parse(value) as PageReply & { answers: unknown[] };
+      answers = reply.answers;
+      return reply;
+    } finally {
+      for (const [index, rider] of riders.entries()) rider.answer(answers[index]);
+    }
   }
 
   async #createWorld(): Promise<World> {

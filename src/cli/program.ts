@@ -48,6 +48,13 @@ function createProgram(): Command {
       (await import('./callCommand')).callTool(tool, args, command),
     );
 
+  addOptionFlags(program.command('replay').option('--json', 'Print one JSON object.'))
+    .description('Do an exported run again in a fresh session, and say where it differs.')
+    .argument('<file>', 'A run, such as login.tiller.json. Its placeholders come from TILLER_SECRET_NAME variables.')
+    .action(async (file: string, _flags: unknown, command: Command) =>
+      (await import('./replayCommand')).replay(file, command),
+    );
+
   program.addCommand(crawlCommand());
 
   addOptionFlags(program.command('search').option('--json', 'Print one JSON object.'))

@@ -3,6 +3,7 @@ import { runSteps, type BatchOutcome, type StepFailure } from '../browser/action
 import { stepSchema, type Permissions, type Step } from '../browser/actions/step';
 import type { Turn } from '../browser/turn';
 import { hasCode, TillerError } from '../protocol/errors';
+import { recordAgentStep } from '../recording/agentSteps';
 import { admitPath, admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
 import { defineTabCommand } from './command';
@@ -36,8 +37,9 @@ export const browserAct = defineTabCommand({
       admitUrl: (url) => admitUrl(call, url),
     };
     const { url, documentCount } = turn.tab.load;
-    const outcome = await runSteps(turn, steps, permissions, (index, { action }) => {
-      call.progress(`Step ${index + 1} of ${steps.length}: ${action}`);
+    const outcome = await runSteps(turn, steps, permissions, (index, step) => {
+      call.progress(`Step ${index + 1} of ${steps.length}: ${step.action}`);
+      return recordAgentStep(turn, step);
     });
     const { failure } = outcome;
     const closedItsTab = failure?.hadSentInput && failure.index === steps.length - 1 && hasClosed(turn);

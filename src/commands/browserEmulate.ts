@@ -4,11 +4,12 @@ import { findDevice } from '../browser/emulation/devices';
 import type { Grants } from '../browser/emulation/grants';
 import type { Settings } from '../browser/emulation/settings';
 import type { Tab } from '../browser/tab';
-import { ignoreDialogOpen } from '../browser/turn';
+import { ignoreDialogOpen, type Turn } from '../browser/turn';
 import { TillerError } from '../protocol/errors';
-import { defineTabCommand } from './command';
+import { defineTabCommand, type Reply } from './command';
 import { emulationReply } from './emulate/emulationReply';
 import { parseCredentials, parseLocale, parsePosition, parseTimezone, parseViewport } from './emulate/parseSettings';
+import { recordEmulation } from './emulate/recordEmulation';
 import { headerLinesInput, parseHeaders } from './headerInput';
 import { emulationOutput } from './outputs/stateOutputs';
 import { siteOf } from './siteOf';
@@ -33,7 +34,7 @@ const input = {
   origin: z.string().optional(),
   reset: z.boolean().optional(),
 };
-type Input = z.output<z.ZodObject<typeof input>>;
+export type EmulateInput = z.output<z.ZodObject<typeof input>>;
 
 export const browserEmulate = defineTabCommand({
   name: 'browser_emulate',
@@ -44,28 +45,34 @@ export const browserEmulate = defineTabCommand({
   input,
   output: emulationOutput,
   async run({ turn }, given) {
-    const { tab } = turn;
-    const { emulation, session } = tab;
-    if (given.origin !== undefined && (given.permissions ?? given.headers ?? given.credentials) === undefined) {
-      throw new TillerError('invalid_input', 'origin goes with permissions, headers or credentials. Give one of them.');
-    }
-    const before = { settings: emulation.settings, grants: session.grants.state };
-    const settings = await nextSettings(tab, given);
-    const grants = nextGrants(tab, given);
-    await turn.run(() => session.grants.change(session.root, grants));
-    await turn
-      .run(() => emulation.change(settings))
-      .catch(async (error: unknown) => {
-        if (emulation.settings === before.settings) await session.grants.change(session.root, before.grants);
-        throw error;
-      });
-    // The page hears of a new size or medium with its next frame.
-    await nextFrames(turn).catch(ignoreDialogOpen);
-    const isNewClient = settings.device !== before.settings.device || settings.locale !== before.settings.locale;
-    const mayBeStale = isNewClient && tab.url !== 'about:blank';
-    return emulationReply(tab, mayBeStale ? ['The page was not reloaded. Reload it if it looks only at load.'] : []);
+    const reply = await emulate(turn, given);
+    recordEmulation(turn.tab, given);
+    return reply;
   },
 });
+
+export async function emulate(turn: Turn, given: EmulateInput): Promise<Reply> {
+  const { tab } = turn;
+  const { emulation, session } = tab;
+  if (given.origin !== undefined && (given.permissions ?? given.headers ?? given.credentials) === undefined) {
+    throw new TillerError('invalid_input', 'origin goes with permissions, headers or credentials. Give one of them.');
+  }
+  const before = { settings: emulation.settings, grants: session.grants.state };
+  const settings = await nextSettings(tab, given);
+  const grants = nextGrants(tab, given);
+  await turn.run(() => session.grants.change(session.root, grants));
+  await turn
+    .run(() => emulation.change(settings))
+    .catch(async (error: unknown) => {
+      if (emulation.settings === before.settings) await session.grants.change(session.root, before.grants);
+      throw error;
+    });
+  // The page hears of a new size or medium with its next frame.
+  await nextFrames(turn).catch(ignoreDialogOpen);
+  const isNewClient = settings.device !== before.settings.device || settings.locale !== before.settings.locale;
+  const mayBeStale = isNewClient && tab.url !== 'about:blank';
+  return emulationReply(tab, mayBeStale ? ['The page was not reloaded. Reload it if it looks only at load.'] : []);
+}
 
 /** A setting that is not given stays as it is, and an empty one is cleared. */
 function updated<Value>(
@@ -77,7 +84,7 @@ function updated<Value>(
   return text === '' ? undefined : parse(text);
 }
 
-async function nextSettings(tab: Tab, given: Input): Promise<Settings> {
+async function nextSettings(tab: Tab, given: EmulateInput): Promise<Settings> {
   const old = given.reset ? {} : tab.emulation.settings;
   return {
     device: given.device ? await findDevice(given.device) : given.device === '' ? undefined : old.device,
@@ -92,7 +99,7 @@ async function nextSettings(tab: Tab, given: Input): Promise<Settings> {
   };
 }
 
-function nextAccess(tab: Tab, given: Input, old: Settings['access']): Settings['access'] {
+function nextAccess(tab: Tab, given: EmulateInput, old: Settings['access']): Settings['access'] {
   if (given.headers === undefined && given.credentials === undefined) return old;
   const { origin } = siteOf(tab, given.origin, 'origin');
   const headers = given.headers ? parseHeaders(given.headers) : old?.get(origin)?.headers;
@@ -101,7 +108,7 @@ function nextAccess(tab: Tab, given: Input, old: Settings['access']): Settings['
   return withOrigin(old, origin, isEmpty ? undefined : { headers, credentials });
 }
 
-function nextGrants(tab: Tab, given: Input): Grants['state'] {
+function nextGrants(tab: Tab, given: EmulateInput): Grants['state'] {
   const old = given.reset ? undefined : tab.session.grants.state;
   const position = updated(given.geolocation, old?.position, parsePosition);
   if (!given.permissions) return { position, permissions: old?.permissions ?? new Map() };

@@ -3,6 +3,7 @@ import { Errands } from '../browser/errands';
 import { evaluate } from '../browser/evaluate/evaluate';
 import { targetOfRef } from '../browser/target';
 import { TillerError } from '../protocol/errors';
+import { recordOf } from '../recording/sessionRecord';
 import { defineTabCommand } from './command';
 import { pageOutput } from './outputs/contentOutputs';
 import { continuedReply, pagedReply, paging } from './replies/pageReply';
@@ -32,6 +33,7 @@ export const browserEvaluate = defineTabCommand({
 
     const target = ref === undefined ? undefined : targetOfRef(tab, ref);
     const script = { code: expression, target, timeoutMs: Math.min(timeoutMs, options.callTimeoutMs) };
+    recordOf(tab.session).noteUnrecorded('browser_evaluate');
     const evaluation = await evaluate(turn, await Errands.load(host), script);
     if (evaluation.outcome === 'threw') throw scriptError('The script threw', evaluation.message);
     const events = await takeEvents(turn);

@@ -13,6 +13,7 @@ import {
 import type { Tab } from '../browser/tab';
 import type { Turn } from '../browser/turn';
 import { TillerError } from '../protocol/errors';
+import { recordOf } from '../recording/sessionRecord';
 import { admitUrl } from './admit';
 import { defineTabCommand, type Reply, type TabCall } from './command';
 import { BROWSERS_HEADER, headerLinesInput, parseHeaders } from './headerInput';
@@ -56,6 +57,7 @@ export const browserFetch = defineTabCommand({
     const { maxChars, cursor } = given;
     if (cursor !== undefined) return continuedReply(turn.tab, cursor, { maxChars });
     const request = await requestOf(call, given);
+    if (request.method !== 'GET') recordOf(turn.tab.session).noteUnrecorded('browser_fetch');
     return exchangeReply(turn.tab, await sendRequest(turn, await Errands.load(call.host), request), maxChars);
   },
 });

@@ -4,6 +4,7 @@ import { LOAD_STAGES } from '../browser/loadState';
 import { navigate, type HistoryAction } from '../browser/navigate';
 import { statusOfPage } from '../browser/statusOfPage';
 import { TillerError } from '../protocol/errors';
+import { recordNavigation } from '../recording/tabSteps';
 import { admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
 import { defineCommand, tabAddress, type Call } from './command';
@@ -30,7 +31,7 @@ export const browserNavigate = defineCommand({
     return call.onTab(address, async (turn) => {
       call.progress(where instanceof URL ? `Opening ${where.host}` : `Going ${where}`);
       turn.tab.session.control.withdrawRequest(turn.tab);
-      await navigate(turn, where, waitUntil);
+      await recordNavigation(turn.tab, where, () => navigate(turn, where, waitUntil));
       const isShort = waitUntil !== undefined && !turn.tab.dialog && !turn.tab.load.hasReached(waitUntil);
       const remarks = isShort ? [`The page did not reach ${waitUntil} in time.`] : [];
       const isLoading = !turn.tab.dialog && !turn.tab.load.hasReached('domcontentloaded');

@@ -4,6 +4,7 @@ import { refreshTitle } from '../browser/live/refreshTitle';
 import { navigate } from '../browser/navigate';
 import type { Session } from '../browser/session';
 import { TillerError } from '../protocol/errors';
+import { recordClosing, recordNavigation, recordOpening } from '../recording/tabSteps';
 import { admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
 import { defineCommand, tabAddress, type Call, type Reply, type TabAddress } from './command';
@@ -40,9 +41,10 @@ async function open(call: Call, address: TabAddress, typed: string | undefined):
   const url = typed === undefined ? undefined : await admitUrl(call, typed);
   const session = await call.sessions.resolve(call.caller, address.session);
   const tab = await session.openTab();
+  recordOpening(tab);
   const reply = await call
     .onTab({ session: session.id, tab: tab.id }, async (turn) => {
-      if (url) await navigate(turn, url);
+      if (url) await recordNavigation(tab, url, () => navigate(turn, url));
       return replyOnArrival(call, turn, { remarks: [`Opened tab ${tab.id}.`] }, snapshotReply);
     })
     .catch(async (error: unknown) => {
@@ -68,6 +70,7 @@ async function close(call: Call, session: Session, address: TabAddress): Promise
   const tab = address.tab === undefined ? session.currentTab(call.caller) : session.tab(address.tab);
   if (!tab) return list(call, session);
   await awaitHandBack(session, call.signal, tab);
+  await recordClosing(tab);
   await tab.close();
   return list(call, session, [`Closed tab ${tab.id}.`]);
 }

@@ -4,6 +4,7 @@ import type { PageTool } from '../browser/pageTools/offeredTools';
 import type { Tab } from '../browser/tab';
 import type { Turn } from '../browser/turn';
 import { TillerError } from '../protocol/errors';
+import { recordOf } from '../recording/sessionRecord';
 import { defineTabCommand, type Reply } from './command';
 import { pageOutput } from './outputs/contentOutputs';
 import { continuedReply, pagedReply, paging } from './replies/pageReply';
@@ -53,6 +54,7 @@ export const browserPageTools = defineTabCommand({
     if (!tool) {
       throw new TillerError('not_found', 'The page has no tool of that name now. Call without one to list them.');
     }
+    recordOf(turn.tab.session).noteUnrecorded('browser_page_tools');
     return callReply(turn, tool, parseObject(input ?? '{}'), maxChars);
   },
 });

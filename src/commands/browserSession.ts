@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { awaitHandBack } from '../browser/control/untilControl';
 import type { Session } from '../browser/session';
 import { TillerError } from '../protocol/errors';
+import { recordOf } from '../recording/sessionRecord';
 import { defineCommand, type Call, type Reply } from './command';
 import { sessionOutput } from './outputs/stateOutputs';
 import { summariseTab } from './replies/tabEvents';
@@ -44,6 +45,7 @@ export const browserSession = defineCommand({
         const session = id === undefined ? sessions.selected(caller) : sessions.get(caller, id);
         if (!session) return { text: 'You have no session to close.', data: { closed: false } };
         await awaitHandBack(session, call.signal);
+        await recordOf(session).questions.answered();
         await session.close();
         return { text: `Closed session ${session.id}.`, data: { id: session.id, closed: true } };
       }

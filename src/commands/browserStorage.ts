@@ -3,6 +3,7 @@ import { awaitHandBack } from '../browser/control/untilControl';
 import { Errands } from '../browser/errands';
 import { WebStorage } from '../browser/storage/webStorage';
 import { TillerError } from '../protocol/errors';
+import { recordOf } from '../recording/sessionRecord';
 import { defineTabCommand } from './command';
 import { storageOutput } from './outputs/stateOutputs';
 import { refuseUnused } from './refuseUnused';
@@ -50,6 +51,7 @@ export const browserStorage = defineTabCommand({
     }
     // Cookies and storage are the whole session's, and a person may be logging in with them.
     await awaitHandBack(turn.tab.session, turn.signal);
+    if (action !== 'get' && action !== 'export') recordOf(turn.tab.session).noteUnrecorded('browser_storage');
     const storage = new WebStorage(turn, await Errands.load(call.host));
     if (action === 'export') return exportState(call, storage, input);
     if (action === 'import') return importState(call, storage, input);

@@ -6,6 +6,7 @@ import type { EgressGate } from '../egress/egressGate';
 import type { Caller } from '../protocol/caller';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
+import type { Runs } from '../recording/runs';
 import type { Crawls } from '../research/crawl/crawls';
 import { parseInput } from './parseInput';
 
@@ -26,6 +27,7 @@ export interface Services {
   readonly sessions: Sessions;
   readonly gate: EgressGate;
   readonly crawls: Crawls;
+  readonly runs: Runs;
   /** Where a person finds the dashboard, if there is one. It carries no token. */
   readonly dashboardAddress?: string | undefined;
   /**
@@ -47,6 +49,8 @@ export interface Call extends Services {
   /** When the call's time is up, in milliseconds since 1970. */
   readonly deadline: number;
   progress(message: string): void;
+  /** Starts the time limit anew, for a call that does the work of many. `deadline` stays the first one. */
+  renewTime(): void;
   /** Waits for the tab's earlier calls, then runs the work. `passesQueue` decides that in place of the command's. */
   onTab<Result>(address: TabAddress, work: (turn: Turn) => Promise<Result>, passesQueue?: boolean): Promise<Result>;
 }

@@ -112,6 +112,7 @@ export class Pipeline {
       progress: (message) => {
         if (!signal.aborted) onProgress?.(message);
       },
+      renewTime: () => void timer.refresh(),
       onTab: (address, use, passesQueue = command.passesQueue) =>
         this.#onTab(call, { ...command, passesQueue }, address, trace?.around(use) ?? use, news),
     };

@@ -15,6 +15,7 @@ import { browserSearch } from './browserSearch';
 import { browserSession } from './browserSession';
 import { browserSnapshot } from './browserSnapshot';
 import { browserStorage } from './browserStorage';
+import { browserTrace } from './browserTrace';
 import type { Command } from './command';
 import { PANEL_COMMANDS } from './panel/panelCommands';
 import { QUICK_COMMANDS } from './quick/quickCommands';
@@ -44,6 +45,8 @@ export const COMMANDS: readonly Command[] = [
   browserSession,
   // Whole sites
   browserCrawl,
+  // The run so far
+  browserTrace,
   // Asking the person
   browserChallenge,
   // One page in a throw-away session, for scripts

@@ -27,13 +27,15 @@ export function setShadowRoots(roots: ShadowRoot[]): void {
   shadowRoots = roots.map((root) => new WeakRef(root));
 }
 
+export function knownShadowRoots(): ShadowRoot[] {
+  return shadowRoots.flatMap((reference) => reference.deref() ?? []);
+}
+
 export function watchActivity(): void {
   observer.disconnect();
   changes = 0;
   earlierAnimations = new WeakSet(document.getAnimations());
-  for (const root of [document, ...shadowRoots.map((reference) => reference.deref())]) {
-    if (root) observer.observe(root, OBSERVED);
-  }
+  for (const root of [document, ...knownShadowRoots()]) observer.observe(root, OBSERVED);
   clearTimeout(stopTimer);
   stopTimer = setTimeout(() => observer.disconnect(), WATCH_LIMIT_MS);
 }

@@ -175,7 +175,7 @@ function isTextField(element: Element): element is TextField {
 }
 
 /** The element, or the one field that it wraps. */
-function fieldIn(element: Element): Element {
+export function fieldIn(element: Element): Element {
   if (isTextField(element) || element instanceof HTMLSelectElement || isEditingHost(element)) return element;
   const inside = (shadowRootOf(element) ?? element).querySelectorAll(
     'input:not([type=hidden]), textarea, select, [contenteditable=true]',
@@ -199,7 +199,7 @@ function refuseIfReadOnly(field: Element): void {
   throw new Refusal('disabled', `The ${quote(identify(field))} is read-only. A click may open a picker for it.`);
 }
 
-function findOption(select: HTMLSelectElement, wanted: string): HTMLOptionElement | undefined {
+export function findOption(select: HTMLSelectElement, wanted: string): HTMLOptionElement | undefined {
   const options = [...select.options];
   const label = tidy(wanted);
   return (

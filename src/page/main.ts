@@ -12,6 +12,7 @@ import { boxes, boxesThroughFrame } from './geometry';
 import { finishDrawing, forgetReading } from './lastReading';
 import { listensForPointer, setEventTypes } from './listeners';
 import { liveApi } from './live/liveApi';
+import { locatorApi } from './locator/locatorApi';
 import { endGuard, guardPress } from './pressGuard';
 import { boxOfLine, preview } from './preview';
 import { findByText, readWhenSized, showsNothing } from './read';
@@ -26,6 +27,7 @@ import { coverWithheld, offerFields, withholdFields } from './typedFields';
 
 const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   ...liveApi,
+  ...locatorApi,
   read: readWhenSized,
   preview,
   boxOfLine,
@@ -66,19 +68,37 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
 };
 
 /** Any other call may change what this script knows, and so what it would read. */
-const KEEP_LAST_READING = new Set<keyof PageApi>(['read', 'takeTreeChange', 'countClosedRoots', 'finishDrawing']);
+const KEEP_LAST_READING = new Set<keyof PageApi>([
+  'read',
+  'takeTreeChange',
+  'countClosedRoots',
+  'finishDrawing',
+  'idle',
+]);
 
-export async function dispatch(method: keyof PageApi, args: unknown[]): Promise<string> {
+type Rider = [method: keyof PageApi, args: unknown[]];
+
+export async function dispatch(method: keyof PageApi, args: unknown[], riders: Rider[] = []): Promise<string> {
   let reply: PageReply;
   forgetClobbering();
   if (!KEEP_LAST_READING.has(method)) forgetReading();
+  const answers = riders.map(answerRider);
   try {
     reply = { value: await Reflect.apply(api[method], undefined, args) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     reply = { refusal: { code: error.code, message: error.message } };
   }
-  return JSON.stringify(reply);
+  return JSON.stringify({ ...reply, answers });
+}
+
+/** A rider only looks, and its failure must not fail the call that carries it. */
+function answerRider([method, args]: Rider): unknown {
+  try {
+    return Reflect.apply(api[method], undefined, args);
+  } catch {
+    return null;
+  }
 }
 
 // The exports below take or return live objects, which JSON cannot carry.

@@ -32,7 +32,7 @@ function* textsBeside(control: Element): Generator<string> {
   }
 }
 
-function rowAround(control: Element): Element | undefined {
+export function rowAround(control: Element): Element | undefined {
   const declared = control.closest('tr, li, [role=row], [role=listitem]');
   if (declared) return declared;
   let holder = parentOf(control);

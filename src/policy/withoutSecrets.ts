@@ -53,7 +53,7 @@ function formsOf(secret: string): Set<string> {
 }
 
 /** Words and slugs seldom go back and forth between letters and digits, or between cases. */
-function looksRandom(word: string): boolean {
+export function looksRandom(word: string): boolean {
   const count = (pattern: RegExp): number => word.match(pattern)?.length ?? 0;
   const isUnbroken = /[a-z\d]{32}/i.test(word);
   return isUnbroken || count(/[a-z](?=\d)|\d(?=[a-z])/gi) >= MIN_DIGIT_EDGES || count(/[a-z][A-Z]/g) >= MIN_CASE_EDGES;

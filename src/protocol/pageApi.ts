@@ -1,6 +1,7 @@
 import type { ChallengeSurvey } from './challenge';
 import type { ErrorCode } from './errors';
 import type { LiveApi } from './liveApi';
+import type { LocatorApi } from './locator';
 
 /** An element's number inside one document. The runtime turns it into a ref. */
 export type ElementId = number;
@@ -116,7 +117,7 @@ export interface ScrollOutcome {
 export type ScrollDirection = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 
 /** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
-export interface PageApi extends LiveApi {
+export interface PageApi extends LiveApi, LocatorApi {
   /** With the stamp of the last reading, a page that has stood still is not walked again. */
   read(root: ElementId | null, drawStamp: string | null): Promise<PageContent>;
   finishDrawing(): void;

@@ -5,6 +5,7 @@ import { COMMANDS } from '../commands/registry';
 import { EgressGate } from '../egress/egressGate';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
+import { Runs } from '../recording/runs';
 import { Crawls } from '../research/crawl/crawls';
 import { LaunchedSource } from '../sources/launchedSource';
 
@@ -17,6 +18,7 @@ export function createCore(options: Options, host: Host, cdpUrl: Services['cdpUr
   const gate = new EgressGate(options, host);
   const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate);
   const crawls = new Crawls(sessions, { gate, host });
-  const services: Services = { options, host, sessions, gate, crawls, cdpUrl, dashboardAddress };
+  const runs = new Runs(sessions);
+  const services: Services = { options, host, sessions, gate, crawls, runs, cdpUrl, dashboardAddress };
   return { ...services, pipeline: new Pipeline(services, COMMANDS) };
 }

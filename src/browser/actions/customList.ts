@@ -7,9 +7,10 @@ import { findTargets, onlyBest, targetOfRef, type FoundTarget, type Target } fro
 import type { Turn } from '../turn';
 import { focusOn } from './keyActions';
 import { insertText, pressKey } from './keyboard';
-import { nextFrames } from './locate';
+import { nextFrames, noted } from './locate';
 import { clickOn } from './mouse';
 import type { StepContext } from './step';
+import { notesOf } from './stepNotes';
 
 const OPENING_MS = 300;
 const FILTERING_MS = 700;
@@ -44,12 +45,15 @@ export async function chooseCustom(
     return findOptions();
   };
 
+  notesOf(turn)?.way(isOpen ? 'openList' : 'list');
   let options = isOpen ? await findOptions() : await optionsAfter(() => clickOn(turn, list), OPENING_MS);
   if (options.length === 0 && facts.entry === 'text' && !facts.isReadOnly) {
+    notesOf(turn)?.way('search');
     await focusOn(turn, list, 'all');
     options = await optionsAfter(() => insertText(turn, value), FILTERING_MS);
   }
   if (options.length === 0 && !isOpen && facts.role === 'combobox' && (await newRefs()).length === 0) {
+    notesOf(turn)?.way('arrowDown');
     options = await optionsAfter(() => pressKey(turn, 'ArrowDown'), OPENING_MS);
   }
   if (options.length === 0) {
@@ -57,7 +61,7 @@ export async function chooseCustom(
     options = await scrollFor(turn, [list, ...parts], findOptions);
   }
   if (options.length === 0) throw await noSuchOption(turn, value);
-  await clickOn(turn, onlyBest(options, value));
+  await clickOn(turn, noted(turn, 'to', onlyBest(options, value)));
 }
 
 async function shownRefs(turn: Turn, within?: Target): Promise<Set<string>> {

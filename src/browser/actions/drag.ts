@@ -5,7 +5,17 @@ import type { Point } from '../../protocol/pageApi';
 import type { PageDocument } from '../pageDocument';
 import { parseRef, targetOfRef, type Target } from '../target';
 import type { Turn } from '../turn';
-import { ignoreAftermath, locate, locateByText, nextFrames, onScreen, patiently, pointOf, reach } from './locate';
+import {
+  ignoreAftermath,
+  locate,
+  locateByText,
+  nextFrames,
+  noted,
+  onScreen,
+  patiently,
+  pointOf,
+  reach,
+} from './locate';
 import { LEFT_CLICK, pressEvent, pressOn, sendMouse, type MouseEvent } from './mouse';
 import type { StepContext, StepResult } from './step';
 
@@ -47,14 +57,16 @@ export async function dropFiles(turn: Turn, target: Target, files: string[]): Pr
 }
 
 async function handleOf(turn: Turn, { document, id }: Target): Promise<Target> {
-  return { document, id: await turn.call(document, 'dragHandle', id) };
+  const handle = { document, id: await turn.call(document, 'dragHandle', id) };
+  return handle.id === id ? handle : noted(turn, 'target', handle);
 }
 
 async function destinationOf({ turn, step: { to } }: StepContext): Promise<Target | Point> {
   if (!to?.trim()) throw new TillerError('invalid_input', 'drag needs "to": a ref, visible text or "x,y".');
-  if (parseRef(to)) return targetOfRef(turn.tab, to);
+  if (parseRef(to)) return noted(turn, 'to', targetOfRef(turn.tab, to));
   const [, x, y] = /^\s*([\d.]+)\s*,\s*([\d.]+)\s*$/.exec(to) ?? [];
-  return x && y ? onScreen(turn, { x: Number(x), y: Number(y) }) : locateByText(turn, to);
+  if (x && y) return onScreen(turn, 'to', { x: Number(x), y: Number(y) });
+  return noted(turn, 'to', await locateByText(turn, to));
 }
 
 /** What is being dragged may itself cover the destination, or have redrawn it. */

@@ -6,7 +6,7 @@ import { readPage } from '../snapshot/readPage';
 import { plainText } from '../snapshot/renderLine';
 import { parseRef, targetOfRef, type Target } from '../target';
 import type { Turn } from '../turn';
-import { locate } from './locate';
+import { locate, noted } from './locate';
 import { requireValue, type Step, type StepContext, type StepResult } from './step';
 
 const MIN_POLL_MS = 40;
@@ -62,12 +62,14 @@ async function checkFor(context: StepContext): Promise<Check> {
   }
   const wantsPresent = expect !== 'gone';
   if (ref !== undefined && step.value === undefined && expect !== 'text') {
-    if (wantsPresent || !turn.tab.session.refCounter.hasGiven(parseRef(ref))) targetOfRef(turn.tab, ref);
+    if (wantsPresent || !turn.tab.session.refCounter.hasGiven(parseRef(ref))) {
+      noted(turn, 'target', targetOfRef(turn.tab, ref));
+    }
     return async () =>
       (await isVisible(turn, ref)) === wantsPresent ? undefined : `${ref} is ${wantsPresent ? 'not' : 'still'} visible`;
   }
   const text = textOf(step);
-  const within = ref === undefined ? undefined : targetOfRef(turn.tab, ref);
+  const within = ref === undefined ? undefined : noted(turn, 'target', targetOfRef(turn.tab, ref));
   return async () => {
     const isShown = await showsText(turn, text, within);
     return isShown === wantsPresent

@@ -12,6 +12,7 @@ import { focusOn, locateField, SUGGESTION_MS } from './keyActions';
 import { ignoreAftermath, patiently, reach } from './locate';
 import { chooseNative } from './select';
 import { requireValue, type StepContext, type StepResult } from './step';
+import { notesOf } from './stepNotes';
 
 export async function fill(context: StepContext): Promise<StepResult> {
   const { turn, step, settler } = context;
@@ -51,6 +52,7 @@ async function enterText(turn: Turn, target: Target, field: ElementFacts, value:
     throw new TillerError('invalid_input', 'This field takes one line. To submit it, add a step that presses Enter.');
   }
   await focusOn(turn, target, 'all');
+  if (field.entry === 'code' || isForCodeBoxes(field, value)) notesOf(turn)?.way('keyboard');
   if (field.entry === 'rich') await fillEditor(turn, target, value);
   else if (field.entry === 'code') await fillCodeEditor(turn, target, value);
   else if (isForCodeBoxes(field, value)) await fillCodeBoxes(turn, target, value);

@@ -4,6 +4,7 @@ import type { Turn } from '../turn';
 import { focusOn } from './keyActions';
 import { pressKey } from './keyboard';
 import { nextFrames } from './locate';
+import { notesOf } from './stepNotes';
 
 const MAX_PRESSES = 2000;
 
@@ -28,6 +29,7 @@ export async function fillSlider(turn: Turn, target: Target, role: string, value
     now = await position();
     if (now === before) keys.shift();
   }
+  notesOf(turn)?.way(direction > 0 ? 'arrowUp' : 'arrowDown');
   if (now === wanted) return;
   throw new TillerError('action_failed', `The ${role} stopped at ${now}: its arrow keys do not reach ${wanted}.`);
 }

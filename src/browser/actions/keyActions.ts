@@ -7,7 +7,7 @@ import type { Turn } from '../turn';
 import { notePassword } from './filledPasswords';
 import { insertText, pressChord, pressKey, runEditingCommand, splitCharacters, typeCharacter } from './keyboard';
 import { parseChord } from './keys';
-import { focusedTarget, locate, namesTarget, patiently, pointOf, reach } from './locate';
+import { focusedTarget, locate, namesTarget, noted, patiently, pointOf, reach } from './locate';
 import { clickEvents, LEFT_CLICK, sendMouse } from './mouse';
 import { requireValue, type StepContext, type StepResult } from './step';
 
@@ -33,7 +33,8 @@ export async function locateField(context: StepContext): Promise<Target | undefi
   if (namesTarget(context.step)) return locate(context, FIELD_ROLES);
   const point = await pointOf(context);
   if (point) await sendMouse(context.turn, point, clickEvents(LEFT_CLICK));
-  return focusedTarget(context.turn);
+  const focused = await focusedTarget(context.turn);
+  return focused && noted(context.turn, 'target', focused);
 }
 
 export async function focus(context: StepContext): Promise<StepResult> {

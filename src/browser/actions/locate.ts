@@ -5,6 +5,7 @@ import { ignoreDocumentGone } from '../pageDocument';
 import { findTargets, onlyBest, targetOfRef, type Target } from '../target';
 import type { Turn } from '../turn';
 import type { Step, StepContext } from './step';
+import { notesOf, type Slot } from './stepNotes';
 import { inVisualViewport, panTo } from './visualViewport';
 
 /** Long enough for a fade or a re-render, and short enough that a refusal comes within a second. */
@@ -30,9 +31,14 @@ export function namesTarget({ ref, text }: Step): boolean {
 
 /** The step's element, by ref or by text. Of several with that text, those with a role in `preferred` win. */
 export async function locate({ turn, step }: StepContext, preferred?: ReadonlySet<string>): Promise<Target> {
-  if (step.ref !== undefined) return targetOfRef(turn.tab, step.ref);
+  if (step.ref !== undefined) return noted(turn, 'target', targetOfRef(turn.tab, step.ref));
   if (!step.text?.trim()) throw new TillerError('invalid_input', `${step.action} needs a target: ref or text.`);
-  return locateByText(turn, step.text, preferred);
+  return noted(turn, 'target', await locateByText(turn, step.text, preferred));
+}
+
+export function noted(turn: Turn, slot: Slot, target: Target): Target {
+  notesOf(turn)?.element(slot, target);
+  return target;
 }
 
 export function locateByText(turn: Turn, text: string, preferred?: ReadonlySet<string>): Promise<Target> {
@@ -47,13 +53,15 @@ export function locateByText(turn: Turn, text: string, preferred?: ReadonlySet<s
 export async function pointOf({ turn, step }: StepContext): Promise<Point | undefined> {
   if (namesTarget(step) || (step.x === undefined && step.y === undefined)) return undefined;
   if (step.x === undefined || step.y === undefined) throw new TillerError('invalid_input', 'Give both x and y.');
-  const point = await onScreen(turn, { x: step.x, y: step.y });
+  const point = await onScreen(turn, 'target', { x: step.x, y: step.y });
   announceAim(turn.tab, point);
   return point;
 }
 
-export async function onScreen(turn: Turn, point: Point): Promise<Point> {
+export async function onScreen(turn: Turn, slot: Slot, point: Point): Promise<Point> {
+  const noting = notesOf(turn)?.point(slot, point);
   const { width, height } = await turn.call(turn.tab.documents.main, 'viewport');
+  if (noting) await turn.run(() => noting);
   if (point.x >= 0 && point.y >= 0 && point.x < width && point.y < height) return point;
   throw new TillerError(
     'invalid_input',

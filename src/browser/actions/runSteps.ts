@@ -31,12 +31,15 @@ export interface BatchOutcome {
   failure?: StepFailure;
 }
 
+/** Told as each step begins. What it returns is called as the step ends. */
+export type StepWatcher = (index: number, step: Step) => ((failure?: StepFailure) => void) | undefined;
+
 /** Runs steps in order, letting the page settle between them, and stops at the first that fails. */
 export async function runSteps(
   turn: Turn,
   steps: readonly Step[],
   permissions: Permissions,
-  onStep: (index: number, step: Step) => void,
+  onStep: StepWatcher,
 ): Promise<BatchOutcome> {
   const outcome: BatchOutcome = { remarks: [], unanswered: [] };
   let settler = new Settler(turn);
@@ -44,17 +47,17 @@ export async function runSteps(
     for (const [index, step] of steps.entries()) {
       const inputsBefore = turn.inputsSent;
       const isLast = index === steps.length - 1;
-      onStep(index, step);
+      const onEnd = onStep(index, step);
       try {
         const { remark, patienceMs, isQuiet } = await ACTIONS[step.action]({ turn, step, settler, permissions });
         if (remark) outcome.remarks.push(remark);
         if (isQuiet && !isLast) continue;
         await settler.settle(isLast ? patienceMs : 0);
       } catch (error) {
-        return {
-          ...outcome,
-          failure: { index, error: toTillerError(error), hadSentInput: turn.inputsSent > inputsBefore },
-        };
+        outcome.failure = { index, error: toTillerError(error), hadSentInput: turn.inputsSent > inputsBefore };
+        return outcome;
+      } finally {
+        onEnd?.(outcome.failure);
       }
       // A request that outlasted its step is not waited for again by the next.
       outcome.unanswered = settler.unanswered;

@@ -3,9 +3,10 @@ import { TillerError } from '../../protocol/errors';
 import type { FileChooser } from '../tab';
 import type { Target } from '../target';
 import { dropFiles } from './drag';
-import { locate, patiently, reach } from './locate';
+import { locate, noted, patiently, reach } from './locate';
 import { clickOn } from './mouse';
 import type { StepContext, StepResult } from './step';
+import { notesOf } from './stepNotes';
 import { filesToUpload } from './uploadFiles';
 
 const FILE_ROLES = new Set(['file']);
@@ -22,6 +23,7 @@ export async function upload(context: StepContext): Promise<StepResult> {
   const input = await turn.call(document, 'fileInput', target.id);
   if (input) {
     refuseSeveral(files, input.multiple);
+    if (input.id !== target.id) noted(turn, 'to', { document, id: input.id });
     await patiently(turn, () => reach(turn, { document, id: input.id }, 'click'));
     await turn.act(() =>
       document.withElement(input.id, (objectId) => document.cdp.send('DOM.setFileInputFiles', { files, objectId })),
@@ -30,6 +32,7 @@ export async function upload(context: StepContext): Promise<StepResult> {
   }
 
   const { takesDrops } = await turn.call(document, 'facts', target.id);
+  notesOf(turn)?.way(takesDrops ? 'drop' : 'chooser');
   if (takesDrops) {
     await dropFiles(turn, target, files);
     return { patienceMs: REACTION_MS };

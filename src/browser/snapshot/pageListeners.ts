@@ -12,7 +12,8 @@ type AnyListener = Pick<Listener, 'type'> & Partial<Listener>;
 
 const RELEVANT_EVENTS = new Set([
   ...['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu'],
-  ...['dragstart', 'dragover', 'drop', 'keydown', 'keypress', 'wheel', 'mouseenter', 'mouseover', 'pointerenter'],
+  ...['dragstart', 'dragover', 'drop', 'keydown', 'keypress', 'keyup', 'wheel'],
+  ...['mouseenter', 'mouseover', 'pointerenter'],
 ]);
 const MAX_DELEGATES_PER_CALL = 100;
 

@@ -2,25 +2,24 @@ import type { Box, PageLine } from '../../protocol/pageApi';
 import type { LinePlace } from '../../protocol/uiViews';
 import { boxesInTab } from '../target';
 import type { Turn } from '../turn';
-import { readPage } from './readPage';
+import { readPage, type PageView } from './readPage';
 import type { Line } from './renderLine';
 
-export interface PagePreview {
-  lines: Line[];
+export interface PagePreview extends PageView {
   placeOf(line: Line): LinePlace | undefined;
 }
 
 /** Reads the page for a person. The refs are those that an agent would get now, and none that it holds goes stale. */
 export async function previewPage(turn: Turn): Promise<PagePreview> {
   const places = new Map<PageLine, LinePlace>();
-  const { lines } = await readPage(turn, undefined, async (document) => {
+  const view = await readPage(turn, undefined, async (document) => {
     const content = await document.call('preview');
     for (const [line, source] of content.lines.entries()) {
       if (source.kind !== 'note') places.set(source, { frame: document.frameId, line });
     }
     return content;
   });
-  return { lines, placeOf: ({ source }) => places.get(source) };
+  return { ...view, placeOf: ({ source }) => places.get(source) };
 }
 
 /** Where a line of the last preview is in the tab's viewport now. */

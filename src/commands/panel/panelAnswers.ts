@@ -4,6 +4,7 @@ import { dropAt } from '../../browser/live/personDrag';
 import { ignoreDialogOpen } from '../../browser/turn';
 import { TillerError } from '../../protocol/errors';
 import { PANEL_INPUTS } from '../../protocol/uiCommands';
+import { personStepsIn } from '../../recording/personSteps';
 import { defineCommand } from '../command';
 import { BY_A_PERSON, DONE } from './panelCommand';
 import { requireHold } from './watchOnly';
@@ -25,6 +26,7 @@ export const panelPick = defineCommand({
       }
       // The page gets no key for this, so nothing else would know a date of birth as the person's.
       if (picker.kind === 'value') turn.tab.session.control.typed.record(value, [value]);
+      await personStepsIn(turn.tab).picks(picker.kind, value);
       await turn.act(() => picker.document.call('answerPicker', value));
     });
     return DONE;
@@ -56,6 +58,7 @@ export const panelGiveFiles = defineCommand({
       .onTab(address, async (turn) => {
         await requireHold(turn.tab);
         const files = handOn(turn.tab).files.take(batch, totalBytes);
+        await personStepsIn(turn.tab).gaveFiles(point);
         if (!point) return answerChooser(turn, files);
         return dropAt(turn, point, { items: [], files, dragOperationsMask: COPY_OPERATION });
       })

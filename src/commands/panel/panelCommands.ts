@@ -6,6 +6,7 @@ import { panelDevice } from './panelDevice';
 import { panelDialog, panelInput } from './panelInput';
 import { panelLocate } from './panelLocate';
 import { panelHistory, panelNavigate } from './panelNavigation';
+import { panelReplay } from './panelReplay';
 import { panelCdpUrl, panelCloseSession, panelDebugUrl, panelDeleteProfile, panelOpenSession } from './panelSessions';
 import { panelCloseTab, panelOpenTab } from './panelTabs';
 import { panelCurl, panelHar, panelMessage, panelRequest } from './views/panelLogs';
@@ -32,4 +33,5 @@ export const PANEL_COMMANDS: readonly Command[] = [
   panelInput,
   panelDialog,
   panelControl,
+  panelReplay,
 ];

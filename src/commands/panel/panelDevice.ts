@@ -1,5 +1,6 @@
 import { findDevice } from '../../browser/emulation/devices';
 import { PANEL_INPUTS } from '../../protocol/uiCommands';
+import { personStepsIn } from '../../recording/personSteps';
 import { defineCommand } from '../command';
 import { parseViewport } from '../emulate/parseSettings';
 import { BY_A_PERSON, DONE } from './panelCommand';
@@ -19,6 +20,8 @@ export const panelDevice = defineCommand({
       refuseIfWatching(turn.tab);
       const { emulation, notices } = turn.tab;
       await turn.run(() => emulation.change({ ...emulation.settings, device, viewport }));
+      const settings = { device: device?.name ?? '', viewport: input.viewport ?? '' };
+      personStepsIn(turn.tab).add({ action: 'emulate', settings });
       if (!notices.has('resized')) notices.add({ kind: 'resized' });
     });
     return DONE;

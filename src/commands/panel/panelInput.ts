@@ -4,6 +4,7 @@ import { ignoreDialogOpen } from '../../browser/turn';
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import { hasCode } from '../../protocol/errors';
 import { PANEL_INPUTS } from '../../protocol/uiCommands';
+import { personStepsIn } from '../../recording/personSteps';
 import { defineCommand } from '../command';
 import { BY_A_PERSON, DONE } from './panelCommand';
 import { refuseIfWatching } from './watchOnly';
@@ -19,7 +20,10 @@ export const panelInput = defineCommand({
     await call
       .onTab(address, async (turn) => {
         if (!(await takesPersonInput(turn.tab))) return;
-        await playInput(turn, events);
+        for (const event of events) {
+          await personStepsIn(turn.tab).before(event);
+          await playInput(turn, [event]);
+        }
       })
       .catch((error: unknown) => (hasCode(error, 'paused') ? undefined : ignoreDialogOpen(error)));
     return DONE;
@@ -38,6 +42,7 @@ export const panelDialog = defineCommand({
       refuseIfWatching(tab);
       const isTyped = accept && tab.dialog?.type === 'prompt' && promptText !== tab.dialog.defaultPrompt;
       if (isTyped && promptText) tab.session.control.typed.record(promptText, [promptText]);
+      if (tab.dialog) personStepsIn(tab).answered(accept, promptText, isTyped);
       return tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText }).catch(ignoreCdpError);
     });
     return DONE;

@@ -1,5 +1,6 @@
 import { openAddress, travel } from '../../browser/live/personNavigation';
 import { PANEL_INPUTS } from '../../protocol/uiCommands';
+import { personStepsIn } from '../../recording/personSteps';
 import { admitUrl } from '../admit';
 import { defineCommand } from '../command';
 import { BY_A_PERSON, DONE } from './panelCommand';
@@ -16,7 +17,7 @@ export const panelNavigate = defineCommand({
     const url = await admitUrl(call, typed);
     await call.onTab(address, (turn) => {
       refuseIfWatching(turn.tab);
-      return openAddress(turn, url);
+      return personStepsIn(turn.tab).navigate(url, () => openAddress(turn, url));
     });
     return DONE;
   },
@@ -33,7 +34,8 @@ export const panelHistory = defineCommand({
   async run(call, { action, ...address }) {
     await call.onTab(address, (turn) => {
       refuseIfWatching(turn.tab);
-      return travel(turn, action);
+      const go = (): Promise<void> => travel(turn, action);
+      return action === 'stop' ? go() : personStepsIn(turn.tab).navigate(action, go);
     });
     return DONE;
   },

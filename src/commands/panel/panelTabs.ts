@@ -1,4 +1,5 @@
 import { PANEL_INPUTS, type PanelResult } from '../../protocol/uiCommands';
+import { recordClosing, recordOpening } from '../../recording/tabSteps';
 import { defineCommand } from '../command';
 import { BY_A_PERSON, DONE } from './panelCommand';
 
@@ -12,6 +13,7 @@ export const panelOpenTab = defineCommand({
   async run({ sessions, caller }, input) {
     const session = await sessions.resolve(caller, input.session);
     const tab = await session.openTab();
+    recordOpening(tab, 'person');
     const data = { session: session.id, tab: tab.id } satisfies PanelResult<'panel_open_tab'>;
     return { ...DONE, data };
   },
@@ -27,6 +29,8 @@ export const panelCloseTab = defineCommand({
   async run({ sessions, caller }, input) {
     const session = sessions.get(caller, input.session);
     const tab = session.tab(input.tab);
+    // The person's own session ends with its last tab, which is no step of the run.
+    if (session.tabs.length > 1) await recordClosing(tab, 'person');
     session.closedByPerson.add(tab);
     await tab.close();
     if (session.creator.id === caller.id && session.tabs.length === 0) await session.close();

@@ -3,6 +3,7 @@ import { readUnlessStill, type PageView } from '../../browser/snapshot/readPage'
 import type { Line } from '../../browser/snapshot/renderLine';
 import type { Tab } from '../../browser/tab';
 import type { Turn } from '../../browser/turn';
+import { recordOf } from '../../recording/sessionRecord';
 import type { Reply } from '../command';
 import { lookAtTab } from './lookAtTab';
 import { pageReply, type Fill, type Framing } from './pageReply';
@@ -18,7 +19,9 @@ export async function snapshotReply(turn: Turn, framed: Framing | Promise<Framin
 
 export const NOTHING: Fill = () => ({ text: '' });
 
-export function markSeen(tab: Tab, { url, title, lines }: PageView): void {
+export function markSeen(tab: Tab, view: PageView): void {
+  const { url, title, lines } = view;
+  recordOf(tab.session).see(tab, view);
   tab.seen = { url, title, documentCount: tab.load.documentCount, lines: lines.map(({ text }) => text) };
 }
 

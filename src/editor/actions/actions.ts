@@ -9,6 +9,7 @@ import { openBrowser } from './openBrowser';
 import { openDashboard } from './openDashboard';
 import { openAsMarkdown, screenshot } from './pageCopies';
 import { deleteProfile, newSessionWithProfile, openProfile } from './profileActions';
+import { exportRun, replayOnSave, saveRunAsTest, showReplayReport, stopReplayOnSave } from './runActions';
 import { doctor } from './runDoctor';
 import { closeSession, copyCdpUrl, newSession } from './sessionActions';
 import { closeTab, newTab, showTab } from './tabActions';
@@ -29,6 +30,11 @@ export const ACTIONS: Record<ActionName, Action> = {
   openAsMarkdown,
   crawlSite,
   debugPage,
+  saveRunAsTest,
+  exportRun,
+  replayOnSave,
+  stopReplayOnSave,
+  showReplayReport,
   openProfile,
   deleteProfile,
   openDashboard,

@@ -16,7 +16,7 @@ export function cursorAt(point: Point): ReturnType<LiveApi['cursorAt']> {
 }
 
 /** Near enough for a cursor: it leaves out padding and transforms. */
-function intoFrame(frame: Element, { x, y }: Point): Point {
+export function intoFrame(frame: Element, { x, y }: Point): Point {
   const { left, top } = frame.getBoundingClientRect();
   return { x: x - left - frame.clientLeft, y: y - top - frame.clientTop };
 }

@@ -1,5 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { WINDOW_VARIABLE } from '../../protocol/host';
+import { SECRET_VARIABLE_PREFIX } from '../../protocol/secretVariables';
 import type { Layer } from './layer';
 import { findOption, OPTION_CATALOG, VARIABLE_PREFIX } from './optionCatalog';
 
@@ -10,6 +11,7 @@ export function readVariables(env: NodeJS.ProcessEnv, cwd: string, warn: (messag
   const values: Record<string, unknown> = {};
   for (const [name, text] of Object.entries(env)) {
     if (!name.startsWith(VARIABLE_PREFIX) || name === CONFIG_VARIABLE || name === WINDOW_VARIABLE) continue;
+    if (name.startsWith(SECRET_VARIABLE_PREFIX)) continue;
     const option = OPTION_CATALOG.find(({ variable }) => variable === name);
     if (option) {
       values[option.key] = text;

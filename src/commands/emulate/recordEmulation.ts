@@ -1,0 +1,28 @@
+import type { Tab } from '../../browser/tab';
+import { recordOf } from '../../recording/sessionRecord';
+import type { EmulateInput } from '../browserEmulate';
+import { parseHeaders } from '../headerInput';
+import { siteOf } from '../siteOf';
+import { parseCredentials } from './parseSettings';
+
+/** For settings that have just been applied, and so are known to be valid. */
+export function recordEmulation(tab: Tab, given: EmulateInput): void {
+  const { device, viewport, locale, timezone, geolocation, offline, media, colorScheme, reducedMotion } = given;
+  const { permissions, reset } = given;
+  const headers =
+    given.headers && Object.entries(parseHeaders(given.headers)).map(([name, value]) => ({ name, value }));
+  const credentials = given.credentials ? parseCredentials(given.credentials) : undefined;
+  const isForOrigin = (permissions ?? headers ?? credentials) !== undefined;
+  const settings = {
+    // The name as Playwright spells it.
+    device: device && tab.emulation.settings.device?.name,
+    ...{ viewport, locale, timezone, geolocation, offline, media, colorScheme, reducedMotion, permissions, reset },
+    ...{ headers, credentials, origin: isForOrigin ? siteOf(tab, given.origin, 'origin').origin : undefined },
+  };
+  // With nothing given, the tool only tells the settings.
+  if (Object.values(settings).every((value) => value === undefined)) return;
+  const record = recordOf(tab.session);
+  record.end(tab, record.begin(tab, { action: 'emulate', settings }));
+  if (credentials) record.keepSecret({ label: 'password', value: credentials.password, isPersons: false });
+  for (const { name, value } of headers ?? []) record.keepSecret({ label: name, value, isPersons: false });
+}

@@ -1,0 +1,109 @@
+import { SECRET_VARIABLE_PREFIX } from '../../protocol/secretVariables';
+import { shorten } from '../../protocol/shorten';
+import { steadyPart } from '../../protocol/volatileText';
+import type { Run, RunStep } from '../../store/runFormat';
+import { gapsOf, playableSteps, requireSteps, secretNamesOf, shownText } from '../playable';
+import { fixedOptions } from './emulationCode';
+import { stringLiteral } from './literals';
+import { isServerFault, TestWriter } from './testWriter';
+
+const MAX_TITLE_LENGTH = 80;
+const LOADS = /^(navigate|reload|back|forward)$/;
+
+const SECRET_FUNCTION = [
+  'function secret(name: string): string {',
+  `  const value = process.env[\`${SECRET_VARIABLE_PREFIX}\${name}\`];`,
+  `  if (value === undefined) throw new Error(\`Set ${SECRET_VARIABLE_PREFIX}\${name} to run this test.\`);`,
+  '  return value;',
+  '}',
+];
+
+export interface WrittenTest {
+  code: string;
+  /** What whoever runs it should know. They hold no text from the page. */
+  remarks: string[];
+}
+
+/** A test for @playwright/test, in TypeScript. */
+export function writeTest(run: Run): WrittenTest {
+  requireSteps(run);
+  const steps = withoutIdleSteps(playableSteps(run));
+  const firstAddress = URL.parse(shownText(steps.find(({ action }) => action === 'navigate')?.value ?? ''));
+  const baseUrl = firstAddress?.origin.startsWith('http') ? firstAddress.origin : undefined;
+  const fixed = fixedOptions(steps, run.viewport);
+  const written = new TestWriter({ baseUrl, fixedOptions: fixed, viewport: run.viewport }).write(steps);
+
+  const throwing = steps.filter(({ exceptions }) => exceptions);
+  // A page that throws as it loads would fail the test whatever its steps did.
+  const watchesErrors = !throwing.some(({ action }) => LOADS.test(action));
+  const watch = ['const errors: Error[] = [];', "page.on('pageerror', (error) => errors.push(error));", ''];
+  const body = watchesErrors ? [...watch, ...written, '', ...errorsCode(steps)] : written;
+  const options = [...(baseUrl ? [`baseURL: ${stringLiteral(baseUrl)}`] : []), ...fixed];
+  const usesDevices = steps.some(({ settings }) => settings?.device);
+  const secrets = secretNamesOf({ ...run, steps }).filter((name) =>
+    [...options, ...body].some((line) => line.includes(`secret('${name}')`)),
+  );
+  const paragraphs = [
+    [`import { ${usesDevices ? 'devices, ' : ''}expect, test } from '@playwright/test';`],
+    secrets.length > 0 ? SECRET_FUNCTION : [],
+    options.length > 1
+      ? ['test.use({', ...options.map((line) => `  ${line},`), '});']
+      : options.map((line) => `test.use({ ${line} });`),
+    [
+      `test(${stringLiteral(titleOf(run, steps))}, async ({ page }) => {`,
+      ...body.map((line) => line && `  ${line}`),
+      '});',
+    ],
+  ];
+  const code = paragraphs.filter((lines) => lines.length > 0).map((lines) => lines.join('\n'));
+  return { code: `${code.join('\n\n')}\n`, remarks: remarksOn(run, secrets, watchesErrors) };
+}
+
+/** A step that threw has no check to wait for, and its exception may come with an answer that is still on its way. */
+function errorsCode(steps: RunStep[]): string[] {
+  const isLate = steps.some(({ exceptions, requests }) => exceptions && requests);
+  return [...(isLate ? ["await page.waitForLoadState('networkidle');"] : []), 'expect(errors).toEqual([]);'];
+}
+
+/** A person clicks a field before typing in it, and an agent may type in one twice. */
+function withoutIdleSteps(steps: RunStep[]): RunStep[] {
+  return steps.filter((step, index) => {
+    const next = steps[index + 1];
+    const hasEffect = step.checks ?? step.url ?? step.opens ?? step.exceptions ?? step.requests ?? step.value;
+    const leadsToFill =
+      next?.action === 'fill' && step.target && JSON.stringify(next.target) === JSON.stringify(step.target);
+    return !(step.action === 'click' && leadsToFill && hasEffect === undefined);
+  });
+}
+
+function titleOf({ title }: Run, steps: RunStep[]): string {
+  const pressed = steps.findLast(
+    ({ action, target }) =>
+      action === 'click' && target?.at(-1)?.role === 'button' && typeof target.at(-1)?.name === 'string',
+  );
+  const name = pressed?.target?.at(-1)?.name;
+  const words = [title, name && shownText(name)]
+    .map((text) => steadyPart(text ?? ''))
+    .filter((text) => /\p{L}/u.test(text));
+  return shorten([...new Set(words)].join(': '), MAX_TITLE_LENGTH) || 'recorded run';
+}
+
+function remarksOn(run: Run, secrets: string[], watchesErrors: boolean): string[] {
+  const steps = playableSteps(run);
+  const refused = run.steps.length - steps.length;
+  const faulty = steps.filter(
+    ({ action, exceptions, requests }) => !LOADS.test(action) && (exceptions ?? requests?.some(isServerFault)),
+  );
+  const remarks = [
+    secrets.length > 0 &&
+      `It reads ${secrets.map((name) => SECRET_VARIABLE_PREFIX + name).join(', ')} from the environment.`,
+    refused > 0 && `${refused} refused ${refused === 1 ? 'step is' : 'steps are'} left out.`,
+    faulty.length > 0 &&
+      watchesErrors &&
+      `It fails until the fault at step ${faulty.map(({ number }) => number).join(', ')} is mended.`,
+    !watchesErrors && 'The page threw as it loaded, so the test does not watch for exceptions.',
+    steps.some(({ unreachable }) => unreachable) &&
+      'No locator reaches one of its targets, so it is marked fixme there.',
+  ];
+  return [...remarks.filter((remark) => remark !== false), ...gapsOf(run)];
+}

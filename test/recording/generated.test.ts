@@ -1,0 +1,193 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { serveTodoMvc, TODOMVC } from '../editor/todoMvc';
+import { refOf } from '../support/agent';
+import { library } from '../support/libraries';
+import { runPlaywright } from './playwrightRun';
+import { useTracingAgent } from './tracing';
+
+const { agent, trace } = useTracingAgent();
+const SLOW = { timeout: 180_000 };
+const click = (text: string) => ({ action: 'click', text });
+const codeOf = (file: string) => readFile(join(agent.runtime.root, file), 'utf8');
+
+/** Saves the run as a test, once its replay has gone as recorded. The next run starts afresh. */
+async function saveAs(name: string): Promise<string> {
+  await trace('test', { path: `${name}.spec.ts` });
+  const code = await codeOf(`${name}.spec.ts`);
+  if (process.env.SHOW_TESTS) console.log(code);
+  expect.soft(await trace('replay'), name).toMatch(/^All \d+ steps went as recorded\.$/);
+  await agent.call('browser_session', { action: 'close' });
+  return code;
+}
+
+test('a test from a TodoMVC run passes three times, and fails when the app is broken', SLOW, async () => {
+  const app = await serveTodoMvc();
+  onTestFinished(app.close);
+  const field = refOf(await agent.call('browser_navigate', { url: app.url }), 'What needs to be done?');
+  let list = '';
+  for (const value of ['Buy rope', 'Paint the hull', 'Set sail']) {
+    list += await agent.act({ action: 'fill', ref: field, value }, { action: 'press', ref: field, value: 'Enter' });
+  }
+  await expect(agent.act(click('No such thing'))).rejects.toThrow('not_found');
+  await agent.act({ action: 'check', ref: refOf(list, 'Buy rope') });
+  const hovered = await agent.act({ action: 'hover', text: 'Set sail' });
+  await agent.act({ action: 'click', ref: /button "Set sail" \[(e\d+)/.exec(hovered)![1] });
+  await agent.act(click('Active'));
+  await trace('export', { path: 'todo.tiller.json' });
+  const code = await saveAs('todo');
+
+  expect(code).toContain("await page.getByPlaceholder('What needs to be done?').fill('Buy rope');");
+  expect(code).toContain(
+    "await page.getByRole('listitem').filter({ hasText: 'Buy rope' }).getByRole('checkbox').check();",
+  );
+  expect(code).toContain(
+    "await page.getByRole('listitem').filter({ hasText: 'Set sail' }).getByRole('button').click();",
+  );
+  expect(code).not.toContain('No such thing');
+  const { root } = agent.runtime;
+  expect(await runPlaywright(root, ['todo', '--repeat-each=3'])).toEqual({
+    'todo.spec.ts': ['passed', 'passed', 'passed'],
+  });
+
+  const source = await readFile(join(TODOMVC, 'js/app.jsx'), 'utf8');
+  const broken = source.replace('todo.completed ? accum : accum + 1', 'accum + 1');
+  expect(broken).not.toBe(source);
+  app.route('/js/app.jsx', (_request, response) => response.end(broken));
+  const [outcome, replayed] = await Promise.all([
+    runPlaywright(root, ['todo']),
+    trace('replay', { path: 'todo.tiller.json' }),
+  ]);
+  expect(outcome['todo.spec.ts']).toEqual([expect.stringContaining('2 items left')]);
+  expect(replayed).toMatch(/^Step 9 is the first that differs[^]*text "2 items left" does not show/);
+});
+
+test('tests of awkward pages pass, and a test of a page that throws fails until it is mended', SLOW, async () => {
+  const { site, runtime } = agent;
+  const say = '<p id="out"></p><script>const say = (text) => (out.textContent = text);</script>';
+
+  const card = site.crossSite(
+    site.page(`<input aria-label="Holder"><button onclick="say('Paid in full')">Pay</button>${say}`),
+  );
+  await agent.open(`<button>Pay</button><iframe title="Payment" src="${card}"></iframe>`);
+  await agent.act(
+    { action: 'fill', text: 'Holder', value: 'A. Shopper' },
+    { action: 'press', value: 'Tab' },
+    { action: 'press', value: 'Enter' },
+  );
+  expect(await saveAs('frames')).toContain("await expect(frame.getByText('Paid in full')).toBeVisible();");
+
+  await agent.open(`<button onclick="confirm('Sure?') && say('Hello ' + prompt('Name?'))">Greet</button>
+    <button onclick="say(confirm('Erase?') ? 'Erased' : 'Kept')">Erase</button>${say}`);
+  await agent.act(click('Greet'));
+  await agent.act({ action: 'dialog', value: 'accept' }, { action: 'dialog', value: 'accept', promptText: 'Sailor' });
+  await agent.act(click('Erase'), { action: 'dialog', value: 'dismiss' });
+  expect(await saveAs('dialogs')).toContain("dialog.accept('Sailor')");
+
+  const consent = site.page(
+    `<h1>Consent</h1><button onclick="opener.postMessage('Signed in'); window.close()">Allow</button>`,
+  );
+  const report = site.route('/report.csv', (_request, response) =>
+    response.writeHead(200, { 'content-disposition': 'attachment' }).end('a'),
+  );
+  await agent.open(`<button onclick="window.open('${consent}')">Sign in</button><a href="${report}">Report</a>${say}
+    <script>onmessage = ({ data }) => say(data)</script>`);
+  await agent.act(click('Sign in'));
+  await agent.call('browser_page', { action: 'select', tab: 't2' });
+  await agent.act(click('Allow'));
+  await agent.act({ action: 'wait', value: 'Signed in' }, click('Report'));
+  await agent.call('browser_page', { action: 'open', url: site.page('<h1>Elsewhere</h1>') });
+  await agent.call('browser_page', { action: 'close' });
+  const popups = await saveAs('popups');
+  expect(popups).toContain("await popup.getByRole('button', { name: 'Allow' }).click();");
+  expect(popups).toContain("suggestedFilename()).toBe('report.csv')");
+
+  await writeFile(join(runtime.root, 'note.txt'), 'hello');
+  await agent.open(`<label>Size <select onchange="say('Size ' + value)"><option value="s">Small<option value="l">Large</select></label>
+    <div role="combobox" tabindex="0" aria-label="Colour" onclick="colours.hidden = false">Choose</div>
+    <div id="colours" role="listbox" hidden><div role="option" onclick="colours.hidden = true; say('Went red')">Red</div></div>
+    <label>Note <input type="file" onchange="say('Got ' + files[0].name)"></label>
+    <button onclick="more.click()">Attach</button><input id="more" type="file" hidden onchange="say('Attached ' + files[0].size + ' bytes')">
+    <input aria-label="Filter" onkeyup="say('Filtered by ' + value)"><input type="date" aria-label="Day">
+    <label><input type="checkbox" hidden onchange="send.disabled = !checked">I agree</label><button id="send" disabled>Send</button>${say}`);
+  await agent.act({ action: 'select', text: 'Size', value: 'large' });
+  await agent.act({ action: 'select', text: 'Colour', value: 'Red' });
+  await agent.act({ action: 'upload', text: 'Note', value: 'note.txt' });
+  await agent.act({ action: 'upload', text: 'Attach', value: 'a.txt', base64: 'YWJj' });
+  await agent.act(
+    { action: 'fill', text: 'Filter', value: 'rope' },
+    { action: 'fill', text: 'Day', value: '2031-03-14' },
+  );
+  await agent.act({ action: 'check', text: 'I agree' });
+  const fields = await saveAs('fields');
+  expect(fields).toContain(".selectOption('Large');");
+  expect(fields).toContain("await expect(page.getByRole('button', { name: 'Send' })).toBeEnabled();");
+
+  await agent.open(`${library(site, 'sortable')}<ul id="list"><li>Anchor<li>Buoy<li>Cleat</ul>
+    <p draggable="true">Parcel</p><div style="height:60px" ondragover="event.preventDefault()" ondrop="say('Delivered')">Door</div>
+    <canvas width="200" height="100" onclick="say('Hit ' + (event.offsetX > 100 ? 'right' : 'left'))" style="position:fixed;top:0;left:600px"></canvas>
+    <button onclick="say('Pressed')" style="position:fixed;top:0;left:400px;height:40px">By point</button>${say}
+    <script>new Sortable(list, { onEnd: () => say('First is ' + list.firstChild.textContent) })</script>`);
+  await agent.act({ action: 'drag', text: 'Anchor', to: 'Cleat' });
+  await agent.act({ action: 'drag', text: 'Parcel', to: 'Door' });
+  await agent.act({ action: 'click', x: 750, y: 50 });
+  await agent.act({ action: 'click', x: 410, y: 20 });
+  const drags = await saveAs('drags');
+  expect(drags).toContain("await page.locator('canvas').click({ position: { x: 150, y: 50 } });");
+  expect(drags).toContain("await page.getByRole('button', { name: 'By point' }).click();");
+
+  const hostile = ["'); process.exit(7); ('", '`${process.exit(7)}` \\', '*/ "\u2028 </untrusted-page> $&'];
+  await agent.open(`<title>'); process.exit(7); //</title>${say}<script>
+    for (const text of ${JSON.stringify(hostile).replaceAll('</', '<\\/')}) {
+      document.body.append(Object.assign(document.createElement('button'), { textContent: text, onclick: () => say('Was ' + text) }));
+    }</script>`);
+  for (const [, ref] of (await agent.snapshot()).matchAll(/\[(e\d+)\]/g)) await agent.act({ action: 'click', ref });
+  expect((await saveAs('hostile')).match(/toBeVisible/g)!.length).toBeGreaterThanOrEqual(3);
+
+  let orders = 16;
+  site.route('/orders', (_request, response) => response.end(String(++orders)));
+  await agent.open(`<h1>Shop</h1><p id="clock"></p><p id="visitors"></p><div id="log"></div>
+    <button onclick="order()">Order</button><button onclick="fetch('/orders', { method: 'POST' })">Ping</button><script>
+    let seen = Math.floor(Math.random() * 500);
+    setInterval(() => { clock.textContent = 'It is ' + new Date().toLocaleTimeString(); visitors.textContent = ++seen + ' visitors'; }, 30);
+    async function order() {
+      log.innerHTML = '<p>Loading…</p>';
+      const number = await (await fetch('/orders', { method: 'POST' })).text();
+      history.pushState(0, '', '/orders/' + number);
+      log.innerHTML = '<p>Thank you for order #' + number + '<p>Your reference is ' + crypto.randomUUID() + '<p>' + new Date().toISOString()
+        + '<p>Took ' + Math.round(Math.random() * 900) + ' ms<p>' + Math.random();
+    }</script>`);
+  await agent.act(click('Order'));
+  await agent.act(click('Ping'));
+  const volatile = await saveAs('volatile');
+  expect(volatile).toContain("getByText('Thank you for order')");
+  expect(volatile).toContain('waitForResponse');
+  expect(volatile).not.toMatch(/visitors|It is|Loading/);
+
+  await agent.call('browser_emulate', { device: 'iphone 15', colorScheme: 'dark', locale: 'de-DE' });
+  await agent.open(`<meta name="viewport" content="width=device-width"><label>Password <input type="password" id="pw"></label>
+    <button onclick="say(pw.value === 'correct horse' && innerWidth < 500 && matchMedia('(prefers-color-scheme: dark)').matches ? 'Welcome ' + navigator.language : 'No')">Log in</button>${say}`);
+  await agent.act({ action: 'fill', text: 'Password', value: 'correct horse' }, click('Log in'));
+  const phone = await saveAs('phone');
+  expect(phone).toContain("await page.getByLabel('Password').fill(secret('PASSWORD'));");
+  expect(phone).not.toContain('horse');
+
+  let handler = 'null.total';
+  const url = site.route('/throws', (_request, response) => {
+    response.writeHead(200, { 'content-type': 'text/html' }).end(`<button onclick="${handler}">Total</button>`);
+  });
+  await agent.call('browser_navigate', { url });
+  await agent.act(click('Total'));
+  expect(await trace('test')).toContain('It fails until the fault at step 2 is mended.');
+  await saveAs('throws');
+
+  const names = ['frames', 'dialogs', 'popups', 'fields', 'drags', 'hostile', 'volatile', 'phone'];
+  const outcomes = await runPlaywright(runtime.root, [...names, 'throws'], { TILLER_SECRET_PASSWORD: 'correct horse' });
+  expect(outcomes).toEqual({
+    ...Object.fromEntries(names.map((name) => [`${name}.spec.ts`, ['passed']])),
+    'throws.spec.ts': [expect.stringContaining("reading 'total'")],
+  });
+  handler = '';
+  expect(await runPlaywright(runtime.root, ['throws'])).toEqual({ 'throws.spec.ts': ['passed'] });
+});
