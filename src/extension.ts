@@ -20,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const grants = new HostGrants(context.workspaceState);
   const host = createEditorHost(context, channel, grants);
   const runtime = new WindowRuntime(host);
-  const panel = new LivePanel(context.extensionUri, runtime, grants);
+  const panel = new LivePanel(context, runtime, grants);
   windowRuntime = runtime;
   showNotifications(runtime);
   showHandoffs(runtime);

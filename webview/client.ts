@@ -2,6 +2,7 @@ import { Emitter } from '../src/protocol/emitter';
 import { TillerError } from '../src/protocol/errors';
 import type { SourcePlace } from '../src/protocol/sourcePlace';
 import type { PanelCommand, PanelInput, PanelResult } from '../src/protocol/uiCommands';
+import type { ElementBrief } from '../src/protocol/uiElements';
 import type { BrowserView, Frame, FromUi, ToUi } from '../src/protocol/uiMessages';
 import type { Spot } from '../src/protocol/uiViews';
 import { Store } from './store';
@@ -17,6 +18,8 @@ export interface UiState {
   isOpening: boolean;
   /** What the person points at in the snapshot. */
   highlight?: Spot | undefined;
+  /** The element picker lies over the picture. */
+  isPicking?: boolean;
 }
 
 type CallReply = Extract<ToUi, { type: 'reply' }>;
@@ -58,6 +61,14 @@ export class Client {
   /** Through the editor's save dialog, or as a download. */
   saveFile(name: string, text: string): void {
     this.#transport.saveFile(name, text);
+  }
+
+  get canAddToChat(): boolean {
+    return this.#transport.addToChat !== undefined;
+  }
+
+  addToChat(brief: ElementBrief): void {
+    this.#transport.addToChat?.(brief);
   }
 
   get canOpenSource(): boolean {
@@ -107,6 +118,9 @@ export class Client {
         break;
       case 'open':
         this.onOpenRequest.emit(message.url);
+        break;
+      case 'pickElement':
+        this.store.update({ isPicking: true });
         break;
       case 'unavailable':
         this.#lose({ title: 'Tiller could not start', message: message.reason, canRetry: true });

@@ -9,6 +9,7 @@ import { consoleReply, messageReply } from './inspect/consoleReply';
 import { downloadsReply } from './inspect/downloadsReply';
 import { networkReply } from './inspect/networkReply';
 import { requestReply } from './inspect/requestReply';
+import { elementOutput } from './outputs/elementOutputs';
 import { logOutput } from './outputs/stateOutputs';
 import { refuseUnused } from './refuseUnused';
 import { continuedReply, paging } from './replies/pageReply';
@@ -51,7 +52,7 @@ export const browserInspect = defineCommand({
     ...paging,
     ...tabAddress,
   },
-  output: logOutput,
+  output: () => ({ ...logOutput(), ...elementOutput() }),
   run(call, input) {
     const { kind, id, maxChars, cursor } = input;
     const isOfElements = kind === 'source' || kind === 'styles' || kind === 'layout';

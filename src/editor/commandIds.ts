@@ -20,6 +20,7 @@ export const ACTION_IDS = {
   replayOnSave: 'tiller.replayOnSave',
   stopReplayOnSave: 'tiller.stopReplayOnSave',
   showReplayReport: 'tiller.showReplayReport',
+  pickElement: 'tiller.pickElement',
   openProfile: 'tiller.openProfile',
   deleteProfile: 'tiller.deleteProfile',
   openDashboard: 'tiller.openDashboard',

@@ -3,6 +3,7 @@ import type { UiConnection } from '../faces/ui/uiConnection';
 import { uiPage, uiPolicy } from '../faces/ui/uiPage';
 import { messageOf } from '../protocol/errors';
 import type { TabKey } from '../protocol/uiCommands';
+import type { ChatRequest } from '../protocol/uiElements';
 import type { FromUi, OpenSourceRequest, SaveRequest, ToUi } from '../protocol/uiMessages';
 import type { LazyRuntime } from '../runtime/lazyRuntime';
 import type { HostGrants } from './hostGrants';
@@ -14,7 +15,7 @@ const VIEW_TYPE = 'tiller.browser';
 
 /** The window's one live panel, and its link to the runtime. */
 export class LivePanel {
-  readonly #extensionUri: vscode.Uri;
+  readonly #context: vscode.ExtensionContext;
   readonly #runtime: WindowRuntime;
   readonly #grants: HostGrants;
   #panel: vscode.WebviewPanel | undefined;
@@ -22,12 +23,13 @@ export class LivePanel {
   /** The UI's script ends whenever the panel is hidden, and starts again when it is shown. */
   #isListening = false;
   #urlToOpen: string | undefined;
+  #isPickWanted = false;
   /** What the person chose outside the panel, until there is a link to tell. */
   #choices: FromUi[] = [];
   #watched: TabKey | undefined;
 
-  constructor(extensionUri: vscode.Uri, runtime: WindowRuntime, grants: HostGrants) {
-    this.#extensionUri = extensionUri;
+  constructor(context: vscode.ExtensionContext, runtime: WindowRuntime, grants: HostGrants) {
+    this.#context = context;
     this.#runtime = runtime;
     this.#grants = grants;
     runtime.onStateChange.on((state) => {
@@ -66,6 +68,13 @@ export class LivePanel {
     this.#passUrlOn();
   }
 
+  /** Shows a tab with the element picker over it. */
+  pickElementIn(target: TabKey): void {
+    this.#isPickWanted = true;
+    this.watch(target);
+    this.#passPickOn();
+  }
+
   restoreAfterReload(): vscode.Disposable {
     return vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
       deserializeWebviewPanel: (panel) => {
@@ -87,7 +96,7 @@ export class LivePanel {
   }
 
   #adopt(panel: vscode.WebviewPanel): void {
-    const folder = vscode.Uri.joinPath(this.#extensionUri, 'dist', 'ui');
+    const folder = vscode.Uri.joinPath(this.#context.extensionUri, 'dist', 'ui');
     this.#panel = panel;
     const { webview } = panel;
     // Set on a restored panel too, whose folder may be that of the version before an update.
@@ -95,9 +104,10 @@ export class LivePanel {
     const assets = { base: webview.asWebviewUri(folder).toString(), source: webview.cspSource };
     panel.iconPath = vscode.Uri.joinPath(folder, 'tiller.svg');
     webview.html = uiPage(assets, `<meta http-equiv="Content-Security-Policy" content="${uiPolicy(assets)}">`);
-    webview.onDidReceiveMessage((message: FromUi | SaveRequest | OpenSourceRequest) => {
+    webview.onDidReceiveMessage((message: FromUi | SaveRequest | OpenSourceRequest | ChatRequest) => {
       if (message.type === 'save') void saveFromPanel(message);
       else if (message.type === 'openSource') void openSource(message.place);
+      else if (message.type === 'addToChat') void this.#addToChat(message);
       else this.#receive(message);
     });
     panel.onDidChangeViewState(() => {
@@ -106,6 +116,7 @@ export class LivePanel {
     panel.onDidDispose(() => {
       this.#panel = undefined;
       this.#urlToOpen = undefined;
+      this.#isPickWanted = false;
       this.#choices = [];
       this.#unlink();
     });
@@ -135,6 +146,7 @@ export class LivePanel {
     this.#isListening = true;
     this.#passChoicesOn();
     this.#passUrlOn();
+    this.#passPickOn();
   }
 
   async #connect(held: LazyRuntime): Promise<UiConnection | undefined> {
@@ -164,6 +176,17 @@ export class LivePanel {
     if (!this.#isListening || this.#urlToOpen === undefined) return;
     this.#post({ type: 'open', url: this.#urlToOpen });
     this.#urlToOpen = undefined;
+  }
+
+  #passPickOn(): void {
+    if (!this.#isListening || !this.#isPickWanted) return;
+    this.#post({ type: 'pickElement' });
+    this.#isPickWanted = false;
+  }
+
+  async #addToChat({ brief }: ChatRequest): Promise<void> {
+    const { addToChat } = await import('./runtimeBundle');
+    await addToChat(this.#context.storageUri ?? this.#context.globalStorageUri, brief);
   }
 
   #post(message: ToUi): void {

@@ -4,3 +4,4 @@ export { refreshTitle } from '../browser/live/refreshTitle';
 export { runtimeOn } from '../runtime/runtime';
 export { ACTIONS } from './actions/actions';
 export { connectPanel } from './connectPanel';
+export { addToChat } from './addToChat';

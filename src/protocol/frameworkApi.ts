@@ -19,6 +19,7 @@ export interface Holder {
   isBeyondPortal: boolean;
   isReacts: boolean;
   isReactRoot: boolean;
+  hasJQueryTable: boolean;
   handlers: KeptHandler[];
   /** The code of its `onclick` and the like, by event. */
   attributes: Record<string, string>;

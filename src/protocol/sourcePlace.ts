@@ -34,7 +34,7 @@ export function formatPosition({ file, line, column }: SourcePlace): string {
 
 /** `src/Cart.jsx:12:5 | total += item.price;`. It quotes the page, so it belongs inside the untrusted mark. */
 export function formatPlace(place: SourcePlace): string {
-  const isElsewhere = place.path === undefined && place.code !== undefined;
+  const isElsewhere = place.path === undefined && place.code !== undefined && !place.isLibrary;
   const remark = place.doubt ? DOUBTS[place.doubt] : isElsewhere && 'not in the workspace';
   return `${formatPosition(place)}${remark ? ` (${remark})` : ''}${place.code ? ` | ${place.code}` : ''}`;
 }

@@ -1,5 +1,7 @@
 import * as z from 'zod';
+import { TREE_STEPS } from './elementApi';
 import type { Box } from './pageApi';
+import type { ElementBrief, PointedElement } from './uiElements';
 import { personInputSchema } from './uiInput';
 import { SNAPSHOT_SCOPES, type MessageDetails, type RequestDetails, type SnapshotPreview } from './uiViews';
 
@@ -9,6 +11,7 @@ export const tabKeySchema = z.strictObject({ session: z.string(), tab: z.string(
 export type TabKey = z.output<typeof tabKeySchema>;
 
 const tabKey = tabKeySchema.shape;
+const elementKey = z.strictObject({ frame: z.string(), handle: z.int() });
 
 /** The input of each of the panel's commands. The commands and the UI both take their types from here. */
 export const PANEL_INPUTS = {
@@ -35,6 +38,14 @@ export const PANEL_INPUTS = {
   },
   panel_control: { ...tabKey, action: z.enum(['takeOver', 'handBack', 'decline', 'dismissNote']) },
   panel_locate: { ...tabKey, spot: z.union([z.string(), z.strictObject({ frame: z.string(), line: z.int() })]) },
+  panel_point_at: {
+    ...tabKey,
+    at: z.union([
+      z.strictObject({ x: z.number(), y: z.number() }),
+      z.strictObject({ from: elementKey, step: z.enum(TREE_STEPS) }),
+    ]),
+  },
+  panel_element: { ...tabKey, key: elementKey },
   panel_snapshot: { ...tabKey, scope: z.enum(SNAPSHOT_SCOPES) },
   panel_message: { ...tabKey, id: z.int() },
   panel_request: { ...tabKey, id: z.int() },
@@ -48,6 +59,8 @@ export type PanelInput<Name extends PanelCommand> = z.input<z.ZodObject<(typeof 
 
 interface PanelResults {
   panel_locate: { box?: Box | undefined };
+  panel_point_at: { element?: PointedElement | undefined };
+  panel_element: { brief: ElementBrief };
   panel_open_session: TabKey;
   panel_cdp_url: { cdpUrl: string };
   panel_debug_url: { cdpUrl: string };

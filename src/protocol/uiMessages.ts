@@ -68,6 +68,8 @@ export type ToUi =
   | { type: 'problem'; failure: Failure }
   /** The person asked for this address outside the UI. */
   | { type: 'open'; url: string }
+  /** The person asked outside the UI to pick an element. */
+  | { type: 'pickElement' }
   /** There is no runtime to talk to. */
   | { type: 'unavailable'; reason: string }
   /** There is a new runtime, which knows nothing of this UI. */

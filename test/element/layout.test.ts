@@ -138,6 +138,20 @@ describe('on a phone, the one cause of an overflow is named', () => {
       'of its frame',
       'p { width: 500px',
     ],
+    [
+      'a fixed box held by its far edge',
+      '.x { position: fixed; right: 0; width: 380px }',
+      '<div class="x">a</div>',
+      '60px past the left',
+      '.x { width: 380px',
+    ],
+    [
+      'a pseudo-element',
+      '.x::after { content: ""; display: block; width: 700px; height: 2px }',
+      '<div class="x">a</div>',
+      'has a ::after',
+      '.x::after { width: 700px',
+    ],
   ])('%s', async (_name, css, body, heading, detail) => {
     await open(css, body);
     const found = await lines({ kind: 'layout' });

@@ -1,4 +1,4 @@
-import { rm } from 'node:fs/promises';
+import { readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { svelte } from '@sveltejs/vite-plugin-svelte';
 import react from '@vitejs/plugin-react';
@@ -145,6 +145,17 @@ addEventListener('resize', () => 'not about the button');`,
     'click on <ul#list>: plain.js:6',
     'dblclick on document (jQuery): plain.js:7',
   ]);
+});
+
+test('an old jQuery, which keeps its table to itself, is asked for it', async () => {
+  const old = await readFile('node_modules/todomvc/examples/backbone/bower_components/jquery/jquery.js', 'utf8');
+  await openFiles({
+    'old.html': `<!doctype html><button>Old</button><script src="bower_components/jquery.js"></script><script>
+$('button').click(() => 'old');
+</script>`,
+    'bower_components/jquery.js': old,
+  });
+  expect((await places('source', 'Old')).slice(1)).toEqual(['click (jQuery): old.html:2']);
 });
 
 test("in a closed shadow root in another site's frame", async () => {

@@ -1,9 +1,10 @@
+import type { ChatRequest } from '../../src/protocol/uiElements';
 import type { FromUi, OpenSourceRequest, SaveRequest, ToUi } from '../../src/protocol/uiMessages';
 import type { Transport, TransportListener } from './transport';
 
 /** VS Code defines this in a webview, and nowhere else. */
 declare const acquireVsCodeApi:
-  (() => { postMessage(message: FromUi | SaveRequest | OpenSourceRequest): void }) | undefined;
+  (() => { postMessage(message: FromUi | SaveRequest | OpenSourceRequest | ChatRequest): void }) | undefined;
 
 /** Undefined outside the editor. */
 export function editorTransport(): Transport | undefined {
@@ -20,6 +21,7 @@ export function editorTransport(): Transport | undefined {
     },
     send: (message) => editor.postMessage(message),
     saveFile: (name, text) => editor.postMessage({ type: 'save', name, text }),
+    addToChat: (brief) => editor.postMessage({ type: 'addToChat', brief }),
     openSource: (place) => editor.postMessage({ type: 'openSource', place }),
   };
 }

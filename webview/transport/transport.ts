@@ -1,4 +1,5 @@
 import type { SourcePlace } from '../../src/protocol/sourcePlace';
+import type { ElementBrief } from '../../src/protocol/uiElements';
 import type { FromUi, ToUi } from '../../src/protocol/uiMessages';
 
 /** Why there is no runtime to talk to. */
@@ -23,4 +24,6 @@ export interface Transport {
   saveFile(name: string, text: string): void;
   /** Only in the editor. */
   openSource?(place: SourcePlace): void;
+  /** Only in the editor. */
+  addToChat?(brief: ElementBrief): void;
 }

@@ -3,6 +3,7 @@ import { panelControl } from './panelControl';
 import { panelMarkdown, panelScreenshot } from './panelCopies';
 import { panelFilePart, panelGiveFiles, panelPick } from './panelAnswers';
 import { panelDevice } from './panelDevice';
+import { panelElement, panelPointAt } from './panelElements';
 import { panelDialog, panelInput } from './panelInput';
 import { panelLocate } from './panelLocate';
 import { panelHistory, panelNavigate } from './panelNavigation';
@@ -26,6 +27,8 @@ export const PANEL_COMMANDS: readonly Command[] = [
   panelNavigate,
   panelHistory,
   panelLocate,
+  panelPointAt,
+  panelElement,
   panelDevice,
   panelPick,
   panelFilePart,

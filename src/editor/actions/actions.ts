@@ -8,6 +8,7 @@ import { installBrowser } from './installBrowser';
 import { openBrowser } from './openBrowser';
 import { openDashboard } from './openDashboard';
 import { openAsMarkdown, screenshot } from './pageCopies';
+import { pickElement } from './pickElement';
 import { deleteProfile, newSessionWithProfile, openProfile } from './profileActions';
 import { exportRun, replayOnSave, saveRunAsTest, showReplayReport, stopReplayOnSave } from './runActions';
 import { doctor } from './runDoctor';
@@ -35,6 +36,7 @@ export const ACTIONS: Record<ActionName, Action> = {
   replayOnSave,
   stopReplayOnSave,
   showReplayReport,
+  pickElement,
   openProfile,
   deleteProfile,
   openDashboard,

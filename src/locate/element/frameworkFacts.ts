@@ -17,6 +17,7 @@ const factsSchema = z.object({
       isBeyondPortal: z.boolean(),
       isReacts: z.boolean(),
       isReactRoot: z.boolean(),
+      hasJQueryTable: z.boolean(),
       handlers: z.array(z.object({ event: text, keeper: text, handler: count })),
       attributes: z.record(z.string(), text),
     }),
@@ -57,7 +58,14 @@ export async function readFrameworkFacts(inspection: Inspection, subject: Subjec
   const items = request ? (await inspection.send(document, 'Runtime.getProperties', request)).result : [];
   const facts = factsSchema.safeParse(parseJson(items[0]?.value?.value)).data;
   if (facts) return { ...facts, objects: items.map(({ value }) => value?.objectId) };
-  const alone = { node: 0, label: '', isBeyondPortal: false, isReacts: false, isReactRoot: false };
+  const alone = {
+    node: 0,
+    label: '',
+    isBeyondPortal: false,
+    isReacts: false,
+    isReactRoot: false,
+    hasJQueryTable: false,
+  };
   return { holders: [{ ...alone, handlers: [], attributes: {} }], renderings: [], objects: [objectId] };
 }
 

@@ -101,7 +101,8 @@ async function isPlumbing(
   { handler, originalHandler }: Listener,
 ): Promise<boolean> {
   const source = handler?.description ?? '';
-  if (JQUERY_DISPATCHER.test(source) || (holder.isReacts && EMPTY_FUNCTION.test(source))) return true;
+  if (holder.hasJQueryTable && JQUERY_DISPATCHER.test(source)) return true;
+  if (holder.isReacts && EMPTY_FUNCTION.test(source)) return true;
   if (!originalHandler?.objectId) return false;
   const { result, internalProperties = [] } = await functions.propertiesOf(originalHandler.objectId);
   const isVueInvoker = ['attached', 'value'].every((name) => result.some((property) => property.name === name));

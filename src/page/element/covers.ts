@@ -26,7 +26,10 @@ export function findCovers(controls: Map<Element, Named>): { covers: Cover[]; un
   const deadline = performance.now() + TIME_LIMIT_MS;
   const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
   let untried = controls.size;
-  for (const [control, { id, role, name }] of controls) {
+  // Where there is no time for all, those nearest the screen count most.
+  const distances = new Map([...controls.keys()].map((each) => [each, distanceFromScreen(each)]));
+  const nearestFirst = [...controls].sort(([a], [b]) => (distances.get(a) ?? 0) - (distances.get(b) ?? 0));
+  for (const [control, { id, role, name }] of nearestFirst) {
     if (performance.now() > deadline) break;
     untried--;
     const isModal = modal !== undefined && !isWithin(control, modal);
@@ -38,6 +41,11 @@ export function findCovers(controls: Map<Element, Named>): { covers: Cover[]; un
     cover.controls.push({ id, role, name });
   }
   return { covers: [...covers.values()], untried };
+}
+
+function distanceFromScreen(element: Element): number {
+  const { top, bottom } = element.getBoundingClientRect();
+  return Math.max(0, -bottom, top - innerHeight);
 }
 
 function layerOver(control: Element): Blame | undefined {

@@ -1,8 +1,8 @@
 import type { Overflow } from '../../protocol/elementApi';
 import { lent } from '../extract/lent';
-import { childElementsOf, isWithin, named } from './handles';
+import { blame, childElementsOf, isWithin, named } from './handles';
 import { causeFrom, causeOf, type Cause } from './overflowCause';
-import { px, SLACK, textRectsOf, unbrokenText } from './widths';
+import { ownRigidity, px, SLACK, textRectsOf, unbrokenText } from './widths';
 
 const MAX_DEPTH = 600;
 const MAX_EXPLAINED = 200;
@@ -61,6 +61,7 @@ class OverflowSearch {
 
   run(): Found[] {
     this.#visit(document.documentElement, { limit: this.#width, clip: 'none', depth: 0 }, scrollX);
+    if (this.#found.length === 0) this.#findGenerated();
     return this.#found;
   }
 
@@ -88,6 +89,7 @@ class OverflowSearch {
       Math.abs(reach - innerWidth) < this.#width / 4;
     const hasBox = box.width > 0 && box.height > 0 && style.display !== 'inline';
     const isAtomic = (box.width > 0 && element.childNodes.length === 0) || element instanceof SVGSVGElement;
+    if (isFixed && this.#checkWidth(element, box)) return;
     if (followsPage) return;
     if (clip === 'none' && (hasBox || isAtomic) && reach > limit + SLACK) {
       this.#add(element, causeOf(element, reach - limit, this.#width), reach);
@@ -112,6 +114,31 @@ class OverflowSearch {
     if (text) this.#add(element, causeFrom(unbrokenText(element, text.width)), this.#reachOf(text, scrolled));
   }
 
+  /** It may be held by its far edge, and stick out where nobody can scroll to. */
+  #checkWidth(element: Element, { width, left }: DOMRect): boolean {
+    const rigidity = width > this.#width + SLACK ? ownRigidity(element) : undefined;
+    if (!rigidity) return false;
+    const cause = causeFrom({ ...rigidity, reason: `is fixed and ${px(width)} wide` });
+    const side = left < 0 ? 'left' : 'right';
+    this.#found.push({ ...cause, outer: element, side, beyond: left < 0 ? -left : left + width - this.#width });
+    return true;
+  }
+
+  /** A `::before` or `::after` has no box to ask for, and shows only in the width that its element would scroll. */
+  #findGenerated(): void {
+    const reach = (document.scrollingElement ?? document.documentElement).scrollWidth;
+    if (reach <= this.#width + SLACK) return;
+    const spills = (element: Element): boolean =>
+      element.scrollWidth > element.clientWidth + SLACK && getComputedStyle(element).overflowX === 'visible';
+    for (const element of [...document.querySelectorAll('body, body *')].filter(spills).reverse()) {
+      const pseudo = ['::before', '::after'].find((name) => getComputedStyle(element, name).content !== 'none');
+      if (!pseudo) continue;
+      const blames = [blame(element, ['width', 'min-width', 'left', 'right', 'margin-left', 'transform'], pseudo)];
+      this.#add(element, { element, reason: `has a ${pseudo} that reaches that far`, blames }, reach);
+      return;
+    }
+  }
+
   /** What is fixed does not move with the page, so nobody can reach its end. */
   #checkHeight(element: Element, { overflowY }: CSSStyleDeclaration, box: DOMRect): void {
     if (box.height <= innerHeight + SLACK || box.bottom <= innerHeight + SLACK || !element.textContent.trim()) return;
@@ -121,7 +148,9 @@ class OverflowSearch {
   }
 
   #add(outer: Element, cause: Cause, reach: number): void {
-    this.#found.push({ ...cause, outer, side: this.#side, beyond: reach - this.#width });
+    const isUnseen = !cause.element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+    const reason = cause.reason + (isUnseen ? ', though it is invisible' : '');
+    this.#found.push({ ...cause, reason, outer, side: this.#side, beyond: reach - this.#width });
   }
 
   /** A drawer that waits beside the screen is no fault. */

@@ -1,4 +1,4 @@
-import { at, entriesOf, ownLike, textAt } from './loose';
+import { at, entriesOf, isObject, ownLike, textAt } from './loose';
 
 // Frameworks give the browser a listener of their own, and keep the developer's function on the node.
 
@@ -51,10 +51,20 @@ function preactHandlers(node: object): Kept[] {
   );
 }
 
+/** Since version 2.2 jQuery keeps its table on the node. Before that, only its global can tell. */
+export function jQueryTablesOf(node: object): unknown[] {
+  const onNode = entriesOf(node).map(([key, data]) => (/^jQuery\d+$/.test(key) ? at(data, 'events') : undefined));
+  if (onNode.some(isObject)) return onNode.filter(isObject);
+  const jQuery = at(window, 'jQuery');
+  const ask = (method: string, ...args: unknown[]): unknown => {
+    const asked = at(jQuery, method);
+    return typeof asked === 'function' ? Reflect.apply(asked, jQuery, args) : undefined;
+  };
+  return ask('hasData', node) ? [ask('_data', node, 'events')].filter(isObject) : [];
+}
+
 function jQueryHandlers(node: object, element: Element): Kept[] {
-  const tables = entriesOf(node).flatMap(([key, data]) =>
-    /^jQuery\d+$/.test(key) ? entriesOf(at(data, 'events')) : [],
-  );
+  const tables = jQueryTablesOf(node).flatMap(entriesOf);
   return tables.flatMap(([event, entries]) =>
     [entries]
       .flat()

@@ -1,6 +1,13 @@
 import type { FrameworkFacts, Holder } from '../../protocol/frameworkApi';
 import { tagOf } from '../tagOf';
-import { calledInline, handlersKeptOn, inlineCodeOf, reactHandlers, reactPropsOf } from './keptHandlers';
+import {
+  calledInline,
+  handlersKeptOn,
+  inlineCodeOf,
+  jQueryTablesOf,
+  reactHandlers,
+  reactPropsOf,
+} from './keptHandlers';
 import { at, chain, isObject, ownLike } from './loose';
 import { fiberOf, renderingsOf } from './renderings';
 
@@ -44,6 +51,7 @@ frameworks.describe = (element) => {
       label: labelOf(node),
       isBeyondPortal,
       isReacts: isObject(reactPropsOf(node)),
+      hasJQueryTable: jQueryTablesOf(node).length > 0,
       isReactRoot: ownLike(node, /^_reactListening|^__reactContainer\$/) !== undefined,
       handlers: kept
         .filter(({ handler }) => typeof handler === 'function')

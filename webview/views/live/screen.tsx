@@ -5,6 +5,7 @@ import { useClient, useUiState } from '../../context';
 import { forwardPaste } from './clipboard';
 import { forwardComposition } from './composition';
 import { CopyOut } from './copyOut';
+import { ElementPicker } from './elementPicker';
 import { FileChooser, FileTransfer } from './fileDialogs';
 import { forwardFileDrops, type Delivery } from './files';
 import { AgentHighlight, SpotHighlight } from './highlight';
@@ -31,6 +32,7 @@ interface Props {
 export function Screen({ watched, onLeave }: Props): VNode {
   const client = useClient();
   const highlight = useUiState('highlight');
+  const isPicking = useUiState('isPicking');
   const roomRef = useRef<HTMLDivElement>(null);
   const canvasRef = useRef<HTMLCanvasElement>(null);
   const keysRef = useRef<HTMLInputElement>(null);
@@ -90,6 +92,7 @@ export function Screen({ watched, onLeave }: Props): VNode {
       </div>
       {!page && <Placeholder icon="loading" title="Waiting for the page…" />}
       {page && <Pickers target={target} page={page} canvasRef={canvasRef} />}
+      {page && isPicking && <ElementPicker target={target} page={page} canvasRef={canvasRef} />}
       <CopyOut target={target} />
       <FileChooser target={target} onChosen={(files) => setDelivery({ files })} />
       {delivery && <FileTransfer target={target} delivery={delivery} onEnd={() => setDelivery(undefined)} />}

@@ -2,7 +2,7 @@ import type { RefObject, VNode } from 'preact';
 import type { PanelInput } from '../../../src/protocol/uiCommands';
 import { moveInHistory } from '../../actions';
 import { IconButton } from '../../components/iconButton';
-import { useClient } from '../../context';
+import { useClient, useUiState } from '../../context';
 import { AddressBar } from './addressBar';
 import { DeviceMenu } from './deviceMenu';
 import { isWatchOnly, TAKE_OVER_FIRST, type Watched } from './watched';
@@ -16,6 +16,7 @@ interface Props {
 
 export function Toolbar({ watched, isFollowing, addressRef, onEntered }: Props): VNode {
   const client = useClient();
+  const isPicking = useUiState('isPicking') === true;
   const move = (action: PanelInput<'panel_history'>['action']) => (): void => {
     if (watched) moveInHistory(client, { ...watched.key, action });
   };
@@ -49,6 +50,13 @@ export function Toolbar({ watched, isFollowing, addressRef, onEntered }: Props):
         <AddressBar watched={watched} inputRef={addressRef} onEntered={onEntered} />
         <DeviceMenu watched={watched} />
       </div>
+      <IconButton
+        icon="inspect"
+        label="Pick an Element"
+        isPressed={isPicking}
+        isDisabled={!watched && !isPicking}
+        onClick={() => client.store.update({ isPicking: !isPicking })}
+      />
       <IconButton
         icon="eye"
         label="Follow the Agent"

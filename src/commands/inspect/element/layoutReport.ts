@@ -68,7 +68,7 @@ function widthRemark(
   hasFindings: boolean,
 ): string {
   if (pageWidth > viewportWidth + 1) {
-    const unexplained = overflows.length === 0 ? ' No element reaches that far: a margin or a ::before may.' : '';
+    const unexplained = overflows.length === 0 ? ' No element reaches that far: a margin may.' : '';
     const fate = hidesOverflow ? ', which cuts it off' : '';
     return `The page is ${pageWidth}px wide in a viewport of ${viewportWidth}px${fate}.${unexplained}`;
   }
@@ -126,7 +126,7 @@ async function overflowFinding(inspection: Inspection, document: PageDocument, o
 async function coverFinding(inspection: Inspection, document: PageDocument, cover: Cover): Promise<Finding> {
   const { layer, isModal, controls } = cover;
   const { ref, text: name } = await introduce(inspection, { document, handle: layer.handle });
-  const named = controls.slice(0, MAX_CONTROLS_NAMED).map((control) => nameControl(document, control));
+  const named = controls.slice(0, MAX_CONTROLS_NAMED).map((control) => nameControl(inspection, document, control));
   const more = controls.length > named.length ? ` and ${controls.length - named.length} more` : '';
   const by = isModal ? `the open modal ${name}` : layer.pseudo ? `the ${layer.pseudo} of ${name}` : name;
   const text = `Covered by ${by}: ${named.join(', ')}${more}`;

@@ -22,8 +22,16 @@ export interface Introduction extends Identity {
   text: string;
 }
 
-export function nameControl({ refs }: PageDocument, { id, role, name }: Identity & { id: ElementId }): string {
-  return renderControl({ id, role, name: shorten(name, MAX_NAME_LENGTH) }, refs.refOf(id));
+/** The name is masked before it is cut, which could split what a person typed. */
+export function nameControl(
+  { turn }: Inspection,
+  { refs }: PageDocument,
+  { id, role, name }: Identity & { id: ElementId },
+): string {
+  return renderControl(
+    { id, role, name: shorten(turn.tab.session.control.typed.mask(name), MAX_NAME_LENGTH) },
+    refs.refOf(id),
+  );
 }
 
 /** Names an element, and gives it a ref if it has none. */
@@ -33,7 +41,7 @@ export async function introduce(inspection: Inspection, { document, handle }: Su
     inspection.call(document, 'identify', handle),
   ]);
   const { id, role, name } = identity;
-  const control = nameControl(document, identity).replace(/^text /, '');
+  const control = nameControl(inspection, document, identity).replace(/^text /, '');
   return { ref: document.refs.refOf(id), role, name, tag, text: `<${tag}> ${control}` };
 }
 

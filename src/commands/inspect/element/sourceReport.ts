@@ -22,9 +22,10 @@ export async function sourceReport(
     const inBuild = 'Only a development build tells its component.';
     remarks.push(facts.framework ? inBuild : "Its tag was not found in the page's HTML: a script may have made it.");
   }
-  if (handlers.length === 0) remarks.push("No handler of the page's listens on it or around it.");
-  if (handlers.length > MAX_HANDLERS_SHOWN)
-    {remarks.push(`${handlers.length - MAX_HANDLERS_SHOWN} handlers further out are left out.`);}
+  if (handlers.length === 0) remarks.push("No handler of the app's own was found on it or around it.");
+  if (handlers.length > MAX_HANDLERS_SHOWN) {
+    remarks.push(`${handlers.length - MAX_HANDLERS_SHOWN} handlers further out are left out.`);
+  }
   const own = handlers.filter(({ on }) => on === undefined);
   return {
     remarks,

@@ -4,6 +4,7 @@ import type { Inspection, Subject } from '../../../locate/element/inspection';
 import type { Declaration, Rule } from '../../../locate/element/matchedRules';
 import { TillerError } from '../../../protocol/errors';
 import { shorten } from '../../../protocol/shorten';
+import type { SourcePlace } from '../../../protocol/sourcePlace';
 import { indented, type Report } from './report';
 import { declarationText, ruleLine, showDeclarations, showRule, type ShownRule } from './ruleText';
 
@@ -15,7 +16,10 @@ const MAX_VALUE_LENGTH = 100;
 const GENERATED = ['::before', '::after'];
 
 /** The page's rules that win something, the strongest first, each with only the declarations that win. */
-export async function stylesReport(inspection: Inspection, subject: Subject): Promise<Report> {
+export async function stylesReport(
+  inspection: Inspection,
+  subject: Subject,
+): Promise<Report & { places: (SourcePlace | undefined)[] }> {
   const styles = await readStyles(inspection, subject);
   const ancestors = await inspection.call(subject.document, 'ancestors', subject.handle);
   const generated = [...styles.pseudos].filter(
@@ -46,7 +50,12 @@ export async function stylesReport(inspection: Inspection, subject: Subject): Pr
   });
   const remarks = rules.length === 0 ? ["Only the browser's defaults apply to it."] : [];
   if (winning.length > MAX_RULES) remarks.push(`${winning.length - MAX_RULES} more rules: pass a property as find.`);
-  return { remarks, lines: [...lines, ...animationLines(styles)], data: { rules } };
+  return {
+    remarks,
+    lines: [...lines, ...animationLines(styles)],
+    data: { rules },
+    places: rules.map(({ place }) => place),
+  };
 }
 
 function hasContent(cascade: Cascade): boolean {
@@ -62,8 +71,9 @@ function usedVariables(cascades: Cascade[]): Set<string> {
   const contests = cascades.flatMap((cascade) => [...cascade]).filter(([longhand]) => !longhand.startsWith('--'));
   const used = new Set(contests.flatMap(([, { ranked }]) => variablesIn(ranked[0]?.value)));
   for (const name of used) {
-    for (const inner of cascades.flatMap((cascade) => variablesIn(cascade.get(name)?.ranked[0]?.value)))
-      {used.add(inner);}
+    for (const inner of cascades.flatMap((cascade) => variablesIn(cascade.get(name)?.ranked[0]?.value))) {
+      used.add(inner);
+    }
   }
   return used;
 }
