@@ -62,6 +62,7 @@ export class Session {
   /** How many raw CDP clients are connected. */
   cdpClients = 0;
   readonly #tabs = new Map<string, Tab>();
+  readonly #undrawnTabs = new Set<Tab>();
   readonly #defaultTabs = new Map<string, Tab>();
   #firstTab: Promise<Tab> | undefined;
   #lastTabNumber = 0;
@@ -112,7 +113,7 @@ export class Session {
       this.#tabs.get(targetInfo.targetId)?.setTitle(targetInfo.title),
     );
     this.downloads.onStart.on((download) => {
-      const tab = this.tabs.find(({ documents }) => documents.hasFrame(download.frameId));
+      const tab = this.tabWithFrame(download.frameId);
       // A link with a target opens a tab only to hold the download, and that tab closes at once.
       (tab?.opener ?? tab)?.notices.add({ kind: 'download', download });
     });
@@ -138,6 +139,36 @@ export class Session {
     if (!tab) throw new TillerError('tab_gone', 'The new tab closed at once. Try again.');
     await tab.ready;
     return tab;
+  }
+
+  /**
+   * A tab that has no window and is in no list. It lays pages out and runs their scripts, but it never gets a frame,
+   * so it loads a page for a third of the processor time.
+   */
+  async openUndrawnTab(): Promise<Tab> {
+    const { root } = this;
+    // Chromium makes one only while an ordinary tab is open.
+    if (this.#tabs.size === 0) await this.openTab();
+    const { targetId } = await root.send('Target.createTarget', { url: 'about:blank', hidden: true, background: true });
+    const [{ sessionId }, { targetInfo }] = await Promise.all([
+      root.send('Target.attachToTarget', { targetId, flatten: true }),
+      root.send('Target.getTargetInfo', { targetId }),
+    ]);
+    const cdp = this.browser.connection.session(sessionId);
+    if (!cdp) throw new TillerError('tab_gone', 'The new tab closed at once. Try again.');
+    const tab = new Tab(this, `t${++this.#lastTabNumber}`, targetInfo, cdp);
+    this.#undrawnTabs.add(tab);
+    tab.onChange.on(() => {
+      if (tab.signal.aborted) this.#undrawnTabs.delete(tab);
+      this.onChange.emit();
+    });
+    await tab.ready;
+    return tab;
+  }
+
+  /** Undrawn tabs count too. */
+  tabWithFrame(frameId: string): Tab | undefined {
+    return [...this.tabs, ...this.#undrawnTabs].find(({ documents }) => documents.hasFrame(frameId));
   }
 
   tab(id: string): Tab {
@@ -191,7 +222,7 @@ export class Session {
     });
     clearTimeout(this.#idleTimer);
     const reason = new TillerError('session_gone', `${this.describeEnd(cause)} The next call starts a new one.`);
-    for (const tab of this.tabs) tab.end(reason);
+    for (const tab of [...this.tabs, ...this.#undrawnTabs]) tab.end(reason);
     this.onClosing.emit(cause);
     return this.#closing;
   }

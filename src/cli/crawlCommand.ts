@@ -34,7 +34,7 @@ const statusSchema = z.object(crawlOutput());
 export function crawl(url: string, command: Command): Promise<void> {
   const flags = command.opts<Flags>();
   return printResult(
-    withTools(command, (run) => crawlWith(run, url, flags)),
+    withTools(command, (run) => crawlWith(run, url, flags), { showsProgress: false }),
     flags.json ?? false,
   );
 }

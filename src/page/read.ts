@@ -47,6 +47,9 @@ function contentOf(lines: PageLine[]): PageContent {
 }
 
 export function showsNothing(): boolean {
+  // The text of a whole page is slow to get, and its heading mostly settles the question.
+  const heading = document.querySelector('h1');
+  if (heading?.checkVisibility() && heading.innerText.trim()) return false;
   const hasText = document.querySelector('body')?.innerText.trim();
   return !hasText && new Walker().walk().length === 0;
 }

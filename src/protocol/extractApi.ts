@@ -43,6 +43,8 @@ export interface Digest {
   links: Lead[];
   /** The content of each `meta` element that speaks to robots. */
   robots: string[];
+  /** It has little text and a script, which may be about to add more. */
+  mayGrow?: boolean;
 }
 
 /** A link that is a heading, with the text around it: the form that every search engine gives a result. */
@@ -149,6 +151,8 @@ export interface Redrawing {
 export interface ExtractApi {
   /** Notes what a person could see of the document or of one element. The next seven work on that. */
   see(root: ElementId | null, marking: Marking): Needs;
+  /** The same for the part that the page marks as its content, or else for all of it. */
+  seeContent(): Needs;
   /** For the parent document's `Supplies`. */
   pack(supplies: Supplies): string;
   markdown(supplies: Supplies, scope: 'main' | 'all'): Markdown;

@@ -9,6 +9,7 @@ import type {
   Marking,
   Metadata,
   ResultList,
+  Needs,
   StructuredData,
   Supplies,
   Table,
@@ -50,7 +51,12 @@ export class PageReader {
   }
 
   digest(): Promise<Digest> {
-    return this.#fromSeen('nothing', (document, supplies) => this.#extractor.call(document, 'digest', supplies));
+    return this.#read(async (document) => {
+      await document.unseenFacts.updateClosedRoots();
+      await withholdFields(this.#turn.tab, document);
+      const supplies = await this.#supply(document, await this.#extractor.call(document, 'seeContent'), 'nothing');
+      return this.#extractor.call(document, 'digest', supplies);
+    });
   }
 
   text(): Promise<string> {
@@ -118,7 +124,10 @@ export class PageReader {
 
   async #see(document: PageDocument, root: ElementId | null, marking: Marking): Promise<Supplies> {
     await this.#prepare(document);
-    const { frames, marked } = await this.#extractor.call(document, 'see', root, marking);
+    return this.#supply(document, await this.#extractor.call(document, 'see', root, marking), marking);
+  }
+
+  async #supply(document: PageDocument, { frames, marked }: Needs, marking: Marking): Promise<Supplies> {
     const pack = async (inner: PageDocument): Promise<string> =>
       this.#extractor.call(inner, 'pack', await this.#see(inner, null, marking));
     return {

@@ -21,6 +21,12 @@ export class UnseenFacts {
     await this.around(() => Promise.resolve());
   }
 
+  /** For a reading of the text alone. */
+  async updateClosedRoots(): Promise<void> {
+    const documentId = (this.#documentId ??= (await this.#document.invoke('documentObject', [])).objectId);
+    if (documentId) await this.#closedRoots.update(documentId).catch(ignoreCdpError);
+  }
+
   /**
    * Runs a reading that needs the facts. New closed roots are rare and the search for them is slow to arrive, so the
    * reading runs meanwhile, and again if there were any. If the document goes, the reading says so.

@@ -1,25 +1,30 @@
 import type { Digest, Lead } from '../../protocol/extractApi';
-import { absoluteUrl } from './attributes';
+import { condensed } from './condense';
+import { lent } from './lent';
 import { markdownOf } from './markdown';
 import { readMetadata } from './metadata';
 import { findAll, type SeenElement } from './seenTree';
 
+const THIN_LENGTH = 200;
 const MAX_LEADS = 5000;
 const MAX_URL_LENGTH = 2000;
 
 export function digestOf(tree: SeenElement): Digest {
   const { title, canonical } = readMetadata();
   const robots = [...document.querySelectorAll('meta[name=robots i], meta[name=tiller i]')];
+  // A page that marks its content has spared Readability the choice.
+  const { markdown } = tree.tag === 'html' ? markdownOf(tree, 'main') : markdownOf(condensed(tree), 'all');
   return {
     title,
     canonical,
-    markdown: markdownOf(tree, 'main').markdown,
+    markdown,
+    mayGrow: markdown.length < THIN_LENGTH && document.scripts.length > 0,
     links: leadsIn(tree),
     robots: robots.map((meta) => meta.getAttribute('content') ?? ''),
   };
 }
 
-/** What is seen has the links in shadow roots and frames, and the document has those in folded menus. */
+/** What is seen has the links in frames, and the document has those in menus, folded or not. */
 function leadsIn(tree: SeenElement): Lead[] {
   const leads = new Map<string, Lead>();
   const add = (address: string | undefined, rel: string | null | undefined): void => {
@@ -31,6 +36,15 @@ function leadsIn(tree: SeenElement): Lead[] {
   for (const { attributes } of findAll(tree, ({ tag }) => tag === 'a' || tag === 'area')) {
     add(attributes.href, attributes.rel);
   }
-  for (const link of document.links) add(absoluteUrl(link.getAttribute('href')), link.getAttribute('rel'));
+  for (const link of linksUnder(document)) add(link.href, link.rel);
   return [...leads.values()];
+}
+
+function* linksUnder(root: Document | ShadowRoot): Generator<HTMLAnchorElement | HTMLAreaElement> {
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    if (node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement) yield node;
+    const inner = node instanceof Element && lent.shadowRootOf(node);
+    if (inner instanceof ShadowRoot) yield* linksUnder(inner);
+  }
 }

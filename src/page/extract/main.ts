@@ -5,8 +5,10 @@ import { digestOf } from './digest';
 import { formsIn } from './forms';
 import { tablesIn } from './grid';
 import { htmlOf } from './html';
+import { Kind } from './kinds';
 import { lent } from './lent';
 import { linksIn } from './links';
+import { markedMainPart } from './mainPart';
 import { markdownOf } from './markdown';
 import { readMetadata } from './metadata';
 import { plainTextOf } from './plainText';
@@ -45,6 +47,10 @@ async function whenSized(): Promise<void> {
 const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
   see(root, marking) {
     seeing = new Seeing(rootOf(root), marking);
+    return seeing.needs;
+  },
+  seeContent() {
+    seeing = new Seeing(markedMainPart(), 'nothing', new Kind());
     return seeing.needs;
   },
   pack: (supplies) => JSON.stringify(takeTree(supplies)),

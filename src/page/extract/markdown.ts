@@ -13,17 +13,23 @@ const turndown = new TurndownService({
   hr: '---',
 });
 
+/** Most text has none of these, and is spared fifteen replacements. */
+const MAY_BE_MARKUP = /[\\*`[\]_<]|^[-+=#~>\d]/;
 const escapeMarkdown = turndown.escape.bind(turndown);
 // An underscore inside a word means nothing in Markdown, while text that looks like a tag would be read as one.
-turndown.escape = (text) =>
-  escapeMarkdown(text)
+export function escapeText(text: string): string {
+  if (!MAY_BE_MARKUP.test(text)) return text;
+  return escapeMarkdown(text)
     .replace(/(?<=[\p{L}\p{N}])\\_(?=[\p{L}\p{N}])/gu, '_')
     .replace(/<(?=[a-z/!?])/gi, '\\<');
+}
+turndown.escape = escapeText;
 
 const PARAGRAPH_EDGE = /^(BR|HR|BODY|DIV|P|PRE|TABLE|UL|OL|H\d|BLOCKQUOTE|FIGURE|MAIN|SECTION|ARTICLE)$/;
 const ordinals = new WeakMap<Node, number>();
 
 const RULES: Record<string, TurndownService.Rule> = {
+  written: { filter: 'data', replacement: (_content, { textContent }) => textContent },
   link: { filter: 'a', replacement: (content, link) => linked(content, link.getAttribute('href')) },
   image: { filter: 'img', replacement: (_content, image) => pictured(image) },
   struck: { filter: 'del', replacement: (content) => content.replace(/\S(.*\S)?/g, '~~$&~~') },
@@ -68,7 +74,7 @@ function destination(url: string): string {
 }
 
 /** A link cannot span blocks, so of a whole card only its heading or its first words become the link. */
-function linked(content: string, href: string | null): string {
+export function linked(content: string, href: string | null): string {
   if (!href || !content.trim()) return content;
   const lines = content.trim().split('\n');
   const words = [/^#+ /, /^(?!!\[|```|\|)\S/, /^!\[/].map((kind) => lines.findIndex((line) => kind.test(line)));

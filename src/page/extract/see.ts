@@ -3,6 +3,7 @@ import type { ElementId } from '../../protocol/pageApi';
 import type { Sight } from '../sight';
 import { isBlank, withoutUnseen } from '../text';
 import { attributesOf, shownValueOf } from './attributes';
+import type { Kind } from './kinds';
 import { lent } from './lent';
 import { isCell, isElement, isTable, type SeenElement, type SeenNode } from './seenTree';
 
@@ -20,6 +21,10 @@ interface Surroundings {
   isInBar: boolean;
   isInCode: boolean;
   depth: number;
+  /** The parent's, where elements may be judged by their kind. */
+  kind?: Kind | undefined;
+  /** Whether text directly in the parent can be read. */
+  showsText?: () => boolean;
 }
 
 /** What a person could see of a document or of one element, by the snapshot's rules. The page is only read. */
@@ -31,7 +36,7 @@ export class Seeing {
   readonly #tree: SeenElement;
   #count = 0;
 
-  constructor(root: Element | undefined, marking: Marking) {
+  constructor(root: Element | undefined, marking: Marking, kind?: Kind) {
     this.#marking = marking;
     lent.refreshStyleHints();
     // A document that is still arriving has no root yet.
@@ -40,7 +45,7 @@ export class Seeing {
     // What the browser says about a frame that failed to load is not the page's content.
     const seen =
       sight && !document.URL.startsWith('chrome-error:')
-        ? this.#element(start, { sight, isInBar: false, isInCode: false, depth: 0 })
+        ? this.#element(start, { sight, isInBar: false, isInCode: false, depth: 0, kind })
         : undefined;
     this.#tree = seen ?? { tag: 'div', attributes: {}, flow: 'block', children: [] };
   }
@@ -62,6 +67,9 @@ export class Seeing {
   #element(element: Element, around: Surroundings): SeenElement | undefined {
     const tag = element.localName;
     if (NEVER_CONTENT.test(tag)) return undefined;
+    const kind = around.kind?.of(element);
+    const alike = kind?.isPlain && !around.isInBar && around.showsText?.() ? kind.recognise(element) : undefined;
+    if (alike) return alike;
     const style = getComputedStyle(element);
     if (style.display === 'none') return undefined;
     if (++this.#count > MAX_ELEMENTS) {
@@ -84,7 +92,11 @@ export class Seeing {
       return seen;
     }
     const isInCode = around.isInCode || tag === 'pre';
+    let isLegible: boolean | undefined;
+    const showsText = (): boolean => (isLegible ??= isShown && this.#isLegible(element, style, sight));
     seen.children = this.#children(element, style, {
+      kind,
+      showsText,
       sight,
       isInBar: isBar(style, sight),
       isInCode,
@@ -94,6 +106,7 @@ export class Seeing {
       // The space between two words may be an element of its own.
       return seen.children.length > 0 && seen.flow === 'inline' ? withoutWords(seen) : ifUnseen;
     }
+    if (!isInCode || style.userSelect !== 'none') kind?.learn(seen, sight, showsText);
     if (tag === 'svg') seen.attributes['aria-label'] ??= element.querySelector(':scope > title')?.textContent;
     if (this.#isToMark(seen)) this.#marked.set(idOf(element, style), seen);
     return seen;
@@ -111,7 +124,7 @@ export class Seeing {
       if (child instanceof Element) {
         const seen = this.#element(child, around);
         if (seen) children.push(seen);
-      } else if (child instanceof Text && this.#isTextShown(child, element, style, around.sight)) {
+      } else if (child instanceof Text && this.#isTextShown(child, element, style, around)) {
         children.push(withoutUnseen(child.data));
       }
     }
@@ -123,8 +136,15 @@ export class Seeing {
     return [...generated('::before'), ...children, ...generated('::after')];
   }
 
-  #isTextShown(text: Text, parent: Element, style: CSSStyleDeclaration, sight: Sight): boolean {
-    if (isBlank(text.data)) return true;
+  /** True only if none of its text can have been cut off or moved out of sight. */
+  #isLegible(element: Element, style: CSSStyleDeclaration, { box, reach, clips }: Sight): boolean {
+    const isCut = clips ? /hidden|clip/.test(style.overflowY) : box.top < reach.top || box.bottom > reach.bottom;
+    if (isCut || style.textIndent !== '0px') return false;
+    return lent.drawsText(element, style) && !this.#camouflage.hides(element, style, box);
+  }
+
+  #isTextShown(text: Text, parent: Element, style: CSSStyleDeclaration, { sight, kind, showsText }: Surroundings): boolean {
+    if (isBlank(text.data) || (kind && showsText?.())) return true;
     const place = lent.drawsText(parent, style) ? lent.placeOfText(text, style, sight) : undefined;
     return place !== undefined && !this.#camouflage.hides(parent, style, place);
   }

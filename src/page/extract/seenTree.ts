@@ -10,6 +10,8 @@ export interface SeenElement {
   /** What a field shows in place of content. */
   shows?: string;
   ref?: string;
+  /** Its children, already written. */
+  markdown?: string | undefined;
 }
 
 export type SeenNode = SeenElement | string;

@@ -63,6 +63,10 @@ class SimpleDomWriter {
   }
 
   #appendContent(parent: Element, element: SeenElement, above: SeenElement[]): void {
+    if (element.markdown) {
+      parent.append(this.#create('data', element.markdown));
+      return;
+    }
     if (element.shows !== undefined) this.#appendText(parent, element.shows, true);
     const lineage = [element, ...above].slice(0, LANGUAGE_DEPTH);
     for (const child of element.children) this.append(parent, child, lineage);

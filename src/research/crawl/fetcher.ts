@@ -2,19 +2,31 @@ import { headerValue, responseHeadersOf } from '../../browser/inspect/requestEnt
 import { HttpFailure, loadResource } from '../../browser/loadResource';
 import { navigate } from '../../browser/navigate';
 import type { Session } from '../../browser/session';
+import type { Tab } from '../../browser/tab';
 import type { Turn } from '../../browser/turn';
 import { isLocalUrl } from '../../policy/addresses';
 import { TillerError } from '../../protocol/errors';
 import { readUrl, type ReaderServices, type Reading } from '../reading/readUrl';
 import { TabPool } from '../reading/tabPool';
+import { pastDialogs } from '../visit';
+import { needsFrames, watchFrameNeeds } from './frameNeeds';
 import { Pace } from './pace';
 import { TrafficGuard, type CheckHop } from './trafficGuard';
 
 /** Pages at once in all, and from one origin on this machine or its network. */
-export const WIDTH = 3;
+export const WIDTH = 4;
 /** From one origin that is somebody else's. */
 const POLITE_WIDTH = 2;
 const MAX_TRIES = 3;
+/** After this many pages that had to be read again in a drawn tab, the rest go there at once. */
+const MAX_REREADS = 2;
+
+/** An undrawn tab cannot be trusted with this page. */
+class NeedsDrawing extends TillerError {
+  constructor() {
+    super('unsupported', 'The page has to be drawn.');
+  }
+}
 
 /** The server asked to come back later. */
 class Refusal extends TillerError {
@@ -34,16 +46,21 @@ export class Fetcher {
   readonly #session: Session;
   readonly #services: ReaderServices;
   readonly #signal: AbortSignal;
-  readonly #pool: TabPool;
+  readonly #drawn: TabPool;
+  readonly #undrawn: TabPool;
+  readonly #watched = new WeakSet<Tab>();
   readonly #guard: TrafficGuard;
   readonly #paces = new Map<string, Pace>();
+  /** Undefined until the first page has been read. */
+  #rereadsLeft: number | undefined;
 
   constructor(session: Session, services: ReaderServices, signal: AbortSignal) {
     this.#session = session;
     this.#services = services;
     this.#signal = signal;
+    this.#drawn = new TabPool(session, WIDTH);
     // One more, for the robots.txt of an origin that a page is being redirected to.
-    this.#pool = new TabPool(session, WIDTH + 1);
+    this.#undrawn = new TabPool(session, WIDTH + 1, () => session.openUndrawnTab());
     this.#guard = new TrafficGuard(session);
   }
 
@@ -57,15 +74,29 @@ export class Fetcher {
     return pace;
   }
 
-  /** The reading's `robots` has the page's `X-Robots-Tag` headers too. */
-  page(url: URL, check: CheckHop): Promise<Reading> {
-    return this.#paced(url, (turn, onRefused) =>
-      this.#guard.escort(turn, check, () => this.#read(turn, url, onRefused)),
-    );
+  /**
+   * Drawing is most of what a page costs, and most documents are the same without it. So the first page, which is
+   * drawn, decides whether the others are. The reading's `robots` has the page's `X-Robots-Tag` headers too.
+   */
+  async page(url: URL, check: CheckHop): Promise<Reading> {
+    const readIn = (pool: TabPool): Promise<Reading> =>
+      this.#paced(url, pool, (turn, onRefused) =>
+        this.#guard.escort(turn, check, () => this.#read(turn, url, pool === this.#drawn, onRefused)),
+      );
+    if (!this.#rereadsLeft || /\.pdf$/i.test(url.pathname)) return readIn(this.#drawn);
+    try {
+      return await readIn(this.#undrawn);
+    } catch (error) {
+      if (!(error instanceof NeedsDrawing)) throw error;
+      this.#rereadsLeft = Math.max(0, this.#rereadsLeft - 1);
+      return readIn(this.#drawn);
+    }
   }
 
   file(url: URL, maxBytes: number): Promise<Buffer> {
-    return this.#paced(url, async (turn, onRefused) => {
+    // The first robots.txt uses the tab that the first page will.
+    const pool = this.#rereadsLeft === undefined ? this.#drawn : this.#undrawn;
+    return this.#paced(url, pool, async (turn, onRefused) => {
       // The last page's content security policy would apply.
       if (turn.tab.url !== 'about:blank') await navigate(turn, new URL('about:blank'), 'commit');
       try {
@@ -80,7 +111,7 @@ export class Fetcher {
     });
   }
 
-  async #paced<Result>(url: URL, work: (turn: Turn, onRefused: OnRefused) => Promise<Result>): Promise<Result> {
+  async #paced<Result>(url: URL, pool: TabPool, work: (turn: Turn, onRefused: OnRefused) => Promise<Result>): Promise<Result> {
     const signal = this.#signal;
     const limitMs = this.#session.options.navigationTimeoutMs;
     // Before the page's time starts, since the person may be asked.
@@ -88,7 +119,7 @@ export class Fetcher {
     for (let tries = 1; ; tries++) {
       try {
         return await this.paceOf(url).run(signal, (onRefused) =>
-          this.#pool.use(signal, limitMs, (turn) => work(turn, onRefused)),
+          pool.use(signal, limitMs, (turn) => work(turn, onRefused)),
         );
       } catch (error) {
         if (!(error instanceof Refusal) || tries === MAX_TRIES) throw error;
@@ -96,8 +127,10 @@ export class Fetcher {
     }
   }
 
-  async #read(turn: Turn, url: URL, onRefused: OnRefused): Promise<Reading> {
+  async #read(turn: Turn, url: URL, isDrawn: boolean, onRefused: OnRefused): Promise<Reading> {
     const { network, targetId, load, session } = turn.tab;
+    if (!this.#watched.has(turn.tab)) await watchFrameNeeds(turn);
+    this.#watched.add(turn.tab);
     const { documentCount } = load;
     let robotsTags: string[] = [];
     const stopHearing = network.onResponse.on((request) => {
@@ -105,6 +138,8 @@ export class Fetcher {
       const headers = responseHeadersOf(request);
       robotsTags = headerValue(headers, 'x-robots-tag')?.split('\n') ?? [];
       const retryAfter = headerValue(headers, 'retry-after');
+      // Only a tab with a window has the viewer.
+      if (!isDrawn && request.mimeType === 'application/pdf') turn.interrupt(new NeedsDrawing());
       if (!asksToWait(request.status, retryAfter)) return;
       onRefused(retryAfter);
       turn.interrupt(new Refusal(request.status));
@@ -116,6 +151,9 @@ export class Fetcher {
     });
     try {
       const reading = await readUrl(turn, this.#services, url);
+      const mustBeDrawn = (): Promise<boolean> => pastDialogs(turn, () => needsFrames(turn));
+      this.#rereadsLeft ??= (await mustBeDrawn()) ? 0 : MAX_REREADS;
+      if (!isDrawn && (await mustBeDrawn())) throw new NeedsDrawing();
       return { ...reading, robots: [...reading.robots, ...robotsTags] };
     } finally {
       stopHearing();

@@ -57,7 +57,7 @@ export class TrafficGuard {
   }
 
   async #mayPass({ frameId, resourceType, request }: Protocol.Fetch.RequestPausedEvent): Promise<boolean> {
-    const tab = this.#session.tabs.find(({ documents }) => documents.hasFrame(frameId));
+    const tab = this.#session.tabWithFrame(frameId);
     const isCrawls = tab && this.#journeys.has(tab.targetId) && !this.#session.control.lastHoldOn(tab);
     if (!isCrawls) return true;
     if (resourceType !== 'Document') return false;

@@ -3,11 +3,16 @@ import { fileInTab, fileOfDownload, type LoadedFile } from '../../browser/extrac
 import { pdfIn, textOfFile, textOfPdf } from '../../browser/extract/fileText';
 import { PageReader } from '../../browser/extract/pageReader';
 import { readPdfApart } from '../../browser/extract/readPdfApart';
+import { explainErrorPage } from '../../browser/navigate';
+import { Settler } from '../../browser/settler';
 import type { Turn } from '../../browser/turn';
 import type { EgressGate } from '../../egress/egressGate';
 import type { Digest } from '../../protocol/extractApi';
 import type { Host } from '../../protocol/host';
 import { pastDialogs, visit } from '../visit';
+
+/** How long a page that says no more than "Loading" may wait on a timer. */
+const THIN_PAGE_PATIENCE_MS = 1000;
 
 export interface ReaderServices {
   readonly gate: EgressGate;
@@ -24,6 +29,8 @@ export interface Reading extends Digest {
 export async function readUrl(turn: Turn, { gate, host }: ReaderServices, url: URL): Promise<Reading> {
   const { tab } = turn;
   await turn.run(() => gate.admitNavigation(url));
+  // The tab's last page may have started one.
+  tab.notices.take('download');
   const before = { documents: tab.load.documentCount, download: tab.session.downloads.entries.lastId };
   const { status } = await visit(turn, url);
   const extractor = new Extractor(host.assetsDir);
@@ -34,10 +41,25 @@ export async function readUrl(turn: Turn, { gate, host }: ReaderServices, url: U
   const reading = await pastDialogs(turn, async () => {
     const file = await (download ? fileOfDownload(turn, download) : fileInTab(turn, extractor));
     if (file) return { ...(await digestOfFile(turn, host, file)), url: file.url };
-    return { ...(await new PageReader(turn, extractor).digest()), url: tab.url };
+    return { ...(await digestOfPage(turn, extractor)), url: tab.url };
   });
   const { typed } = tab.session.control;
   return { ...reading, status, title: typed.mask(reading.title), markdown: typed.mask(reading.markdown) };
+}
+
+async function digestOfPage(turn: Turn, extractor: Extractor): Promise<Digest> {
+  const reader = new PageReader(turn, extractor);
+  const settler = new Settler(turn);
+  try {
+    await settler.watch();
+    const digest = await reader.digest();
+    if (!digest.mayGrow) return digest;
+    await settler.settle(THIN_PAGE_PATIENCE_MS);
+  } finally {
+    settler.close();
+  }
+  if (turn.tab.load.isErrorPage) throw explainErrorPage(turn);
+  return reader.digest();
 }
 
 async function digestOfFile({ signal }: Turn, { assetsDir }: Host, file: LoadedFile): Promise<Digest> {

@@ -11,9 +11,11 @@ export class TabPool {
   readonly #session: Session;
   readonly #idle: Tab[] = [];
   readonly #waiting = new Set<() => void>();
+  readonly #open: () => Promise<Tab>;
   #room: number;
 
-  constructor(session: Session, size: number) {
+  constructor(session: Session, size: number, open = (): Promise<Tab> => session.openTab()) {
+    this.#open = open;
     this.#session = session;
     this.#room = size;
   }
@@ -76,7 +78,7 @@ export class TabPool {
       if (this.#isOurs(tab)) return tab;
     }
     if (this.#session.isClosed) throw new TillerError('session_gone', this.#session.describeEnd('asked'));
-    return this.#session.openTab();
+    return this.#open();
   }
 
   async #enter(signal: AbortSignal): Promise<void> {
