@@ -25,6 +25,7 @@ interface Surroundings {
   kind?: Kind | undefined;
   /** Whether text directly in the parent can be read. */
   showsText?: () => boolean;
+  keepsBreaks?: true | undefined;
 }
 
 /** What a person could see of a document or of one element, by the snapshot's rules. The page is only read. */
@@ -67,14 +68,30 @@ export class Seeing {
   #element(element: Element, around: Surroundings): SeenElement | undefined {
     const tag = element.localName;
     if (NEVER_CONTENT.test(tag)) return undefined;
-    const kind = around.kind?.of(element);
-    const alike = kind?.isPlain && !around.isInBar && around.showsText?.() ? kind.recognise(element) : undefined;
-    if (alike) return alike;
-    const style = getComputedStyle(element);
-    if (style.display === 'none') return undefined;
+    const kind = around.kind?.of(element, tag);
+    if (kind?.isUnseenAgain(element)) return undefined;
+    const mayBeAlike = kind && !around.isInBar && around.depth < MAX_DEPTH && around.showsText?.();
+    const alike = mayBeAlike ? kind.recognise(element, around.keepsBreaks) : undefined;
+    if (!alike) return this.#measured(element, tag, around, kind);
+    this.#countOne();
+    const inside = { ...around, kind, depth: around.depth + 1 };
+    for (const child of lent.childrenOf(element)) {
+      const seen = child instanceof Element ? this.#element(child, inside) : child instanceof Text && withoutUnseen(child.data);
+      if (seen) alike.children.push(seen);
+    }
+    return alike;
+  }
+
+  #countOne(): void {
     if (++this.#count > MAX_ELEMENTS) {
       throw new lent.Refusal('too_large', `The page shows over ${MAX_ELEMENTS} elements. Pass the ref of a part.`);
     }
+  }
+
+  #measured(element: Element, tag: string, around: Surroundings, kind: Kind | undefined): SeenElement | undefined {
+    const style = getComputedStyle(element);
+    if (style.display === 'none') return undefined;
+    this.#countOne();
     const seen: SeenElement = { tag, attributes: attributesOf(element), flow: flowOf(style, around), children: [] };
     // A cell keeps its column's place, even with nothing to be seen in it.
     const ifUnseen = isCell(seen) ? withoutWords(seen) : undefined;
@@ -94,19 +111,22 @@ export class Seeing {
     const isInCode = around.isInCode || tag === 'pre';
     let isLegible: boolean | undefined;
     const showsText = (): boolean => (isLegible ??= isShown && this.#isLegible(element, style, sight));
+    const mayBeDecoration = (): boolean => isInCode && style.userSelect === 'none';
+    if (kind && !around.isInBar && showsText() && !mayBeDecoration()) kind.learn(seen, sight);
     seen.children = this.#children(element, style, {
       kind,
       showsText,
+      keepsBreaks: seen.keepsBreaks,
       sight,
       isInBar: isBar(style, sight),
       isInCode,
       depth: around.depth + 1,
     });
     if (!isShown && !seen.children.some(hasSubstance)) {
+      if (seen.children.length === 0 && !ifUnseen) kind?.learnUnseen();
       // The space between two words may be an element of its own.
       return seen.children.length > 0 && seen.flow === 'inline' ? withoutWords(seen) : ifUnseen;
     }
-    if (!isInCode || style.userSelect !== 'none') kind?.learn(seen, sight, showsText);
     if (tag === 'svg') seen.attributes['aria-label'] ??= element.querySelector(':scope > title')?.textContent;
     if (this.#isToMark(seen)) this.#marked.set(idOf(element, style), seen);
     return seen;
@@ -137,9 +157,9 @@ export class Seeing {
   }
 
   /** True only if none of its text can have been cut off or moved out of sight. */
-  #isLegible(element: Element, style: CSSStyleDeclaration, { box, reach, clips }: Sight): boolean {
-    const isCut = clips ? /hidden|clip/.test(style.overflowY) : box.top < reach.top || box.bottom > reach.bottom;
-    if (isCut || style.textIndent !== '0px') return false;
+  #isLegible(element: Element, style: CSSStyleDeclaration, { box, reach, clips, hidesContent }: Sight): boolean {
+    const isCut = clips ? cutsOff(element, style) : box.top < reach.top || box.bottom > reach.bottom;
+    if (isCut || hidesContent || style.textIndent !== '0px') return false;
     return lent.drawsText(element, style) && !this.#camouflage.hides(element, style, box);
   }
 
@@ -184,6 +204,11 @@ function idOf(element: Element, style: CSSStyleDeclaration): ElementId {
 function flowOf({ display }: CSSStyleDeclaration, { isInBar }: Surroundings): SeenElement['flow'] {
   if (/^(inline|contents|ruby.*|.*math)$/.test(display)) return 'inline';
   return isInBar || display.startsWith('inline') ? 'apart' : 'block';
+}
+
+function cutsOff(element: Element, { overflowX, overflowY }: CSSStyleDeclaration): boolean {
+  if (/hidden|clip/.test(overflowY) && element.scrollHeight > element.clientHeight) return true;
+  return /hidden|clip/.test(overflowX) && element.scrollWidth > element.clientWidth;
 }
 
 function isBar({ display, flexDirection }: CSSStyleDeclaration, { box }: Sight): boolean {

@@ -5,7 +5,7 @@ export interface SeenElement {
   /** `apart` stays in the line, but does not run into its neighbours. */
   flow: 'block' | 'inline' | 'apart';
   children: SeenNode[];
-  keepsBreaks?: true;
+  keepsBreaks?: true | undefined;
   isStruck?: true;
   /** What a field shows in place of content. */
   shows?: string;
