@@ -163,8 +163,6 @@ export class Session {
       this.onChange.emit();
     });
     await tab.ready;
-    // Nobody reads its console or its bodies.
-    await Promise.allSettled([cdp.send('Runtime.disable'), cdp.send('Log.disable'), cdp.send('Performance.disable'), cdp.send('Network.configureDurableMessages', {}), cdp.send('Network.enable', { maxTotalBufferSize: 1, maxResourceBufferSize: 1 })]);
     return tab;
   }
 

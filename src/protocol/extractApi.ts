@@ -152,7 +152,7 @@ export interface ExtractApi {
   /** Notes what a person could see of the document or of one element. The next seven work on that. */
   see(root: ElementId | null, marking: Marking): Needs;
   /** The same for the part that the page marks as its content, or else for all of it. */
-  seeContent(): Needs;
+  seeContent(): Needs & { mayHaveClosedRoots: boolean };
   /** For the parent document's `Supplies`. */
   pack(supplies: Supplies): string;
   markdown(supplies: Supplies, scope: 'main' | 'all'): Markdown;

@@ -1,12 +1,12 @@
 import { gzipSync } from 'node:zlib';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { PERSON } from '../../src/protocol/caller';
 import { connectHttp } from '../support/mcpClient';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
 import { CALLER, crawlTool, linksTo, siteOf, SLOW } from './crawling';
 
 let runtime: TestRuntime;
-beforeAll(async () => void (runtime = await startTestRuntime({ allowedHosts: ['127.0.0.1'] })));
+beforeAll(async () => void (runtime = await startTestRuntime()));
 afterAll(() => runtime.close());
 const { ask, crawl } = crawlTool(() => runtime);
 
@@ -104,12 +104,15 @@ describe('what is read', () => {
 
   test('with the rules lifted, other origins are read, but only those that policy allows', async () => {
     const other = await siteOf({ '/there': '' });
-    const site = await siteOf({ '/': linksTo(`${other.origin}/there`, `${other.otherOrigin}/refused`) });
+    const closed = await siteOf({ '/': '' });
+    onTestFinished(runtime.gate.reservePort(Number(new URL(closed.origin).port)));
+    const site = await siteOf({ '/': linksTo(`${other.origin}/there`, closed.origin) });
     site.serve('/robots.txt', 'User-agent: *\nDisallow: /');
     const { paths, errors } = await crawl(site.origin, { sameOrigin: false, robots: false });
     expect(paths).toEqual(['/', '/there']);
     expect(errors).toMatchObject([{ code: 'blocked_by_policy', from: `${site.origin}/` }]);
-    expect(other.hits).not.toContain('/refused');
+    await expect(ask({ url: closed.origin })).rejects.toMatchObject({ code: 'blocked_by_policy' });
+    expect(closed.hits).toEqual([]);
   });
 });
 
@@ -154,9 +157,15 @@ describe('what goes wrong', () => {
 
   test('a page that hangs costs one error', async () => {
     const impatient = await startTestRuntime({ navigationTimeoutMs: 8000 });
-    const site = await siteOf({ '/': linksTo('/silent', '/busy', '/fine'), '/busy': '<script>for (;;);</script>', '/fine': '' });
+    const site = await siteOf({
+      '/': linksTo('/silent', '/busy', '/fine'),
+      '/busy': '<script>for (;;);</script>',
+      '/fine': '',
+    });
     site.route('/silent', () => undefined);
-    const { paths, errors } = await crawlTool(() => impatient).crawl(site.origin).finally(impatient.close);
+    const { paths, errors } = await crawlTool(() => impatient)
+      .crawl(site.origin)
+      .finally(impatient.close);
     expect(paths).toEqual(['/', '/fine']);
     expect(errors.map(({ code }) => code)).toEqual(['timeout', 'timeout']);
   });
@@ -199,9 +208,8 @@ describe('what goes wrong', () => {
   test.each([
     [{ action: 'start' }, 'needs the url'],
     [{ url: 'about:blank' }, 'needs the url'],
-    [{ url: 'http://127.0.0.1:9', maxPages: 101 }, 'maxPages'],
-    [{ url: 'http://127.0.0.1:9', include: ['^/(a+)+$'] }, 'no regular expression'],
-    [{ url: 'http://localhost:9' }, 'allowedHosts'],
+    [{ url: 'about:blank', maxPages: 101 }, 'maxPages'],
+    [{ url: 'about:blank', include: ['^/(a+)+$'] }, 'no regular expression'],
     [{ action: 'cancel', id: 'c0', maxPages: 3 }, 'does not go with cancel'],
     [{ id: 'c0' }, 'There is no crawl'],
   ])('refuses %j', (input, words) => expect(ask(input)).rejects.toThrow(words));
@@ -212,7 +220,9 @@ describe('the job', () => {
   async function stalled(caller = CALLER) {
     const site = await siteOf({ '/': `${`<p>${PROSE}</p>`.repeat(20)}${linksTo('/slow')}` });
     const release = new Promise<() => void>((resolve) => {
-      site.route('/slow', (_request, response) => resolve(() => response.setHeader('content-type', 'text/html').end('Late')));
+      site.route('/slow', (_request, response) =>
+        resolve(() => response.setHeader('content-type', 'text/html').end('Late')),
+      );
     });
     const { id, state } = await ask({ action: 'start', url: site.origin }, caller);
     expect(state).toBe('running');
@@ -233,7 +243,7 @@ describe('the job', () => {
     expect(await ask({ action: 'cancel', id })).toMatchObject({ state: 'cancelled', errors: [] });
     await expect.poll(() => session.isClosed, SLOW).toBe(true);
     const parts: string[] = [];
-    for (let cursor: string | undefined = '0'; cursor; ) {
+    for (let cursor: string | undefined = '0'; cursor;) {
       const part = await ask({ id, cursor, maxChars: 1000 });
       expect(part.text.length).toBeLessThan(1200);
       parts.push(part.pages[0].markdown!);
@@ -255,7 +265,7 @@ describe('the job', () => {
   test('a token runs two at most, and a person who closes its session cancels it', async () => {
     const first = await stalled();
     const second = await stalled();
-    await expect(ask({ url: 'http://127.0.0.1:9' })).rejects.toMatchObject({ code: 'limit_reached' });
+    await expect(ask({ url: (await siteOf({})).origin })).rejects.toMatchObject({ code: 'limit_reached' });
     await runtime.pipeline.run(PERSON, 'panel_close_session', { session: first.session.id });
     const reason = expect.stringContaining('closed by the person');
     expect(await ask({ id: first.id })).toMatchObject({ state: 'cancelled', reason, pageCount: 1 });
@@ -273,7 +283,8 @@ describe('the job', () => {
   test('a page whose tab a person takes over is read in another', async () => {
     const site = await siteOf({});
     site.route('/', (_request, response) => {
-      if (site.hits.filter((path) => path === '/').length > 1) response.setHeader('content-type', 'text/html').end('Here');
+      if (site.hits.filter((path) => path === '/').length > 1)
+        response.setHeader('content-type', 'text/html').end('Here');
     });
     const { id } = await ask({ url: site.origin });
     await expect.poll(() => site.hits, SLOW).toContain('/');

@@ -52,9 +52,12 @@ export class PageReader {
 
   digest(): Promise<Digest> {
     return this.#read(async (document) => {
-      await document.unseenFacts.updateClosedRoots();
       await withholdFields(this.#turn.tab, document);
-      const supplies = await this.#supply(document, await this.#extractor.call(document, 'seeContent'), 'nothing');
+      let needs = await this.#extractor.call(document, 'seeContent');
+      if (needs.mayHaveClosedRoots && (await document.unseenFacts.updateClosedRoots())) {
+        needs = await this.#extractor.call(document, 'seeContent');
+      }
+      const supplies = await this.#supply(document, needs, 'nothing');
       return this.#extractor.call(document, 'digest', supplies);
     });
   }

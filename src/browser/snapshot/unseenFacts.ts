@@ -21,10 +21,10 @@ export class UnseenFacts {
     await this.around(() => Promise.resolve());
   }
 
-  /** For a reading of the text alone. */
-  async updateClosedRoots(): Promise<void> {
+  /** For a reading of the text alone. Returns whether there were new ones. */
+  async updateClosedRoots(): Promise<boolean> {
     const documentId = (this.#documentId ??= (await this.#document.invoke('documentObject', [])).objectId);
-    if (documentId) await this.#closedRoots.update(documentId).catch(ignoreCdpError);
+    return documentId !== undefined && (await this.#closedRoots.update(documentId).catch(ignoreCdpError)) === true;
   }
 
   /**

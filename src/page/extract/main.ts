@@ -50,8 +50,9 @@ const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
     return seeing.needs;
   },
   seeContent() {
-    seeing = new Seeing(markedMainPart(), 'nothing', new Kind());
-    return seeing.needs;
+    const part = markedMainPart();
+    seeing = new Seeing(part, 'nothing', new Kind());
+    return { ...seeing.needs, mayHaveClosedRoots: !part || seeing.hasMetCustomElement };
   },
   pack: (supplies) => JSON.stringify(takeTree(supplies)),
   markdown: (supplies, scope) => markdownOf(takeTree(supplies), scope),

@@ -29,7 +29,7 @@ const PARAGRAPH_EDGE = /^(BR|HR|BODY|DIV|P|PRE|TABLE|UL|OL|H\d|BLOCKQUOTE|FIGURE
 const ordinals = new WeakMap<Node, number>();
 
 const RULES: Record<string, TurndownService.Rule> = {
-  written: { filter: 'data', replacement: (_content, { textContent }) => textContent },
+  written: { filter: 'data', replacement: (_content, data) => data.getAttribute('value') ?? '' },
   link: { filter: 'a', replacement: (content, link) => linked(content, link.getAttribute('href')) },
   image: { filter: 'img', replacement: (_content, image) => pictured(image) },
   struck: { filter: 'del', replacement: (content) => content.replace(/\S(.*\S)?/g, '~~$&~~') },

@@ -30,6 +30,7 @@ interface Surroundings {
 
 /** What a person could see of a document or of one element, by the snapshot's rules. The page is only read. */
 export class Seeing {
+  hasMetCustomElement = false;
   readonly #marking: Marking;
   readonly #frames = new Map<ElementId, SeenElement>();
   readonly #marked = new Map<ElementId, SeenElement>();
@@ -68,6 +69,7 @@ export class Seeing {
   #element(element: Element, around: Surroundings): SeenElement | undefined {
     const tag = element.localName;
     if (NEVER_CONTENT.test(tag)) return undefined;
+    this.hasMetCustomElement ||= tag.includes('-');
     const kind = around.kind?.of(element, tag);
     if (kind?.isUnseenAgain(element)) return undefined;
     const mayBeAlike = kind && !around.isInBar && around.depth < MAX_DEPTH && around.showsText?.();
@@ -76,7 +78,8 @@ export class Seeing {
     this.#countOne();
     const inside = { ...around, kind, depth: around.depth + 1 };
     for (const child of lent.childrenOf(element)) {
-      const seen = child instanceof Element ? this.#element(child, inside) : child instanceof Text && withoutUnseen(child.data);
+      const seen =
+        child instanceof Element ? this.#element(child, inside) : child instanceof Text && withoutUnseen(child.data);
       if (seen) alike.children.push(seen);
     }
     return alike;
@@ -163,7 +166,12 @@ export class Seeing {
     return lent.drawsText(element, style) && !this.#camouflage.hides(element, style, box);
   }
 
-  #isTextShown(text: Text, parent: Element, style: CSSStyleDeclaration, { sight, kind, showsText }: Surroundings): boolean {
+  #isTextShown(
+    text: Text,
+    parent: Element,
+    style: CSSStyleDeclaration,
+    { sight, kind, showsText }: Surroundings,
+  ): boolean {
     if (isBlank(text.data) || (kind && showsText?.())) return true;
     const place = lent.drawsText(parent, style) ? lent.placeOfText(text, style, sight) : undefined;
     return place !== undefined && !this.#camouflage.hides(parent, style, place);

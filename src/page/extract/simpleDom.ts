@@ -64,7 +64,8 @@ class SimpleDomWriter {
 
   #appendContent(parent: Element, element: SeenElement, above: SeenElement[]): void {
     if (element.markdown) {
-      parent.append(this.#create('data', element.markdown));
+      // In an attribute its line breaks are kept. The text only keeps the element from counting as empty.
+      parent.appendChild(this.#create('data', 'written')).setAttribute('value', element.markdown);
       return;
     }
     if (element.shows !== undefined) this.#appendText(parent, element.shows, true);

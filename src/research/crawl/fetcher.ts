@@ -10,6 +10,7 @@ import { readUrl, type ReaderServices, type Reading } from '../reading/readUrl';
 import { TabPool } from '../reading/tabPool';
 import { pastDialogs } from '../visit';
 import { needsFrames, watchFrameNeeds } from './frameNeeds';
+import { openLeanTab } from './leanTab';
 import { Pace } from './pace';
 import { TrafficGuard, type CheckHop } from './trafficGuard';
 
@@ -60,7 +61,7 @@ export class Fetcher {
     this.#signal = signal;
     this.#drawn = new TabPool(session, WIDTH);
     // One more, for the robots.txt of an origin that a page is being redirected to.
-    this.#undrawn = new TabPool(session, WIDTH + 1, () => session.openUndrawnTab());
+    this.#undrawn = new TabPool(session, WIDTH + 1, () => openLeanTab(session));
     this.#guard = new TrafficGuard(session);
   }
 
@@ -111,7 +112,11 @@ export class Fetcher {
     });
   }
 
-  async #paced<Result>(url: URL, pool: TabPool, work: (turn: Turn, onRefused: OnRefused) => Promise<Result>): Promise<Result> {
+  async #paced<Result>(
+    url: URL,
+    pool: TabPool,
+    work: (turn: Turn, onRefused: OnRefused) => Promise<Result>,
+  ): Promise<Result> {
     const signal = this.#signal;
     const limitMs = this.#session.options.navigationTimeoutMs;
     // Before the page's time starts, since the person may be asked.
