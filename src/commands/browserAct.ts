@@ -39,7 +39,7 @@ export const browserAct = defineTabCommand({
     const { url, documentCount } = turn.tab.load;
     const outcome = await runSteps(turn, steps, permissions, (index, step) => {
       call.progress(`Step ${index + 1} of ${steps.length}: ${step.action}`);
-      return recordAgentStep(turn, step);
+      return recordAgentStep(turn, step, call.host.roots()[0]);
     });
     const { failure } = outcome;
     const closedItsTab = failure?.hadSentInput && failure.index === steps.length - 1 && hasClosed(turn);

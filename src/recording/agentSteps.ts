@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { parseChord } from '../browser/actions/keys';
+import { namesTarget } from '../browser/actions/locate';
 import type { StepFailure } from '../browser/actions/runSteps';
 import type { Step } from '../browser/actions/step';
 import { takeNotes, type Slot } from '../browser/actions/stepNotes';
@@ -6,6 +8,7 @@ import type { Target } from '../browser/target';
 import type { Turn } from '../browser/turn';
 import { holdsToken, namesSecret } from '../policy/secretWords';
 import type { Description } from '../protocol/locator';
+import { isInside } from '../store/roots';
 import type { Entry, Intent } from './entry';
 import { recordOf, type SessionRecord } from './sessionRecord';
 import { describeSpot, describeTarget, placeAt } from './targets';
@@ -15,13 +18,13 @@ const MAX_KEPT_BASE64 = 100_000;
 const AIMS = new Set(['click', 'dblclick', 'hover', 'drag']);
 const TAKES_VALUE = new Set(['fill', 'select']);
 
-/** Records one step of browser_act. The result is to be called as the step ends. */
-export function recordAgentStep(turn: Turn, step: Step): (failure?: StepFailure) => void {
+/** Records one step of browser_act. The result is to be called as the step ends. Relative paths start at `root`. */
+export function recordAgentStep(turn: Turn, step: Step, root: string | undefined): (failure?: StepFailure) => void {
   const { tab } = turn;
   const record = recordOf(tab.session);
   const { questions } = record;
   const question = tab.dialog?.message ?? '';
-  const entry = record.begin(tab, intentOf(step), tab.documents.main);
+  const entry = record.begin(tab, intentOf(step, root), tab.documents.main);
   const describe = async (slot: Slot, target: Target): Promise<void> => {
     const choice = slot === 'target' && TAKES_VALUE.has(step.action) ? (step.value ?? '') : null;
     const description = await describeTarget(questions, target, choice);
@@ -31,6 +34,10 @@ export function recordAgentStep(turn: Turn, step: Step): (failure?: StepFailure)
       : undefined;
     entry.unreachable ||= !description?.locator;
     if (description && slot === 'target') learn(record, entry, description);
+    // Escape and Tab go to whatever has the focus, even while an overlay covers that.
+    if (step.action === 'press' && !namesTarget(step) && parseChord(step.value ?? '').key.text === undefined) {
+      Object.assign(entry, { target: undefined, unreachable: false });
+    }
   };
   takeNotes(turn, {
     element: (slot, target) => questions.follow(describe(slot, target)),
@@ -62,14 +69,25 @@ export function recordAgentStep(turn: Turn, step: Step): (failure?: StepFailure)
   };
 }
 
-function intentOf({ action, value, text, expect, timeoutMs, base64, promptText }: Step): Intent {
+function intentOf(
+  { action, value, text, expect, timeoutMs, base64, promptText }: Step,
+  root: string | undefined,
+): Intent {
   if (action === 'dialog') return { action, value: value?.trim().toLowerCase(), promptText: promptText ?? text };
   if (action === 'wait' || action === 'assert') {
     return { action, value: expect === 'value' ? value : (value ?? text), expect, timeoutMs };
   }
   if (action === 'check' || action === 'uncheck') return { action };
+  if (action === 'upload' && base64 === undefined && root !== undefined) {
+    return { action, value: value?.replace(/.+/g, (file) => portablePath(file, root)) };
+  }
   const bytes = base64?.replace(/^data:[^,]*;base64,|\s/g, '');
   return { action, value, base64: (bytes?.length ?? 0) <= MAX_KEPT_BASE64 ? bytes : undefined };
+}
+
+/** A test runs on other machines too. */
+function portablePath(file: string, root: string): string {
+  return path.isAbsolute(file) && isInside(root, file) ? path.relative(root, file).replaceAll(path.sep, '/') : file;
 }
 
 /** The answer comes before the step's input is sent. */

@@ -22,9 +22,15 @@ export class Observer {
   readonly #sights = new WeakMap<Tab, Sight>();
   readonly #questions: Questions;
   readonly #entered = new Set<string>();
+  #undisturbed = new WeakSet<Tab>();
 
   constructor(questions: Questions) {
     this.#questions = questions;
+  }
+
+  /** Something that is no step may have changed the pages, so their next change says nothing of clocks. */
+  noteDisturbance(): void {
+    this.#undisturbed = new WeakSet();
   }
 
   noteEntered(value: string): void {
@@ -35,7 +41,9 @@ export class Observer {
   see(tab: Tab, view: PageView, step: Entry | undefined): void {
     const last = this.#sights.get(tab);
     const isAgain = last !== undefined && (step === undefined || step === last.step);
-    if (isAgain && last.view.documents[0] === view.documents[0]) {
+    const isUndisturbed = this.#undisturbed.has(tab);
+    this.#undisturbed.add(tab);
+    if (isAgain && isUndisturbed && last.view.documents[0] === view.documents[0]) {
       const changes = changesBetween(last.view.lines, view.lines);
       if (changes.added.length + changes.removed.length === 0) return;
       if (this.ticking.size < MAX_SHAPES) for (const shape of tickingShapes(changes)) this.ticking.add(shape);

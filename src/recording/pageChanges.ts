@@ -93,10 +93,13 @@ function shownCandidates(view: PageView, added: Line[], isNew: (text: string) =>
 
 function stateCandidates(view: PageView, { added, removed }: Changes, entered: ReadonlySet<string>): Candidate[] {
   const old = new Map(removed.flatMap(controlsOf));
+  const oldShapes = new Set([...old.values()].map(shapeOfField));
   const candidates: Candidate[] = [];
   for (const line of added) {
     for (const [ref, control] of controlsOf(line)) {
-      const is = newStateOf(old.get(ref), control, entered);
+      // A view that is drawn anew has the same fields under new refs.
+      const isRedrawn = !old.has(ref) && oldShapes.has(shapeOfField(control));
+      const is = isRedrawn ? undefined : newStateOf(old.get(ref), control, entered);
       const document = is && documentOf(view, line);
       if (is && document) candidates.push({ document, id: control.id, is, shape: shapeOfField(control) });
       if (candidates.length === MAX_STATES) return candidates;

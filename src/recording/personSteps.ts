@@ -172,7 +172,8 @@ export class PersonSteps {
     const focus = await this.#focus();
     if (focus?.description.kind === 'field' && (isText || mayEdit)) return this.#type(text);
     const entry = this.add({ action: 'press', value: [...heldKeys(modifiers), key === ' ' ? 'Space' : key].join('+') });
-    entry.target = focus?.description.locator;
+    // Any other key goes to whatever has the focus, even while an overlay covers that.
+    if (key === 'Enter' || key === ' ') entry.target = focus?.description.locator;
   }
 
   async #type(text: string): Promise<void> {

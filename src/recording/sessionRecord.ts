@@ -67,7 +67,7 @@ export class SessionRecord {
     Object.assign(entry, { outcome, hadSentInput, endedAt: Date.now() });
     if (this.#running === entry) this.#running = undefined;
     if (outcome === 'ok' || entry.exceptions.length > 0) this.#cause = { entry, tab };
-    else if (hadSentInput) this.#cause = undefined;
+    else if (hadSentInput) this.#loseCause();
     this.#noteAddress();
   }
 
@@ -83,7 +83,7 @@ export class SessionRecord {
     this.questions.send();
     this.#noteAddress();
     this.unrecorded.add(tool);
-    this.#cause = undefined;
+    this.#loseCause();
   }
 
   /** Takes a whole reading of a tab. */
@@ -108,6 +108,11 @@ export class SessionRecord {
     if (hasNumbers) await sleep(Math.max(0, this.#seenAt + TICK_MS - Date.now()));
     await Promise.all(this.session.tabs.map((tab) => this.look(tab)));
     await this.questions.answered();
+  }
+
+  #loseCause(): void {
+    this.#cause = undefined;
+    this.observer.noteDisturbance();
   }
 
   #recentCause(): { entry: Entry; tab: Tab } | undefined {

@@ -7,7 +7,6 @@ export const RUN_VERSION = 1;
 export const MAX_RUN_STEPS = 2000;
 const MAX_TEXT_LENGTH = 1_000_000;
 const MAX_LIST_LENGTH = 100;
-const MAX_WAIT_MS = 600_000;
 
 const plain = z.string().max(MAX_TEXT_LENGTH);
 const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item).max(MAX_LIST_LENGTH);
@@ -104,7 +103,7 @@ const step = z
     promptText: text.optional(),
     base64: z.base64().optional(),
     expect: z.enum(['text', 'visible', 'gone', 'value', 'url']).optional(),
-    timeoutMs: z.int().min(0).max(MAX_WAIT_MS).optional(),
+    timeoutMs: z.int().min(0).optional(),
     way: z.enum(WAYS).optional(),
     settings: settings.optional(),
     /** `ok`, or the code of the error. */

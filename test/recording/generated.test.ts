@@ -113,7 +113,7 @@ test('tests of awkward pages pass, and a test of a page that throws fails until 
     <label><input type="checkbox" hidden onchange="send.disabled = !checked">I agree</label><button id="send" disabled>Send</button>${say}`);
   await agent.act({ action: 'select', text: 'Size', value: 'large' });
   await agent.act({ action: 'select', text: 'Colour', value: 'Red' });
-  await agent.act({ action: 'upload', text: 'Note', value: 'note.txt' });
+  await agent.act({ action: 'upload', text: 'Note', value: join(runtime.root, 'note.txt') });
   await agent.act({ action: 'upload', text: 'Attach', value: 'a.txt', base64: 'YWJj' });
   await agent.act(
     { action: 'fill', text: 'Filter', value: 'rope' },
@@ -121,6 +121,7 @@ test('tests of awkward pages pass, and a test of a page that throws fails until 
   );
   await agent.act({ action: 'check', text: 'I agree' });
   const fields = await saveAs('fields');
+  expect(fields).toContain(".setInputFiles('note.txt');");
   expect(fields).toContain(".selectOption('Large');");
   expect(fields).toContain("await expect(page.getByRole('button', { name: 'Send' })).toBeEnabled();");
 

@@ -37,7 +37,7 @@ async function locatorsOf(html: string): Promise<string[]> {
 
 test('controls are named as Playwright names them', async () => {
   const codes = await locatorsOf(`
-    <style>.icon::before { content: "\\e901" } .more::after { content: " »" } .up { text-transform: uppercase }</style>
+    <style>.icon::before { content: "\\e901" } .more::after { content: " »" } #all::before { content: "All" } .up { text-transform: uppercase }</style>
     <button>Save</button><button>Save all</button>
     <button class="icon">Print</button><a href="/m" class="more">More</a><button class="up">quiet</button>
     <button><div>Two</div><div>lines</div></button><button>Half<span hidden> hidden</span><b>way</b></button>
@@ -52,7 +52,7 @@ test('controls are named as Playwright names them', async () => {
     <details><summary>Terms</summary></details><div style="cursor:pointer">One suitcase</div>
     <div role="tab" tabindex="0">It's "new"</div><div contenteditable aria-label="Note">x</div>
     <label><input type="checkbox" style="position:absolute;width:1px;height:1px;opacity:0">Drawn box</label>
-    <a href="/o">Order 8f3a21c9 details</a>`);
+    <a href="/o">Order 8f3a21c9 details</a><input type="checkbox" id="all" style="appearance:none;width:30px;height:20px">`);
   expect(codes).toEqual([
     "getByRole('button', { name: 'Save', exact: true })",
     "getByRole('button', { name: 'Save all' })",
@@ -80,6 +80,7 @@ test('controls are named as Playwright names them', async () => {
     "getByLabel('Note')",
     "getByText('Drawn box')",
     "getByRole('link', { name: 'details' })",
+    "locator('#all')",
   ]);
 });
 

@@ -41,7 +41,7 @@ export function accessibleName(element: Element, role: string): string {
     () => labels.map(partOf).join(' '),
     () => element.getAttribute('alt'),
     () => [...element.querySelectorAll(':scope > :is(legend, caption, title)')].slice(0, 1).map(textOf).join(''),
-    () => (NAMED_BY_CONTENT.has(role) ? textOf(element) : ''),
+    () => (NAMED_BY_CONTENT.has(role) && !(element instanceof HTMLInputElement) ? textOf(element) : ''),
     () => element.getAttribute('title'),
     () => (labels.length === 0 && element.matches('input, textarea') ? element.getAttribute('placeholder') : ''),
   ];

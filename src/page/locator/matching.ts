@@ -131,15 +131,18 @@ function rawPattern(text: string): RegExp {
 
 /** False only for an element that cannot have the name. A name's words may come from different elements. */
 function namePrefilter(name: string): (element: Element) => boolean {
-  const [longestWord = ''] = (name.match(/[\p{L}\p{N}]+/gu) ?? []).sort((a, b) => b.length - a.length);
-  const word = rawPattern(longestWord);
+  const words = (name.match(/[\p{L}\p{N}]+/gu) ?? []).map(rawPattern);
+  const hasWords = (text: string): boolean => words.every((word) => word.test(text));
   return (element) => {
     const text = element.textContent;
-    if (word.test(text) || element.shadowRoot || element.matches(NAMED_UNSEEN)) return true;
+    if (hasWords(text) || element.shadowRoot || element.matches(NAMED_UNSEEN)) return true;
     if (element.firstElementChild && element.querySelector(NAMED_UNSEEN)) return true;
     const labels = labelsOf(element);
     if (labels.length === 0) return !text.trim();
-    return labels.some((label) => word.test(label.textContent) || label.querySelector(NAMED_UNSEEN));
+    return (
+      hasWords(labels.map((label) => label.textContent).join()) ||
+      labels.some((label) => label.querySelector(NAMED_UNSEEN))
+    );
   };
 }
 

@@ -51,7 +51,14 @@ export class TestWriter {
     const assertions = faults.length > 0 ? [] : group.flatMap((member) => this.#assertionsOf(member, page));
     const after = [...waits.after, ...new Set(assertions.filter((line) => !this.#lastAssertions.includes(line)))];
     this.#lastAssertions = assertions;
-    const lines = [...faults, ...dialogCode(dialogs, page), ...waits.before, ...action, ...after];
+    const lines = [
+      ...faults,
+      ...group.flatMap(refusalsOf),
+      ...dialogCode(dialogs, page),
+      ...waits.before,
+      ...action,
+      ...after,
+    ];
     this.#lines.push(...this.#withFrameVariables(lines, group, page), ...(after.length > 0 ? [''] : []));
   }
 
@@ -233,6 +240,14 @@ function faultsOf({ action, exceptions = [], requests = [] }: RunStep): string[]
       return comment(`When this was recorded, ${describeRequest(request)} answered ${describeStatus(request.status)}.`);
     }),
   ];
+}
+
+/** A refusal may be what the run set out to see, so it is left to the reader whether the assertions are right. */
+function refusalsOf({ requests = [] }: RunStep): string[] {
+  const refused = requests.filter(({ method, status }) => method !== 'GET' && status >= 400 && status < 500);
+  return refused.map((request) =>
+    comment(`This expects ${describeRequest(request)} to answer ${request.status}, as it did when recorded.`),
+  );
 }
 
 function dialogCode([dialog, ...later]: RunStep[], page: string): string[] {

@@ -1,5 +1,4 @@
-import { pressChord, splitCharacters, typeCharacter } from '../../browser/actions/keyboard';
-import { parseChord } from '../../browser/actions/keys';
+import { splitCharacters, typeCharacter } from '../../browser/actions/keyboard';
 import { reach } from '../../browser/actions/locate';
 import { runSteps } from '../../browser/actions/runSteps';
 import type { Permissions, Step } from '../../browser/actions/step';
@@ -50,9 +49,6 @@ async function attempt(turn: Turn, step: RunStep & Pick<Step, 'action'>, means: 
   if (action === 'type' && !target && !position) {
     for (const character of splitCharacters(value ?? '')) await typeCharacter(turn, character);
     return;
-  }
-  if (action === 'press' && /^(Escape|(Shift\+)?Tab)$/i.test(value ?? '') && step.by) {
-    return pressChord(turn, parseChord(value ?? ''));
   }
   if (target) await readPage(turn);
   const isGone = (error: unknown): boolean => expect === 'gone' && hasCode(error, 'not_found');
