@@ -8,6 +8,7 @@ const PARTS = {
   live: async () => (await import('./bench/liveView.mjs')).measureLiveView(),
   quick: async () => (await import('./bench/quick.mjs')).measureQuick(),
   crawl: async () => (await import('./bench/crawl.mjs')).measureCrawl(),
+  research: async () => (await import('./bench/research.mjs')).measureResearch(),
   activation: async () => (await import('./bench/activation.mjs')).measureActivation(),
 };
 

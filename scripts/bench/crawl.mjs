@@ -1,22 +1,16 @@
 // 100 pages of Python's manual, read by a crawl and by the loop that a person would write with Playwright.
-import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:http';
-import { once } from 'node:events';
 import { createRequire } from 'node:module';
-import { extname, join } from 'node:path';
 import { chromium } from 'playwright-core';
+import { withManual } from './manual.mjs';
 import { median } from './measure.mjs';
 import { BROWSER, SERVERS, withServer } from './servers.mjs';
 
-const MANUAL = '/usr/share/doc/python3/html';
 const PAGES = 100;
 const ROUNDS = 3;
-const TYPES = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.svg': 'image/svg+xml' };
 const READABILITY = createRequire(import.meta.url).resolve('@mozilla/readability/Readability.js');
 
 export async function measureCrawl() {
-  if (!existsSync(MANUAL)) throw new Error(`${MANUAL} is missing. Install it with: sudo apt-get install python3-doc`);
   return withManual(async (origin) => {
     const crawls = [];
     const loops = [];
@@ -36,12 +30,14 @@ function crawl(url) {
     const start = performance.now();
     const asked = { waitMs: 100_000, maxChars: 2_000_000 };
     const replies = [await call('browser_crawl', { url, maxPages: PAGES, ...asked })];
-    for (let more; (more = /\nMore.*: cursor (\d+(?:\.\d+)?).*$/.exec(replies.at(-1))); ) {
+    for (let more; (more = /\nMore.*: cursor (\d+(?:\.\d+)?).*$/.exec(replies.at(-1)));) {
       replies.push(await call('browser_crawl', { cursor: more[1], ...asked }));
     }
     const ms = performance.now() - start;
     const texts = new Map();
-    for (const [, page, text] of replies.join('').matchAll(/<untrusted-page url="(.*?)".*\n([^]*?)\n<\/untrusted-page>/g)) {
+    for (const [, page, text] of replies
+      .join('')
+      .matchAll(/<untrusted-page url="(.*?)".*\n([^]*?)\n<\/untrusted-page>/g)) {
       texts.set(page, (texts.get(page) ?? '') + withoutMarkup(text));
     }
     if (texts.size !== PAGES) throw new Error(`The crawl gave ${texts.size} pages: ${replies[0].slice(0, 500)}`);
@@ -112,20 +108,4 @@ function withoutMarkup(markdown) {
 
 function rounded(number, digits) {
   return Number(number.toFixed(digits));
-}
-
-/** Serves the files as a static host does, so that both browsers may keep styles and scripts. */
-async function withManual(use) {
-  const server = createServer(async (request, response) => {
-    const { pathname } = new URL(request.url, 'http://manual');
-    const body = await readFile(join(MANUAL, pathname)).catch(() => undefined);
-    const headers = { 'content-type': TYPES[extname(pathname)] ?? 'text/plain', 'cache-control': 'max-age=600' };
-    response.writeHead(body ? 200 : 404, headers).end(body);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    return await use(`http://127.0.0.1:${server.address().port}`);
-  } finally {
-    server.close().closeAllConnections();
-  }
 }

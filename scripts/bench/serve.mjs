@@ -7,10 +7,10 @@ import { createInterface } from 'node:readline';
 import { PROJECT_DIR } from '../run.mjs';
 
 /** Runs `tiller serve` in a folder of its own, and lends its dashboard's address and a way to post to its routes. */
-export async function withTiller(use) {
+export async function withTiller(use, ownFlags = []) {
   const folder = await mkdtemp(join(tmpdir(), 'tiller-bench-'));
   const flags = ['--port', '0', '--data-dir', folder, '--allowed-hosts', '127.0.0.1', '--log-level', 'error'];
-  const child = spawn(process.execPath, [join(PROJECT_DIR, 'dist/cli.js'), 'serve', ...flags], {
+  const child = spawn(process.execPath, [join(PROJECT_DIR, 'dist/cli.js'), 'serve', ...flags, ...ownFlags], {
     cwd: folder,
     env: { ...process.env, XDG_CONFIG_HOME: join(folder, 'config') },
     stdio: ['ignore', 'pipe', 'inherit'],
