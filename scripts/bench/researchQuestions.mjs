@@ -37,3 +37,33 @@ export const FIRST_QUESTIONS = [
   ],
   ['How do I make the instances of a dataclass immutable?', 'library/dataclasses.html', 'Frozen instances'],
 ];
+
+/** Written after the ranking was finished, and before it was run on them. */
+export const LATER_QUESTIONS = [
+  ['How do I add sub-commands to a command line program?', 'library/argparse.html', 'Sub-commands'],
+  [
+    'How can I check that a mock was called several times with different arguments?',
+    'library/unittest.mock-examples.html',
+    'Checking multiple calls with mock',
+  ],
+  ['How do I send log messages to a file?', 'howto/logging.html', 'Logging to a file'],
+  [
+    'Why does changing one list also change another list?',
+    'faq/programming.html',
+    'Why did changing list ‘y’ also change list ‘x’?',
+  ],
+  ['How do I sort in descending order?', 'howto/sorting.html', 'Ascending and Descending'],
+  ['Which format codes does strftime accept?', 'library/datetime.html', 'strftime() and strptime() Format Codes'],
+  [
+    'How do I share state between processes in multiprocessing?',
+    'library/multiprocessing.html',
+    'Sharing state between processes',
+  ],
+  ['How do I make sure that enum values are unique?', 'howto/enum.html', 'Ensuring unique enumeration values'],
+  ['How do I raise an exception from another exception?', 'tutorial/errors.html', 'Exception Chaining'],
+  [
+    'How do I parse an XML document that has namespaces?',
+    'library/xml.etree.elementtree.html',
+    'Parsing XML with Namespaces',
+  ],
+];
