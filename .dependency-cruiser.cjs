@@ -6,7 +6,7 @@ const layers = [
   ['commands'],
   ['locate', 'recording', 'research'],
   ['browser'],
-  ['sources', 'cdp', 'egress'],
+  ['sources', 'cdp', 'egress', 'access'],
   ['store'],
   ['policy'],
   ['protocol'],

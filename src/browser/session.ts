@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import type { Access } from '../access/access';
 import type { CdpSession } from '../cdp/cdpSession';
 import type { EgressProxy } from '../egress/egressProxy';
 import type { Caller } from '../protocol/caller';
@@ -11,6 +12,8 @@ import { Control } from './control/control';
 import { Downloads } from './downloads';
 import { Grants } from './emulation/grants';
 import { RefCounter } from './refs';
+import { RequestChecks } from './requestChecks';
+import { SessionRules } from './rules/sessionRules';
 import { UsedOrigins } from './storage/usedOrigins';
 import { Tab } from './tab';
 
@@ -21,6 +24,7 @@ export interface SessionParts {
   profile: string | undefined;
   browser: SourcedBrowser;
   proxy: EgressProxy;
+  access: Access;
   options: Options;
   pageScript: string;
   roots: () => readonly string[];
@@ -55,6 +59,8 @@ export class Session {
   readonly usedOrigins = new UsedOrigins();
   readonly grants = new Grants();
   readonly control: Control = new Control(this);
+  readonly requests: RequestChecks = new RequestChecks(this);
+  readonly rules: SessionRules;
   readonly closedByPerson = new ClosedByPerson();
   /** A tab opened, changed or closed. */
   readonly onChange = new Emitter();
@@ -81,6 +87,8 @@ export class Session {
     this.options = parts.options;
     this.pageScript = parts.pageScript;
     this.roots = parts.roots;
+    this.rules = new SessionRules(this, parts.access);
+    this.proxy.admit = (endpoint) => this.rules.admitConnection(endpoint);
   }
 
   get root(): CdpSession {
@@ -123,6 +131,7 @@ export class Session {
       root.send('Target.setDiscoverTargets', { discover: true, filter }),
       this.downloads.watch(root, this.browser.filesDir),
     ]);
+    await this.rules.enforce();
     this.#restartIdleTimer();
   }
 
@@ -239,6 +248,7 @@ export class Session {
     const tab = new Tab(this, id, targetInfo, cdp);
     this.#tabs.set(tab.targetId, tab);
     this.control.adopt(tab, this.#tabsOpening > 0);
+    this.rules.tabs.adopt(tab, this.#tabsOpening > 0);
     // A tab opened by a modified click, or by another client, names no opener.
     const witnesses = tab.opener ? [tab.opener] : this.#tabsOpening > 0 ? [] : this.#defaultTabs.values();
     for (const witness of new Set(witnesses)) witness.notices.add({ kind: 'tab', tab });

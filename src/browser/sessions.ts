@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import type { Access } from '../access/access';
 import type { EgressGate } from '../egress/egressGate';
 import { EgressProxy } from '../egress/egressProxy';
 import type { Caller } from '../protocol/caller';
@@ -9,6 +10,7 @@ import { isLaunchFailure, messageOf, TillerError, toTillerError } from '../proto
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import type { Source } from '../sources/source';
+import { followAccess } from './rules/followAccess';
 import { Session, type CloseCause } from './session';
 import { Throwaways } from './throwaways';
 
@@ -32,6 +34,7 @@ export class Sessions {
   readonly #host: Host;
   readonly #source: Source;
   readonly #gate: EgressGate;
+  readonly #access: Access;
   readonly #open = new Map<string, Session>();
   readonly #starting = new Map<Promise<Session>, Caller>();
   readonly #unlisted = new Set<Promise<Session>>();
@@ -42,11 +45,13 @@ export class Sessions {
   #pageScript: Promise<string> | undefined;
   #isClosed = false;
 
-  constructor(options: Options, host: Host, source: Source, gate: EgressGate) {
+  constructor(options: Options, host: Host, source: Source, gate: EgressGate, access: Access) {
     this.#options = options;
     this.#host = host;
     this.#source = source;
     this.#gate = gate;
+    this.#access = access;
+    followAccess(this, access, host.log);
     this.throwaways = new Throwaways(this, options);
   }
 
@@ -78,8 +83,10 @@ export class Sessions {
 
   /** The named session, or else the caller's default, which its first call makes. */
   async resolve(caller: Caller, id: string | undefined): Promise<Session> {
-    if (id !== undefined) return this.get(caller, id);
-    return this.selected(caller) ?? this.#startingDefaults.get(caller.id) ?? this.#openDefault(caller);
+    const known = id === undefined ? this.selected(caller) : this.get(caller, id);
+    // The rules may have changed since it was opened.
+    if (known && !caller.isOwner) this.#checkBrowser(caller, known.profile);
+    return known ?? this.#startingDefaults.get(caller.id) ?? this.#openDefault(caller);
   }
 
   /** Says, once, that the caller's default session ended without being asked to. */
@@ -90,6 +97,7 @@ export class Sessions {
   }
 
   async open(caller: Caller, request: SessionRequest = {}): Promise<Session> {
+    this.#checkBrowser(caller, request.profile);
     this.#checkRoom();
     const starting = this.#start(caller, request).then((session) => this.#list(session));
     this.#starting.set(starting, caller);
@@ -115,6 +123,7 @@ export class Sessions {
 
   async claim(session: Session, caller: Caller): Promise<Session> {
     try {
+      this.#checkBrowser(caller, undefined);
       this.#checkRoom();
     } catch (error) {
       await session.close();
@@ -149,6 +158,11 @@ export class Sessions {
 
   #checkOpen(): void {
     if (this.#isClosed) throw new TillerError('session_gone', 'Tiller is shutting down.');
+  }
+
+  #checkBrowser(caller: Caller, profile: string | undefined): void {
+    const refusal = this.#access.refusalOfBrowser(caller, this.#source.name, profile);
+    if (refusal) throw refusal;
   }
 
   #checkRoom(): void {
@@ -198,6 +212,7 @@ export class Sessions {
       profile,
       browser,
       proxy,
+      access: this.#access,
       options: this.#options,
       pageScript,
       roots,

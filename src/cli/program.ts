@@ -9,6 +9,7 @@ import { addOptionFlags } from './optionFlags';
 import type { PageCommandName } from './pageCommands';
 import { printFailure } from './printResult';
 import { profilesCommand } from './profilesCommand';
+import { tokenCommand } from './tokenFlags';
 
 /** Each command's code is loaded only when it runs, so that `tiller mcp` starts quickly. */
 function createProgram(): Command {
@@ -84,7 +85,11 @@ function createProgram(): Command {
     .description('Print the instructions that agents are given.')
     .action(() => console.log(INSTRUCTIONS));
 
-  return program.addCommand(doctorCommand()).addCommand(installBrowserCommand()).addCommand(profilesCommand());
+  return program
+    .addCommand(doctorCommand())
+    .addCommand(installBrowserCommand())
+    .addCommand(profilesCommand())
+    .addCommand(tokenCommand());
 }
 
 function pageCommand(program: Command, name: PageCommandName, description: string): Command {

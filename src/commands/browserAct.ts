@@ -13,6 +13,7 @@ import { describeRequest } from './replies/tabEvents';
 
 const MAX_STEPS = 200;
 const UNANSWERED_NAMED = 3;
+const ONLY_LOOKS = new Set(['scroll', 'wait', 'assert']);
 
 export const browserAct = defineTabCommand({
   name: 'browser_act',
@@ -29,6 +30,7 @@ export const browserAct = defineTabCommand({
     promptText: z.string().optional(),
   },
   output: () => ({ ...arrivalOutput(), closed: z.boolean().optional() }),
+  scope: ({ steps }) => (steps.every(({ action }) => ONLY_LOOKS.has(action)) ? 'read' : 'act'),
   async run(call, input) {
     const { turn } = call;
     const steps = input.steps.map((step) => ({ promptText: input.promptText, ...step }));

@@ -38,6 +38,7 @@ export const browserCapture = defineCommand({
     ...tabAddress,
   },
   output: captureOutput,
+  scope: ({ path }) => (path === undefined ? 'read' : 'act'),
   async run(call, { ref, fullPage = false, marks = false, format: asked, path, ...address }) {
     const format = formatFor(asked, path);
     if (ref !== undefined && fullPage) throw new TillerError('invalid_input', 'Give either a ref or fullPage.');

@@ -29,6 +29,7 @@ export const browserChallenge = defineCommand({
     ...tabAddress,
   },
   output: () => ({ ...arrivalOutput(), isWall: z.boolean().optional(), outcome: z.string().optional() }),
+  scope: () => 'read',
   async run(call, input) {
     const { action, timeoutMs, session: sessionId, tab: tabId } = input;
     refuseUnused(input, action, [...INPUTS_OF_ACTION[action], 'session', 'tab'], ['reason', 'timeoutMs']);

@@ -34,7 +34,8 @@ const input = {
 };
 type Input = z.output<z.ZodObject<typeof input>>;
 
-const OF_START = ['url', 'maxPages', 'maxDepth', 'include', 'exclude', 'sameOrigin', 'robots', 'sitemaps'];
+/** The inputs that only a start takes. */
+export const CRAWL_PLAN = ['url', 'maxPages', 'maxDepth', 'include', 'exclude', 'sameOrigin', 'robots', 'sitemaps'];
 
 export const browserCrawl = defineCommand({
   name: 'browser_crawl',
@@ -46,8 +47,8 @@ export const browserCrawl = defineCommand({
   output: crawlOutput,
   async run(call, given) {
     const { action = given.url === undefined ? 'status' : 'start', waitMs = 0, list, cursor, maxChars } = given;
-    if (action === 'start') refuseUnused(given, action, [...OF_START, 'waitMs'], ['cursor']);
-    else refuseUnused(given, action, ['id', 'waitMs', 'list', 'cursor', 'maxChars'], OF_START);
+    if (action === 'start') refuseUnused(given, action, [...CRAWL_PLAN, 'waitMs'], ['cursor']);
+    else refuseUnused(given, action, ['id', 'waitMs', 'list', 'cursor', 'maxChars'], CRAWL_PLAN);
 
     const job = action === 'start' ? await start(call, given) : jobOf(call, given.id);
     if (action === 'cancel') {

@@ -44,6 +44,8 @@ export const browserEmulate = defineTabCommand({
   effect: 'write',
   input,
   output: emulationOutput,
+  scope: ({ permissions, headers, credentials }) =>
+    (permissions ?? headers ?? credentials) === undefined ? 'read' : 'act',
   async run({ turn }, given) {
     const reply = await emulate(turn, given);
     recordEmulation(turn.tab, given);

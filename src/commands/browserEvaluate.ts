@@ -25,6 +25,7 @@ export const browserEvaluate = defineTabCommand({
     ...paging,
   },
   output: () => ({ ...pageOutput(), result: z.string().optional(), value: z.unknown().optional() }),
+  scope: () => 'evaluate',
   async run({ turn, host, options }, { expression, ref, timeoutMs = options.scriptTimeoutMs, maxChars, cursor }) {
     const { tab } = turn;
     const framing = { maxChars, isSamePlace: true, field: 'result' };

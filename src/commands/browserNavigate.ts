@@ -7,7 +7,7 @@ import { TillerError } from '../protocol/errors';
 import { recordNavigation } from '../recording/tabSteps';
 import { admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
-import { defineCommand, tabAddress, type Call } from './command';
+import { defineCommand, tabAddress, type Call, type TabAddress } from './command';
 import { openedPdfReply } from './extract/readerReply';
 import { arrivalOutput } from './outputs/contentOutputs';
 import { snapshotReply } from './replies/snapshotReply';
@@ -18,6 +18,7 @@ export const browserNavigate = defineCommand({
   description: 'Open a url, or go back, forward or reload. Returns a snapshot with refs.',
   effect: 'write',
   core: true,
+  leavesPage: true,
   input: {
     url: z.string().optional(),
     action: z.enum(['back', 'forward', 'reload']).optional(),
@@ -25,9 +26,10 @@ export const browserNavigate = defineCommand({
     ...tabAddress,
   },
   output: () => ({ ...arrivalOutput(), status: z.int().optional(), isLoading: z.boolean() }),
+  scope: () => 'read',
   async run(call, { url, action, waitUntil, ...address }) {
     // Admitted first, so that a refused address starts no browser.
-    const where = await destinationOf(call, url, action);
+    const where = await destinationOf(call, address, url, action);
     return call.onTab(address, async (turn) => {
       call.progress(where instanceof URL ? `Opening ${where.host}` : `Going ${where}`);
       turn.tab.session.control.withdrawRequest(turn.tab);
@@ -44,8 +46,13 @@ export const browserNavigate = defineCommand({
   },
 });
 
-async function destinationOf(call: Call, url?: string, action?: HistoryAction): Promise<URL | HistoryAction> {
-  if (url !== undefined && action === undefined) return admitUrl(call, url);
+async function destinationOf(
+  call: Call,
+  address: TabAddress,
+  url?: string,
+  action?: HistoryAction,
+): Promise<URL | HistoryAction> {
+  if (url !== undefined && action === undefined) return admitUrl(call, url, address);
   if (action !== undefined && url === undefined) return action;
   throw new TillerError('invalid_input', 'Give either a url or an action: back, forward or reload.');
 }

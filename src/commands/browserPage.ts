@@ -3,11 +3,13 @@ import { awaitHandBack } from '../browser/control/untilControl';
 import { refreshTitle } from '../browser/live/refreshTitle';
 import { navigate } from '../browser/navigate';
 import type { Session } from '../browser/session';
+import type { WrittenLists } from '../policy/domainRules';
 import { TillerError } from '../protocol/errors';
 import { recordClosing, recordNavigation, recordOpening } from '../recording/tabSteps';
 import { admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
 import { defineCommand, tabAddress, type Call, type Reply, type TabAddress } from './command';
+import { checkLists, domainLists } from './narrowing';
 import { tabOutput } from './outputs/stateOutputs';
 import { snapshotReply } from './replies/snapshotReply';
 import { describeTab, summariseTab } from './replies/tabEvents';
@@ -20,30 +22,41 @@ export const browserPage = defineCommand({
   effect: 'write',
   core: true,
   input: {
-    action: z.enum(['open', 'list', 'select', 'close']),
+    action: z.enum(['open', 'list', 'select', 'close', 'narrow']),
     url: z.string().optional(),
+    ...domainLists,
     ...tabAddress,
   },
   output: tabOutput,
-  async run(call, { action, url, ...address }) {
-    if (action === 'open') return open(call, address, url);
+  scope: () => 'read',
+  async run(call, { action, url, allow, deny, ...address }) {
+    const lists = { allow, deny };
+    checkLists(action, 'open', lists);
+    if (action === 'open') return open(call, address, url, lists);
     if (url !== undefined) throw new TillerError('invalid_input', `${action} takes no url. Give a tab, such as t2.`);
     const session = await call.sessions.resolve(call.caller, address.session);
     if (action === 'list') return list(call, session);
     if (action === 'close') return close(call, session, address);
+    if (action === 'narrow') {
+      const tab = address.tab ? session.tab(address.tab) : await session.defaultTab(call.caller);
+      await session.rules.narrow(lists, tab);
+      return list(call, session, [`Narrowed tab ${tab.id}, and the tabs that it opens.`]);
+    }
     if (address.tab === undefined) throw new TillerError('invalid_input', 'select needs a tab. List them first.');
     session.selectTab(call.caller, session.tab(address.tab));
     return call.onTab(address, (turn) => snapshotReply(turn, { remarks: [`Selected tab ${turn.tab.id}.`] }));
   },
 });
 
-async function open(call: Call, address: TabAddress, typed: string | undefined): Promise<Reply> {
-  const url = typed === undefined ? undefined : await admitUrl(call, typed);
+async function open(call: Call, address: TabAddress, typed: string | undefined, lists: WrittenLists): Promise<Reply> {
+  const url =
+    typed === undefined ? undefined : await admitUrl(call, typed, { session: address.session, isNewTab: true });
   const session = await call.sessions.resolve(call.caller, address.session);
   const tab = await session.openTab();
   recordOpening(tab);
   const reply = await call
     .onTab({ session: session.id, tab: tab.id }, async (turn) => {
+      await session.rules.narrow(lists, tab);
       if (url) await recordNavigation(tab, url, () => navigate(turn, url));
       return replyOnArrival(call, turn, { remarks: [`Opened tab ${tab.id}.`] }, snapshotReply);
     })

@@ -37,7 +37,12 @@ export const browserPageTools = defineTabCommand({
       .describe('JSON'),
     ...paging,
   },
-  output: () => ({ ...pageOutput(), tools: z.array(z.looseObject({ name: z.string() })).optional(), output: z.unknown().optional() }),
+  output: () => ({
+    ...pageOutput(),
+    tools: z.array(z.looseObject({ name: z.string() })).optional(),
+    output: z.unknown().optional(),
+  }),
+  scope: ({ name }) => (name === undefined ? 'read' : 'act'),
   async run({ turn, options }, { name, input, maxChars, cursor }) {
     if (!options.pageTools) {
       throw new TillerError('forbidden', 'Page tools are off. Ask the user to set pageTools (--page-tools).');

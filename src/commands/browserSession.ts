@@ -4,6 +4,7 @@ import type { Session } from '../browser/session';
 import { TillerError } from '../protocol/errors';
 import { recordOf } from '../recording/sessionRecord';
 import { defineCommand, type Call, type Reply } from './command';
+import { checkLists, domainLists } from './narrowing';
 import { sessionOutput } from './outputs/stateOutputs';
 import { summariseTab } from './replies/tabEvents';
 
@@ -11,23 +12,27 @@ export const browserSession = defineCommand({
   name: 'browser_session',
   title: 'Sessions',
   description:
-    'Isolated browsers. Optional: your first call makes one. info gives a CDP URL for Playwright or Puppeteer.',
+    'Isolated browsers. Optional: your first call makes one. info gives a CDP URL for Playwright or Puppeteer. allow, deny: domains.',
   effect: 'write',
   input: {
-    action: z.enum(['create', 'list', 'info', 'select', 'close']),
+    action: z.enum(['create', 'list', 'info', 'select', 'close', 'narrow']),
     profile: z.string().optional().describe('Named profile that keeps logins'),
     headed: z.boolean().optional(),
+    ...domainLists,
     session: z.string().optional(),
   },
   output: sessionOutput,
-  async run(call, { action, profile, headed, session: id }) {
+  scope: () => 'read',
+  async run(call, { action, profile, headed, session: id, ...lists }) {
     const { sessions, caller } = call;
+    checkLists(action, 'create', lists);
     switch (action) {
       case 'list':
         return list(call);
       case 'create': {
         if (id) throw new TillerError('invalid_input', 'A new session gets its own id. To name a login, use profile.');
         const session = await sessions.open(caller, { profile, headed });
+        await session.rules.narrow(lists);
         // Raw CDP clients expect a browser to have a tab.
         await session.defaultTab(caller);
         sessions.select(caller, session);
@@ -35,6 +40,11 @@ export const browserSession = defineCommand({
       }
       case 'info':
         return details(call, await sessions.resolve(caller, id));
+      case 'narrow': {
+        const session = await sessions.resolve(caller, id);
+        await session.rules.narrow(lists);
+        return { text: `Narrowed session ${session.id} for as long as it lasts.`, data: summarise(session) };
+      }
       case 'select': {
         if (id === undefined) throw new TillerError('invalid_input', 'select needs a session. List them first.');
         const session = sessions.get(caller, id);
@@ -81,7 +91,7 @@ function list(call: Call): Reply {
 }
 
 async function details(call: Call, session: Session): Promise<Reply> {
-  const cdpUrl = await call.cdpUrl(session.id);
+  const cdpUrl = call.access.has(call.caller, 'cdp') ? await call.cdpUrl(session.id) : undefined;
   const text = `Session ${describe(call, session)}${cdpUrl ? `\ncdpUrl: ${cdpUrl}` : ''}`;
   return { text, data: { ...summarise(session), cdpUrl } };
 }

@@ -41,6 +41,7 @@ export const browserStorage = defineTabCommand({
     ...paging,
   },
   output: storageOutput,
+  scope: ({ action }) => (action === 'export' ? 'storage' : 'act'),
   async run(call, input) {
     const { turn } = call;
     const { action, maxChars, cursor } = input;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { defineCommand } from './command';
+import { traceOutput } from './outputs/stateOutputs';
 import { refuseUnused } from './refuseUnused';
 
 const INPUTS_OF_ACTION = {
@@ -26,6 +27,8 @@ export const browserTrace = defineCommand({
     'Steps are always recorded. test: Playwright code. replay: redo them, or an exported path, in a fresh session; says what differs.',
   effect: 'consequential',
   input,
+  output: traceOutput,
+  scope: ({ action, path }) => (action === 'replay' || path !== undefined ? 'act' : 'read'),
   async run(call, given) {
     refuseUnused(given, given.action, INPUTS_OF_ACTION[given.action], INPUTS_OF_ACTION.replay);
     return (await import('./trace/traceReply')).traceReply(call, given);

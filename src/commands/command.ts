@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import type { Access } from '../access/access';
 import type { Sessions } from '../browser/sessions';
 import type { Tab } from '../browser/tab';
 import type { Turn } from '../browser/turn';
 import type { EgressGate } from '../egress/egressGate';
+import type { Scope } from '../policy/scopes';
 import type { Caller } from '../protocol/caller';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
@@ -26,6 +28,7 @@ export interface Services {
   readonly host: Host;
   readonly sessions: Sessions;
   readonly gate: EgressGate;
+  readonly access: Access;
   readonly crawls: Crawls;
   readonly runs: Runs;
   /** Where a person finds the dashboard, if there is one. It carries no token. */
@@ -78,6 +81,8 @@ export interface CommandInfo {
   readonly isListed?: boolean;
   /** The title that it is listed by for each value of its `action`. */
   readonly actionTitles?: Readonly<Record<string, string>>;
+  /** It may start on a page that the rules refuse, since it leads away from it. */
+  readonly leavesPage?: boolean;
   /** It runs beside the tab's other calls, not after them. */
   readonly passesQueue?: boolean;
 }
@@ -91,6 +96,8 @@ export interface Command extends CommandInfo {
 
 interface Declaration<Shape extends z.ZodRawShape, Context> extends CommandInfo {
   readonly input: Shape;
+  /** The scope that a call needs. By default `read` if that is its effect, and else `act`. */
+  scope?(input: z.output<z.ZodObject<Shape>>): Scope | undefined;
   run(call: Context, input: z.output<z.ZodObject<Shape>>): Promise<Reply>;
 }
 
@@ -104,7 +111,12 @@ export function defineCommand<Shape extends z.ZodRawShape>(declaration: Declarat
     input,
     prepare(raw) {
       const parsed = parseInput(declaration.name, input, raw);
-      return (call) => declaration.run(call, parsed);
+      const byEffect = declaration.effect === 'read' ? 'read' : 'act';
+      const scope = declaration.scope ? declaration.scope(parsed) : byEffect;
+      return async (call) => {
+        if (scope) call.access.require(call.caller, scope);
+        return declaration.run(call, parsed);
+      };
     },
   };
 }

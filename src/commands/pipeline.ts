@@ -11,6 +11,7 @@ import type { Call, Command, Reply, Services, TabAddress } from './command';
 import { beginAgentTurn, handBackNews } from './control/agentTurn';
 import { errorWithoutTyping, replyWithoutTyping } from './control/withoutTyping';
 import { TabQueue } from './tabQueue';
+import { withinRules } from './withinRules';
 
 export interface CallOptions {
   signal?: AbortSignal | undefined;
@@ -79,6 +80,10 @@ export class Pipeline {
         `There is no tool ${JSON.stringify(name.slice(0, 80))}. The tools are ${known}.`,
       );
     }
+    const { access } = this.#services;
+    access.refresh();
+    const objection = command.ownerOnly ? undefined : access.objectionTo(caller);
+    if (objection) throw objection;
     if (command.ownerOnly && !caller.isOwner) throw new TillerError('forbidden', `${name} needs the owner's token.`);
     return command;
   }
@@ -150,7 +155,8 @@ export class Pipeline {
             news.push(() => session.closedByPerson.takeNews(call.caller), handBackNews(tab));
           }
           if (!command.ownerOnly) announceTabUse(call.sessions, tab);
-          return await Promise.race([betweenStills(tab, () => use(turn)), rejection(turn.signal)]);
+          const work = (): Promise<Result> => (isAgents ? withinRules(call, command, turn, use) : use(turn));
+          return await Promise.race([betweenStills(tab, work), rejection(turn.signal)]);
         } finally {
           turn.close();
         }

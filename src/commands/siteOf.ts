@@ -5,6 +5,7 @@ import { TillerError } from '../protocol/errors';
 /** The address that an input names, or else the tab's. Nothing is sent there, so it is not looked up. */
 export function siteOf(tab: Tab, typed: string | undefined, inputName: string): URL {
   const url = typed === undefined ? new URL(tab.url) : toNavigableUrl(typed);
+  tab.session.rules.check(url, tab);
   if (/^https?:$/.test(url.protocol)) return url;
   throw new TillerError(
     'invalid_input',

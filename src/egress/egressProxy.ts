@@ -20,11 +20,13 @@ const TLS_HANDSHAKE = 0x16;
 export class EgressProxy {
   /** As Chromium's `--proxy-server` takes it. */
   readonly server: string;
+  /** The session's own rules. It throws to refuse, before the name is looked up. */
+  admit: (endpoint: Endpoint) => Promise<void> = () => Promise.resolve();
   readonly #gate: EgressGate;
   readonly #log: Logger;
   readonly #listener: Server;
   readonly #releasePort: Unsubscribe;
-  readonly #clients = new Set<Socket>();
+  readonly #clients = new Map<Socket, Endpoint | undefined>();
   readonly #failures = new Map<string, TillerError>();
   #closing: Promise<void> | undefined;
 
@@ -57,17 +59,30 @@ export class EgressProxy {
     return endpoint && this.#failures.get(formatEndpoint(endpoint));
   }
 
+  /** For a request that was stopped before it came here. */
+  noteRefusal(url: string, refusal: TillerError): void {
+    const endpoint = endpointOf(new URL(url));
+    if (endpoint) this.#remember(formatEndpoint(endpoint), refusal);
+  }
+
+  /** Ends open connections, which the browser would otherwise go on using. */
+  cut(matches: (endpoint: Endpoint) => boolean): void {
+    for (const [client, endpoint] of this.#clients) {
+      if (endpoint && matches(endpoint)) client.destroy();
+    }
+  }
+
   close(): Promise<void> {
     this.#closing ??= new Promise<void>((resolve) => {
       this.#listener.close(() => resolve());
-      for (const client of this.#clients) client.destroy();
+      for (const client of this.#clients.keys()) client.destroy();
     }).then(this.#releasePort);
     return this.#closing;
   }
 
   async #accept(client: Socket): Promise<void> {
     const lifetime = new AbortController();
-    this.#clients.add(client);
+    this.#clients.set(client, undefined);
     // Browsers reset connections all the time, and `close` follows every error.
     client.on('error', () => undefined);
     client.on('close', () => {
@@ -85,7 +100,9 @@ export class EgressProxy {
   async #serve(client: Socket, endpoint: Endpoint, signal: AbortSignal): Promise<void> {
     const target = formatEndpoint(endpoint);
     let isGranted = false;
+    if (!signal.aborted) this.#clients.set(client, endpoint);
     try {
+      await this.admit(endpoint);
       const route = await this.#gate.route(endpoint);
       if (route.mayUseUpstream) {
         // Which proxy to use, and how, depends on what the browser sends first.

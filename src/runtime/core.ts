@@ -1,3 +1,4 @@
+import { Access } from '../access/access';
 import { Sessions } from '../browser/sessions';
 import type { Services } from '../commands/command';
 import { Pipeline } from '../commands/pipeline';
@@ -16,9 +17,10 @@ export interface Core extends Services {
 
 export function createCore(options: Options, host: Host, cdpUrl: Services['cdpUrl'], dashboardAddress?: string): Core {
   const gate = new EgressGate(options, host);
-  const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate);
+  const access = new Access(options, host);
+  const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate, access);
   const crawls = new Crawls(sessions, { gate, host });
   const runs = new Runs(sessions);
-  const services: Services = { options, host, sessions, gate, crawls, runs, cdpUrl, dashboardAddress };
+  const services: Services = { options, host, sessions, gate, access, crawls, runs, cdpUrl, dashboardAddress };
   return { ...services, pipeline: new Pipeline(services, COMMANDS) };
 }

@@ -33,7 +33,7 @@ export interface Listener extends Presence {
 export async function openListener(options: Options, host: Host, { isJoinable = true } = {}): Promise<Listener> {
   checkExposure(options);
   const stored = await loadStoredTokens(options.dataDir);
-  const tokens = new Tokens(options.token ?? stored.ownerToken, stored.agentKey);
+  const tokens = new Tokens(options.token ?? stored.ownerToken, stored.agentKey, options);
   const key = randomToken();
   const server = createServer();
   const router = new Router(server, options.host, tokens, host.log);

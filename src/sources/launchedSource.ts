@@ -33,6 +33,7 @@ export function checkRoot({ allowRoot }: Pick<Options, 'allowRoot'>): void {
 
 /** Starts a Chromium of its own for each session. */
 export class LaunchedSource implements Source {
+  readonly name = 'launched';
   readonly #options: Options;
   readonly #log: Logger;
   #sweep: Promise<void> | undefined;

@@ -1,4 +1,5 @@
 import type { CdpConnection } from '../cdp/cdpConnection';
+import type { SourceName } from '../store/policyFile';
 
 export interface BrowserRequest {
   /** Names the holder of a profile's lock. */
@@ -27,5 +28,7 @@ export interface SourcedBrowser {
 
 /** Where a browser comes from. */
 export interface Source {
+  /** As the policy file names it. */
+  readonly name: SourceName;
   open(request: BrowserRequest): Promise<SourcedBrowser>;
 }

@@ -1,6 +1,7 @@
 import { lstat, readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { hasCode, messageOf, TillerError } from '../protocol/errors';
+import type { Options } from '../protocol/options';
 
 /** True if `target` is `folder` or lies below it. Both are absolute, with links resolved. */
 export function isInside(folder: string, target: string): boolean {
@@ -9,13 +10,13 @@ export function isInside(folder: string, target: string): boolean {
 }
 
 /**
- * The real path of a file that an agent names, if it is within a root and outside the data folder. A relative path
+ * The real path of a file that an agent names, if it is within a root and none of Tiller's own. A relative path
  * starts at the first root. To be read it must exist; to be written neither it nor its folders need to.
  */
 export async function resolveInRoots(
   given: string,
   roots: readonly string[],
-  dataDir: string,
+  { dataDir, policyFile, tokenFile }: Pick<Options, 'dataDir' | 'policyFile' | 'tokenFile'>,
   purpose: 'read' | 'write',
 ): Promise<string> {
   const name = JSON.stringify(given.slice(0, 300));
@@ -33,10 +34,15 @@ export async function resolveInRoots(
     const remedy = `Use a file within ${roots.join(' or ')}.`;
     throw new TillerError('blocked_by_policy', `${name} leads outside the allowed folders. ${remedy}`);
   }
-  const realDataDir = (await resolveLinks(path.resolve(dataDir))).path;
-  if (isInside(realDataDir, target.path) || isInside(target.path, realDataDir)) {
-    const cause = `${name} overlaps Tiller's data folder, which holds tokens and logins.`;
-    throw new TillerError('blocked_by_policy', `${cause} Use another path.`);
+  const ownPaths = { 'data folder': dataDir, 'policy file': policyFile, 'token file': tokenFile };
+  for (const [role, own] of Object.entries(ownPaths)) {
+    const real = own === undefined ? undefined : (await resolveLinks(path.resolve(own))).path;
+    if (real !== undefined && (isInside(real, target.path) || isInside(target.path, real))) {
+      throw new TillerError(
+        'blocked_by_policy',
+        `${name} overlaps Tiller's ${role}, which holds tokens. Use another path.`,
+      );
+    }
   }
   if (purpose === 'read' && !target.exists) {
     throw new TillerError('not_found', `There is no file ${name}. A relative path starts at ${firstRoot}.`);

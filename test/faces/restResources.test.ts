@@ -12,7 +12,8 @@ let site: Awaited<ReturnType<typeof startSite>>;
 let api: Awaited<ReturnType<typeof openApiClient>>;
 
 beforeAll(async () => {
-  [tiller, site] = await Promise.all([startTestRuntime({ metrics: true }), startSite()]);
+  site = await startSite();
+  tiller = await startTestRuntime({ metrics: true, searxngUrl: site.origin });
   api = await openApiClient(tiller);
 });
 afterAll(async () => {
@@ -72,7 +73,10 @@ test('sessions and tabs are resources, with evaluate and logs by cursor', async 
 
 test.each([
   ['{"url": example.com}', 'line 1, column 9, at or after "url"'],
-  ['{\n  "steps": [{ "action": "click", "value": "s3cret" "ref": "e1" }]\n}', 'line 2, column 52, at or after "steps[0].value"'],
+  [
+    '{\n  "steps": [{ "action": "click", "value": "s3cret" "ref": "e1" }]\n}',
+    'line 2, column 52, at or after "steps[0].value"',
+  ],
   ['url=example.com', 'line 1, column 1.'],
   ['['.repeat(1_000_000), 'not valid JSON'],
   ['["example.com"]', 'must be a JSON object'],
@@ -80,7 +84,11 @@ test.each([
   ['{"url": "example.com", "waitUntil": "later"}', 'waitUntil: '],
   ['{"uri": "example.com"}', '"uri"'],
 ])('a bad body is refused by its field (%#)', async (body, cause) => {
-  const response = await fetch(`${tiller.origin}/v1/markdown`, { method: 'POST', body, ...withToken(tiller.agentToken) });
+  const response = await fetch(`${tiller.origin}/v1/markdown`, {
+    method: 'POST',
+    body,
+    ...withToken(tiller.agentToken),
+  });
   const { error } = await response.json();
   expect([response.status, error.code]).toEqual([400, 'invalid_input']);
   expect(error.message).toContain(cause);
@@ -107,4 +115,21 @@ test("metrics count calls and sessions for the owner, and hold nothing of a page
   expect(text).not.toContain('127.0.0.1');
   expect((await fetch(`${tiller.origin}/metrics`, withToken(tiller.agentToken))).status).toBe(403);
   expect((await fetch(`${tiller.origin}/metrics`)).status).toBe(401);
+});
+
+test('search, research and a crawl have routes of their own', async () => {
+  const url = site.page('<title>Tides</title><main><h1>Tides</h1><p>The ebb runs hardest off the point.</main>');
+  site.route('/search', (_request, response) => response.end(JSON.stringify({ results: [{ url, title: 'Tides' }] })));
+  expect((await api.send('POST', '/v1/search', { query: 'ebb' })).body.results).toMatchObject([{ url, rank: 1 }]);
+  expect((await api.send('POST', '/v1/research', { query: 'ebb' })).body.chunks).toMatchObject([{ heading: 'Tides' }]);
+
+  const started = await api.send('POST', '/v1/crawl', { url, maxPages: 1, sitemaps: false });
+  expect(started).toMatchObject({ status: 202, body: { state: 'running' } });
+  const crawl = `/v1/crawl/${started.body.id}`;
+  const { state, pages } = (await api.send('GET', `${crawl}?waitMs=40000`)).body;
+  expect([state, pages[0].markdown]).toEqual(['completed', expect.stringContaining('The ebb runs')]);
+  expect((await api.send('GET', `${crawl}?list=true`)).body.pages[0].markdown).toBeUndefined();
+  expect((await api.send('DELETE', crawl)).body.pageCount).toBe(1);
+  expect((await api.send('GET', '/v1/crawl/c0')).status).toBe(404);
+  expect(api.unused(/^\/v1\/(search|research|crawl)/)).toEqual([]);
 });

@@ -24,7 +24,7 @@ await symlink(join(folder, 'absent'), join(root, 'dangling'));
 await symlink(second, join(folder, 'second-link'));
 
 const resolve = (path: string, purpose: 'read' | 'write') =>
-  resolveInRoots(path, [root, join(folder, 'second-link')], dataDir, purpose);
+  resolveInRoots(path, [root, join(folder, 'second-link')], { dataDir }, purpose);
 
 test.each([
   ['a.txt', 'read', 'workspace/a.txt'],
@@ -52,5 +52,5 @@ test.each([
 });
 
 test('with no root, no file may be used', async () => {
-  await expect(resolveInRoots(files[0], [], dataDir, 'read')).rejects.toThrow('Open and trust a folder');
+  await expect(resolveInRoots(files[0], [], { dataDir }, 'read')).rejects.toThrow('Open and trust a folder');
 });

@@ -1,6 +1,9 @@
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { expect } from 'vitest';
+import * as z from 'zod';
+import type { Pipeline } from '../../src/commands/pipeline';
 import type { Host } from '../../src/protocol/host';
 import { optionsSchema, type Options } from '../../src/protocol/options';
 import { createLogger } from '../../src/runtime/logger';
@@ -30,10 +33,26 @@ export async function runtimeSetUp(overrides: Partial<Options> = {}, hostOverrid
   return { options, host, folder, root, dataDir: options.dataDir, logLines, remove };
 }
 
+/** Every reply of every test must be what the OpenAPI document declares. Returns where those that are not are noted. */
+function holdRepliesToOutputs(pipeline: Pipeline) {
+  const strays = new Set<string>();
+  const run = pipeline.run.bind(pipeline);
+  pipeline.run = async (caller, name, ...rest) => {
+    const reply = await run(caller, name, ...rest);
+    const output = pipeline.commands.find((command) => command.name === name)?.output;
+    const sent = JSON.parse(JSON.stringify(reply.data ?? {}));
+    const error = output && z.strictObject(output()).safeParse(sent).error;
+    if (error) strays.add(`${name}: ${z.prettifyError(error)}`);
+    return reply;
+  };
+  return strays;
+}
+
 /** A real runtime in this process, on a free port, whose pages may reach loopback servers. */
 export async function startTestRuntime(overrides: Partial<Options> = {}, hostOverrides: Partial<Host> = {}) {
   const { remove, ...setUp } = await runtimeSetUp(overrides, hostOverrides);
   const runtime = await startRuntime(setUp.options, setUp.host);
+  const strayReplies = holdRepliesToOutputs(runtime.pipeline);
 
   /** One REST request, with the agent's token unless another is given. */
   const rest = async (method: string, path: string, input?: unknown, token = runtime.agentToken) => {
@@ -41,7 +60,11 @@ export async function startTestRuntime(overrides: Partial<Options> = {}, hostOve
     const response = await fetch(runtime.origin + path, { method, headers, body: JSON.stringify(input) });
     return { status: response.status, body: await response.json() };
   };
-  return { ...runtime, ...setUp, rest, close: () => runtime.close().finally(remove) };
+  const close = async () => {
+    await runtime.close().finally(remove);
+    expect([...strayReplies]).toEqual([]);
+  };
+  return { ...runtime, ...setUp, rest, close };
 }
 
 export type TestRuntime = Awaited<ReturnType<typeof startTestRuntime>>;

@@ -2,14 +2,14 @@ import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import type { StateCookie } from '../../store/storageState';
 import type { Turn } from '../turn';
+import { cookieReach, isSentTo } from './withinReach';
 
-/** The session's cookies, or those that some page of a host would be sent. */
+/** The cookies within the session's rules, or those that some page of a host would be sent. */
 export async function readCookies(turn: Turn, host?: string): Promise<StateCookie[]> {
   const { cookies } = await turn.tab.session.root.send('Storage.getCookies', {});
-  const reachesHost = ({ domain }: Protocol.Network.Cookie): boolean =>
-    host === undefined || domain === host || (domain.startsWith('.') && `.${host}`.endsWith(domain));
+  const isInReach = cookieReach(turn.tab);
   return cookies
-    .filter(reachesHost)
+    .filter(({ domain }) => (host === undefined ? isInReach(domain) : isSentTo(host, domain)))
     .map(toStateCookie)
     .sort((a, b) => a.domain.localeCompare(b.domain) || a.name.localeCompare(b.name));
 }
@@ -17,9 +17,11 @@ export async function readCookies(turn: Turn, host?: string): Promise<StateCooki
 /** A cookie that may leave `sameSite` to the browser. */
 export type NewCookie = Omit<StateCookie, 'sameSite'> & Partial<Pick<StateCookie, 'sameSite'>>;
 
-/** Returns those that the browser refused. Each is set alone, since one bad cookie would fail a whole batch. */
+/** Returns those that the browser or the rules refused. Each is set alone, since one bad cookie would fail a whole batch. */
 export async function setCookies(turn: Turn, cookies: NewCookie[]): Promise<NewCookie[]> {
+  const isInReach = cookieReach(turn.tab);
   const set = async (cookie: NewCookie): Promise<NewCookie[]> => {
+    if (!isInReach(cookie.domain)) return [cookie];
     const { name, value, domain, path, httpOnly, secure, sameSite } = cookie;
     const expires = cookie.expires === -1 ? undefined : cookie.expires;
     const fields = {

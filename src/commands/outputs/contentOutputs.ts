@@ -5,6 +5,15 @@ import * as z from 'zod';
 const texts = (): z.ZodType => z.array(z.string());
 const anyObject = (): z.ZodType => z.record(z.string(), z.unknown());
 
+export function placeOutput(): z.ZodType {
+  return z.looseObject({ file: z.string(), line: z.int(), column: z.int(), path: z.string().optional() });
+}
+
+function faultOutput(): z.ZodType {
+  const answer = { status: z.int().optional(), body: z.string().optional() };
+  return z.object({ kind: z.string(), id: z.int(), ...answer, places: z.array(placeOutput()) });
+}
+
 /** What every reply with a page's text has. Only some calls of a tool end in one, so each is optional. */
 export function pageOutput(): z.ZodRawShape {
   return z
@@ -16,6 +25,7 @@ export function pageOutput(): z.ZodRawShape {
       content: z.string().describe("The page's text, without Tiller's remarks."),
       cursor: z.string().describe('Where the rest starts, if the text was cut.'),
       events: texts().describe('What happened in the tab since the last reply.'),
+      faults: z.array(faultOutput()).describe('The exceptions, errors and failed requests among the events.'),
       untrustedContent: z.literal(true),
     })
     .partial().shape;

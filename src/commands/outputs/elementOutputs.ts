@@ -1,9 +1,10 @@
 import * as z from 'zod';
+import { placeOutput } from './contentOutputs';
 
 /** The structured fields of replies about an element's source, styles and layout. Which are there depends on the kind. */
 export function elementOutput(): z.ZodRawShape {
   const text = z.string();
-  const place = z.looseObject({ file: text, line: z.int(), column: z.int(), path: text.optional() });
+  const place = placeOutput();
   const rule = z.looseObject({
     place: place.optional(),
     selector: text,

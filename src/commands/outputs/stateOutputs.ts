@@ -29,7 +29,13 @@ export function tabOutput(): z.ZodRawShape {
 }
 
 export function logOutput(): z.ZodRawShape {
-  const message = z.looseObject({ id: z.int(), source: z.string(), level: z.string(), text: z.string(), at: z.number() });
+  const message = z.looseObject({
+    id: z.int(),
+    source: z.string(),
+    level: z.string(),
+    text: z.string(),
+    at: z.number(),
+  });
   const request = z.looseObject({
     id: z.int(),
     method: z.string(),
@@ -53,7 +59,10 @@ export function logOutput(): z.ZodRawShape {
 export function fetchOutput(): z.ZodRawShape {
   const body = optionally({ body: z.string(), bodyBase64: z.string() });
   const headers = z.record(z.string(), z.string());
-  return { ...pageOutput(), response: z.object({ id: z.int(), status: z.int(), url: z.string(), headers, ...body }).optional() };
+  return {
+    ...pageOutput(),
+    response: z.object({ id: z.int(), status: z.int(), url: z.string(), headers, ...body }).optional(),
+  };
 }
 
 export function storageOutput(): z.ZodRawShape {
@@ -78,5 +87,20 @@ export function emulationOutput(): z.ZodRawShape {
     viewport: z.object({ width: z.int(), height: z.int() }),
     origins: z.array(z.object({ origin: text, headers: z.array(text), user: text.optional() })),
     permissions: z.record(text, z.array(text)),
+  });
+}
+
+export function traceOutput(): z.ZodRawShape {
+  const step = z.looseObject({ action: z.string() });
+  return optionally({
+    steps: z.union([z.array(step), z.int()]).describe('The steps as a run file has them, or how many there are.'),
+    dropped: z.int(),
+    path: z.string(),
+    secrets: z.array(z.string()).describe('The names of the placeholders.'),
+    code: z.string().describe('The Playwright test.'),
+    same: z.boolean().describe('The replay found no difference.'),
+    played: z.int(),
+    differences: z.array(z.looseObject({ step: z.int(), what: z.string() })),
+    untrustedContent: z.literal(true),
   });
 }

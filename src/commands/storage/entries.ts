@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { deleteCookies, readCookies, setCookies } from '../../browser/storage/cookies';
 import type { WebStorage } from '../../browser/storage/webStorage';
+import { cookieReach, originsInReach } from '../../browser/storage/withinReach';
 import type { Turn } from '../../browser/turn';
 import type { StorageArea, StorageChange, StorageItem } from '../../protocol/errandApi';
 import { TillerError } from '../../protocol/errors';
@@ -79,6 +80,9 @@ export async function setEntry(turn: Turn, storage: WebStorage, request: EntryRe
     return { text: `Set it in the ${kind} storage of ${origin}.` };
   }
   const domain = cookie?.domain ?? siteOf(turn.tab, url, 'url').hostname;
+  if (cookie?.domain && !cookieReach(turn.tab)(domain)) {
+    throw new TillerError('blocked_by_policy', `The rules keep this session from ${domain}. Use another site.`);
+  }
   const needsSecure = cookie?.sameSite === 'None' || /^__(Secure|Host)-/.test(name);
   const { path = '/', expires = -1, httpOnly = false, secure = needsSecure, sameSite } = cookie ?? {};
   if (expires !== -1 && expires * 1000 <= Date.now()) {
@@ -93,7 +97,7 @@ export async function setEntry(turn: Turn, storage: WebStorage, request: EntryRe
 
 async function find(turn: Turn, storage: WebStorage, { kind, name, url }: EntryRequest): Promise<Found> {
   const site = url === '*' ? undefined : siteOf(turn.tab, url, 'url ("*" is every site)');
-  const origins = site ? [site.origin] : turn.tab.session.usedOrigins.all;
+  const origins = site ? [site.origin] : originsInReach(turn.tab);
   const isWanted = (candidate: Kind): boolean => kind === undefined || kind === candidate;
   const isNamed = (entry: { name: string }): boolean => name === undefined || entry.name === name;
   const read = async (area: StorageArea, from: string[]): Promise<Found['stores']> => {

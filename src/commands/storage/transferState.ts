@@ -1,5 +1,6 @@
 import { readCookies, setCookies } from '../../browser/storage/cookies';
 import type { WebStorage } from '../../browser/storage/webStorage';
+import { originsInReach } from '../../browser/storage/withinReach';
 import type { StorageChange } from '../../protocol/errandApi';
 import { TillerError } from '../../protocol/errors';
 import { parseStorageState, readStorageState, writeStorageState, type StorageState } from '../../store/storageState';
@@ -17,7 +18,8 @@ interface Transfer {
 export async function exportState(call: TabCall, storage: WebStorage, { path, maxChars }: Transfer): Promise<Reply> {
   const { turn } = call;
   const file = path === undefined ? undefined : await admitPath(call, path, 'write');
-  const { all: used, dropped } = turn.tab.session.usedOrigins;
+  const used = originsInReach(turn.tab);
+  const { dropped } = turn.tab.session.usedOrigins;
   const items = await storage.read('local', used);
   const origins = used
     .map((origin, index) => ({ origin, localStorage: items[index] ?? [] }))
@@ -39,6 +41,7 @@ export async function importState(call: TabCall, storage: WebStorage, transfer: 
   const { cookies, origins } = await stateOf(call, transfer);
   const changes = new Map<string, StorageChange>();
   for (const { origin, localStorage } of origins) {
+    turn.tab.session.rules.check(new URL(origin), turn.tab);
     if (localStorage.length > 0) changes.set(origin, { set: [...(changes.get(origin)?.set ?? []), ...localStorage] });
   }
   await storage.change('local', changes);

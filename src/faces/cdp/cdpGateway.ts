@@ -58,6 +58,8 @@ export class CdpGateway implements Face {
     if (!session || !(debugged ?? isOpened(session))) {
       throw new TillerError('unauthorized', `The token is wrong, or its session has closed. ${REMEDY}`);
     }
+    this.#backend.access.refresh();
+    if (!debugged) this.#backend.access.require(session.creator, 'cdp');
     const [held] = session.control.heldTabs;
     if (held && !debugged) throw heldError(held);
     serveCdpClient(this.#backend, session, upgrade, debugged);

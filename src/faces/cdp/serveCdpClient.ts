@@ -23,19 +23,27 @@ const handshaker = new WebSocketServer({ noServer: true, clientTracking: false, 
 const NEVER_SUSPENDED: Suspension = { reason: () => undefined, onChange: () => () => undefined };
 
 /** Completes the upgrade, and relays between the client and the session until either goes. */
-export function serveCdpClient({ host, options }: Backend, session: Session, upgrade: Upgrade, debugged?: Tab): void {
+export function serveCdpClient(
+  { host, options, access }: Backend,
+  session: Session,
+  upgrade: Upgrade,
+  debugged?: Tab,
+): void {
   const { request, socket, head } = upgrade;
   handshaker.handleUpgrade(request, socket, head, (webSocket) => {
     const release = session.hold();
     session.cdpClients++;
     const stopWatching = session.onClosing.on(() => webSocket.close(1001, 'The session has closed.'));
+    const stopFollowing = access.onChange.on(() => {
+      if (!debugged && !access.has(session.creator, 'cdp')) webSocket.terminate();
+    });
     webSocket.on('error', (error) => host.log.warn('A CDP client failed', { error: error.message }));
     host.log.info('CDP client connected', { session: session.id });
     const limits: ClientLimits = {
       downloadPath: path.join(session.browser.filesDir, 'downloads'),
       opensInBackground: session.hasWindow,
       onlyTab: debugged?.targetId,
-      resolveUpload: (file) => resolveInRoots(file, host.roots(), options.dataDir, 'read'),
+      resolveUpload: (file) => resolveInRoots(file, host.roots(), options, 'read'),
     };
     const suspension = debugged ? NEVER_SUSPENDED : suspensionOf(session);
     const client = new HubClient(session.browser.connection, transportOver(webSocket), limits, suspension);
@@ -47,6 +55,7 @@ export function serveCdpClient({ host, options }: Backend, session: Session, upg
         release();
         session.cdpClients--;
         stopWatching();
+        stopFollowing();
         host.log.info('CDP client left', { session: session.id });
       });
   });

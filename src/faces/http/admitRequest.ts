@@ -1,16 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
+import { isLoopbackHost, withoutBrackets } from '../../policy/exposure';
 import { TillerError } from '../../protocol/errors';
-
-export function withoutBrackets(host: string): string {
-  return host.replace(/^\[(.*)\]$/, '$1');
-}
-
-export function isLoopbackHost(host: string): boolean {
-  const bare = withoutBrackets(host).toLowerCase();
-  return bare === 'localhost' || bare === '::1' || (isIP(bare) === 4 && bare.startsWith('127.'));
-}
 
 /**
  * Keeps web pages out: a foreign Host is a name rebound to this machine, and a foreign Origin is another site's script.

@@ -1,12 +1,11 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
+import { isLoopbackHost, MIN_EXPOSED_TOKEN_LENGTH, withoutBrackets } from '../../policy/exposure';
 import { hasCode, messageOf, TillerError } from '../../protocol/errors';
 import type { Options } from '../../protocol/options';
-import { isLoopbackHost, withoutBrackets } from './admitRequest';
 
 export const DEFAULT_PORT = 3210;
-const MIN_EXPOSED_TOKEN_LENGTH = 16;
 const LOOPBACK_FOR_ANY: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 /** Refuses a token that no header could carry, and an exposed port with a token that is weak or was not chosen. */

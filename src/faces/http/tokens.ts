@@ -1,7 +1,10 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { PolicyWatch } from '../../access/policyWatch';
 import type { Caller } from '../../protocol/caller';
 import { TillerError } from '../../protocol/errors';
+import type { Options } from '../../protocol/options';
+import { findIssued } from '../../store/issuedTokens';
 
 /** Whose token a request came with. */
 export type Identity = Pick<Caller, 'tokenName' | 'isOwner'>;
@@ -19,8 +22,12 @@ export class Tokens {
   readonly owner: string;
   /** Derived one way from the owner's, so it lasts as long as that does. */
   readonly agent: string;
+  readonly #dataDir: string;
+  readonly #watch: PolicyWatch;
 
-  constructor(owner: string, agentKey: string) {
+  constructor(owner: string, agentKey: string, options: Options) {
+    this.#dataDir = options.dataDir;
+    this.#watch = new PolicyWatch({ ...options, token: owner });
     this.owner = owner;
     this.agent = createHmac('sha256', agentKey).update(owner).digest('hex').slice(0, 48);
   }
@@ -28,7 +35,9 @@ export class Tokens {
   identify(token: string): Identity | undefined {
     const [isOwner, isAgent] = [isSameSecret(token, this.owner), isSameSecret(token, this.agent)];
     if (isOwner) return OWNER;
-    return isAgent ? AGENT : undefined;
+    if (isAgent) return AGENT;
+    const tokenName = this.#nameOf(token);
+    return tokenName === undefined ? undefined : { tokenName, isOwner: false };
   }
 
   /** Identifies a request by its bearer token, or throws `unauthorized`. */
@@ -39,5 +48,16 @@ export class Tokens {
     const cause = token === undefined ? 'The request has no token.' : 'The token is wrong.';
     const remedy = 'Send "Authorization: Bearer TOKEN", with a token that tiller serve prints.';
     throw new TillerError('unauthorized', `${cause} ${remedy}`);
+  }
+
+  #nameOf(token: string): string | undefined {
+    this.#watch.refresh();
+    const { tokens = [] } = this.#watch.policy;
+    const listed = tokens.find((entry) => entry.token !== undefined && isSameSecret(token, entry.token));
+    if (listed) return listed.name;
+    const issued = findIssued(this.#dataDir, token);
+    // With another's name it would reach that one's sessions.
+    const takenNames = [OWNER.tokenName, AGENT.tokenName, ...tokens.map(({ name }) => name)];
+    return issued && issued.use === undefined && !takenNames.includes(issued.name) ? issued.name : undefined;
   }
 }

@@ -1,3 +1,4 @@
+import { CRAWL_PLAN } from '../../commands/browserCrawl';
 import type { Route } from '../http/face';
 
 /** One route, and the command that it stands for. The OpenAPI document is derived from these and the registry. */
@@ -31,6 +32,7 @@ const actionsOf =
 const session = actionsOf('browser_session');
 const tab = actionsOf('browser_page');
 const log = actionsOf('browser_inspect', 'kind');
+const crawl = actionsOf('browser_crawl');
 
 export const REST_ROUTES: readonly RestRoute[] = [
   post('/v1/markdown', 'quick_markdown'),
@@ -40,13 +42,30 @@ export const REST_ROUTES: readonly RestRoute[] = [
   post('/v1/links', 'quick_links'),
   { ...post('/v1/screenshot', 'quick_screenshot'), fileTypes: ['image/png', 'image/jpeg'] },
   { ...post('/v1/pdf', 'quick_pdf'), fileTypes: ['application/pdf'] },
+  post('/v1/search', 'browser_search'),
+  post('/v1/research', 'browser_research'),
 
-  { ...session('POST', '/v1/sessions', 'create', 'Make a session', ['profile', 'headed']), status: 201 },
+  {
+    ...crawl('POST', '/v1/crawl', 'start', 'Start a crawl', [...CRAWL_PLAN, 'waitMs', 'list', 'maxChars']),
+    status: 202,
+  },
+  crawl('GET', '/v1/crawl/:id', 'status', "A crawl's state, and its pages so far", [
+    'waitMs',
+    'list',
+    'cursor',
+    'maxChars',
+  ]),
+  crawl('DELETE', '/v1/crawl/:id', 'cancel', 'Cancel a crawl, and keep what it has read', []),
+
+  {
+    ...session('POST', '/v1/sessions', 'create', 'Make a session', ['profile', 'headed', 'allow', 'deny']),
+    status: 201,
+  },
   session('GET', '/v1/sessions', 'list', 'List the sessions', []),
   session('GET', SESSION, 'info', 'One session, with its cdpUrl', []),
   session('DELETE', SESSION, 'close', 'Close a session, and delete its files', []),
 
-  { ...tab('POST', `${SESSION}/tabs`, 'open', 'Open a tab', ['url']), status: 201 },
+  { ...tab('POST', `${SESSION}/tabs`, 'open', 'Open a tab', ['url', 'allow', 'deny']), status: 201 },
   tab('GET', `${SESSION}/tabs`, 'list', 'List the tabs', []),
   { method: 'GET', path: TAB, command: 'browser_snapshot' },
   tab('DELETE', TAB, 'close', 'Close a tab', []),

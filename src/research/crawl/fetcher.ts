@@ -119,6 +119,7 @@ export class Fetcher {
   ): Promise<Result> {
     const signal = this.#signal;
     const limitMs = this.#session.options.navigationTimeoutMs;
+    this.#session.rules.check(url);
     // Before the page's time starts, since the person may be asked.
     await untilAborted(this.#services.gate.admitNavigation(url), signal);
     for (let tries = 1; ; tries++) {

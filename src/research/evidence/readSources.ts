@@ -62,6 +62,7 @@ export async function readSources(
 
 async function readSource(turn: Turn, inquiry: Inquiry, { url: askedUrl, listedTitle }: Wanted): Promise<Source> {
   const target = new URL(askedUrl);
+  turn.tab.session.rules.check(target);
   if (listedTitle !== undefined) await turn.run(() => refuseClosedHost(inquiry, target));
   const { url, title, canonical, markdown } = await readUrl(turn, inquiry, target);
   // A download leaves the last page in the tab.

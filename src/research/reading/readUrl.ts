@@ -28,6 +28,7 @@ export interface Reading extends Digest {
 /** Admits an address, opens it, and reads the page, PDF or text file that is there. An HTTP error is a failure. */
 export async function readUrl(turn: Turn, { gate, host }: ReaderServices, url: URL): Promise<Reading> {
   const { tab } = turn;
+  tab.session.rules.check(url, tab);
   await turn.run(() => gate.admitNavigation(url));
   // The tab's last page may have started one.
   tab.notices.take('download');

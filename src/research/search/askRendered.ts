@@ -25,6 +25,7 @@ export async function askRendered(
   limit: number,
 ): Promise<Hit[]> {
   const { tab } = turn;
+  tab.session.rules.check(url, tab);
   await turn.run(() => inquiry.gate.admitNavigation(url));
   const documentsBefore = tab.load.documentCount;
   try {

@@ -1,5 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import type * as z from 'zod';
+import { parseDomain } from '../../policy/domainRules';
 import { parseHostEntry } from '../../policy/hostList';
 import { messageOf, TillerError } from '../../protocol/errors';
 import type { Options } from '../../protocol/options';
@@ -56,9 +57,12 @@ export function isUnset(value: unknown): boolean {
 }
 
 /** Applies the rules that a schema cannot hold now, while the source is known, and not at the first session. */
-function checkMeaning(layer: Layer, { allowedHosts, chromiumArgs }: Partial<Options>): void {
+function checkMeaning(layer: Layer, options: Partial<Options>): void {
+  const { allowedHosts, allowDomains, denyDomains, chromiumArgs } = options;
   const checks = {
     allowedHosts: () => allowedHosts?.map(parseHostEntry),
+    allowDomains: () => allowDomains?.map((entry) => parseDomain(entry)),
+    denyDomains: () => denyDomains?.map((entry) => parseDomain(entry)),
     chromiumArgs: () => chromiumArgs && checkChromiumArgs(chromiumArgs),
   };
   for (const [key, check] of Object.entries(checks)) {

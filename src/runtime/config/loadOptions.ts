@@ -6,7 +6,7 @@ import { CONFIG_FILE_NAMES, findConfigFile, readConfigFile } from './configFile'
 import { parseLayer, type Layer } from './layer';
 import { findOption } from './optionCatalog';
 import { resolveTypedPath } from './optionText';
-import { readTextFile } from './readTextFile';
+import { readTextFile } from '../../store/readTextFile';
 import { CONFIG_VARIABLE, readVariables } from './variables';
 import { readWorkspaceLayer } from './workspaceRules';
 

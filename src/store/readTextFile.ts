@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { hasCode, messageOf, TillerError } from '../../protocol/errors';
+import { hasCode, messageOf, TillerError } from '../protocol/errors';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 

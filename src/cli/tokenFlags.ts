@@ -1,0 +1,33 @@
+import { Command } from 'commander';
+import { SCOPES } from '../policy/scopes';
+import { splitList } from '../runtime/config/optionText';
+import { addOptionFlags } from './optionFlags';
+
+const collect = (text: string, earlier: string[] = []): string[] => [...earlier, ...splitList(text)];
+
+export function tokenCommand(): Command {
+  const create = new Command('create')
+    .description('Issue a token, and print it once.')
+    .argument('<name>', 'Such as ci or reviewer.')
+    .option('--scopes <list>', `Of ${SCOPES.join(', ')}. Default: read, act.`, collect)
+    .option('--allow <domains>', 'The only domains that it may reach.', collect)
+    .option('--deny <domains>', 'Domains that it may not reach.', collect)
+    .option('--profiles <names>', 'The named profiles that it may use, or *. Default: none.', collect)
+    .option('--sources <list>', 'The kinds of browser that it may use. Default: launched.', collect)
+    .option('--expires <time>', 'Such as 30m, 12h or 7d. Default: never.');
+  addOptionFlags(create).action(async (name: string) => (await import('./tokenCommand')).createToken(name, create));
+
+  const list = new Command('list').description('List the tokens and their rules, without their values.');
+  addOptionFlags(list.option('--json', 'Print one JSON object.')).action(async () =>
+    (await import('./tokenCommand')).listTokens(list),
+  );
+
+  const revoke = new Command('revoke').description('End an issued token, in running runtimes too.').argument('<name>');
+  addOptionFlags(revoke).action(async (name: string) => (await import('./tokenCommand')).revokeToken(name, revoke));
+
+  return new Command('token')
+    .description('Issue, list or revoke tokens with rules of their own.')
+    .addCommand(list, { isDefault: true })
+    .addCommand(create)
+    .addCommand(revoke);
+}

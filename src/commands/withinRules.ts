@@ -1,0 +1,25 @@
+import type { Turn } from '../browser/turn';
+import type { Call, CommandInfo } from './command';
+
+/** Checks again after the wait in the queue, and lets nothing out of a page that the rules refuse. */
+export async function withinRules<Result>(
+  { access, caller }: Call,
+  { leavesPage }: CommandInfo,
+  turn: Turn,
+  use: (turn: Turn) => Promise<Result>,
+): Promise<Result> {
+  const { tab } = turn;
+  const objection = access.objectionTo(caller);
+  if (objection) throw objection;
+  if (!leavesPage) tab.session.rules.checkPageOf(tab);
+  const { documentCount } = tab.load;
+  try {
+    const result = await use(turn);
+    tab.session.rules.checkPageOf(tab);
+    return result;
+  } catch (error) {
+    // A failure may quote the page that it led to.
+    if (tab.load.documentCount !== documentCount) tab.session.rules.checkPageOf(tab);
+    throw error;
+  }
+}
