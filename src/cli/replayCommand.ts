@@ -35,9 +35,10 @@ async function replayFile(path: string, command: Command): Promise<Printable> {
   requireSteps(recorded);
   const secrets = secretsFromVariables(secretNamesOf(recorded));
   const { profile } = command.opts<{ profile?: string }>();
-  const { data } = await withTools(command, (run) =>
-    run('browser_trace', { action: 'replay', path, secrets, profile }),
-  );
+  const input = { action: 'replay', path, secrets, profile };
+  const { data } = await withTools(command, (run) => run('browser_trace', input), {
+    showsProgress: process.stderr.isTTY,
+  });
   const report = reportSchema.parse(data);
   const same = report.differences.length === 0;
   if (!same) process.exitCode = DIFFERS_EXIT_CODE;

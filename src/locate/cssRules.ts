@@ -1,5 +1,6 @@
 /** Comments, strings and addresses, which may hold any character, and the marks that give a sheet its shape. */
-const TOKENS = /\/\*[^]*?(?:\*\/|$)|(?<=^|\s)\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|url\([^)]*\)|[#@]\{[^}]*\}|[{};]/g;
+const TOKENS =
+  /\/\*[^]*?(?:\*\/|$)|(?<=^|\s)\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|url\([^)]*\)|[#@]\{[^}]*\}|[{};]/g;
 /** What Vue and Svelte add to a scoped selector. */
 const SCOPES = /\[data-v-[\w-]+\]|:where\(\.(svelte|s)-[\w-]+\)|\.svelte-\w+/g;
 /** A class of a CSS module, as Vite names it. */
@@ -70,11 +71,15 @@ function headOf(prelude: string, parent: Rule | undefined): Pick<Rule, 'selector
   const { selectors: outer = [], conditions = '' } = parent ?? {};
   if (prelude.startsWith('@')) {
     // A minifier writes `max-width: 600px` as `width<=600px`.
-    const condition = squeeze(prelude).replace(/max-(\w+):/g, '$1<=').replace(/min-(\w+):/g, '$1>=');
+    const condition = squeeze(prelude)
+      .replace(/max-(\w+):/g, '$1<=')
+      .replace(/min-(\w+):/g, '$1>=');
     return { selectors: outer, conditions: conditions + condition };
   }
   const nest = (own: string): string[] =>
-    outer.length === 0 ? [own] : outer.map((around) => (own.includes('&') ? own.replaceAll('&', around) : `${around} ${own}`));
+    outer.length === 0
+      ? [own]
+      : outer.map((around) => (own.includes('&') ? own.replaceAll('&', around) : `${around} ${own}`));
   const selectors = prelude.split(',').slice(0, MAX_SELECTORS).flatMap(nest).slice(0, MAX_SELECTORS);
   return { selectors: selectors.map(plainSelector), conditions };
 }

@@ -28,8 +28,13 @@ export function trailOfRequest({ type, initiator, startedAt }: RequestEntry): Tr
 
 /** Equal for trails that lead to the same places. */
 export function keyOfTrail(tab: Tab, { stacks, at }: Trail): string {
-  const frames = stacks.flat().map((frame) => `${frame.scriptId || frame.url} ${frame.lineNumber} ${frame.columnNumber}`);
-  return [at < tab.load.committedAt ? `before ${stacks.flat()[0]?.url ?? ''}` : tab.load.documentCount, ...frames].join();
+  const frames = stacks
+    .flat()
+    .map((frame) => `${frame.scriptId || frame.url} ${frame.lineNumber} ${frame.columnNumber}`);
+  return [
+    at < tab.load.committedAt ? `before ${stacks.flat()[0]?.url ?? ''}` : tab.load.documentCount,
+    ...frames,
+  ].join();
 }
 
 /**
@@ -39,7 +44,8 @@ export function keyOfTrail(tab: Tab, { stacks, at }: Trail): string {
 export async function appPlaces(tab: Tab, { stacks, at }: Trail, limitMs = LOCATE_MS): Promise<SourcePlace[]> {
   const deadline = Date.now() + limitMs;
   // A bundler's own scheme, such as webpack://, belongs to the page that runs it.
-  const isFollowed = (url: string): boolean => url !== '' && isDevelopmentUrl(tab.session, /^https?:/.test(url) ? url : tab.url);
+  const isFollowed = (url: string): boolean =>
+    url !== '' && isDevelopmentUrl(tab.session, /^https?:/.test(url) ? url : tab.url);
   for (const stack of stacks) {
     const frames = stack.filter(({ url }) => isFollowed(url));
     const places = (await placesOfStack(tab, frames, { at, limitMs: deadline - Date.now() })).filter(isInApp);

@@ -29,7 +29,8 @@ export async function findFile(
   const fileName = segments.at(-1) ?? '';
   if (!isSourceFileName(fileName)) return undefined;
   const agreement = (file: string): number => sharedStart(file.split(path.sep).reverse(), segments.toReversed());
-  const nearness = (file: string): number => Math.max(0, ...neighbours.map((neighbour) => sharedStart(file.split(path.sep), neighbour.split(path.sep))));
+  const nearness = (file: string): number =>
+    Math.max(0, ...neighbours.map((neighbour) => sharedStart(file.split(path.sep), neighbour.split(path.sep))));
   const byPath = (a: string, b: string): number => agreement(b) - agreement(a) || nearness(b) - nearness(a);
   const isOutput = (file: WorkspaceFile): number => Number(isBuildOutput(file.name));
   // A build's page is its source with a tag or two changed, and no map leads back.

@@ -6,7 +6,8 @@ const MAX_DIFF_MS = 200;
 const WORDS = /[\p{L}\p{N}_$]+/gu;
 
 /** What Vite writes before a module's first line. */
-const PRELUDE = /^(import\.meta\.env = \{[^}]*\};|import \{ ?(createHotContext|injectQuery) [^;]*;|import\.meta\.hot = [^;]*;)*/;
+const PRELUDE =
+  /^(import\.meta\.env = \{[^}]*\};|import \{ ?(createHotContext|injectQuery) [^;]*;|import\.meta\.hot = [^;]*;)*/;
 /** What else dev servers and bundlers change in a line as they serve it. */
 const ADDITIONS = [
   PRELUDE,

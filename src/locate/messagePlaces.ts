@@ -10,7 +10,10 @@ export interface MessagePlaces {
   errorPlaces: SourcePlace[] | undefined;
 }
 
-export async function placesOfMessage(tab: Tab, { source, stack, errorStack = '', at }: ConsoleEntry): Promise<MessagePlaces> {
+export async function placesOfMessage(
+  tab: Tab,
+  { source, stack, errorStack = '', at }: ConsoleEntry,
+): Promise<MessagePlaces> {
   const [places, made] = await Promise.all([
     placesOfStack(tab, stack, { at }),
     placesOfStack(tab, parseErrorStack(errorStack), { at }),

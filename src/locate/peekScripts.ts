@@ -24,7 +24,11 @@ const peeks = new WeakMap<CdpSession, Peek>();
  * Asks V8 for a script that the network log cannot give: one made by `eval`, or known only by its id. The debugger is
  * on for just this moment, and told not to pause, since it slows a page and would stop at `debugger;`.
  */
-export async function peekScript(session: Session, owner: CdpSession, { scriptId, url }: ScriptName): Promise<Served | undefined> {
+export async function peekScript(
+  session: Session,
+  owner: CdpSession,
+  { scriptId, url }: ScriptName,
+): Promise<Served | undefined> {
   if (!sideSessions.has(owner)) sideSessions.set(owner, attachBeside(session, owner).catch(ignoreCdpError));
   const cdp = await sideSessions.get(owner);
   if (!cdp) return undefined;
@@ -33,7 +37,8 @@ export async function peekScript(session: Session, owner: CdpSession, { scriptId
   peek.users++;
   try {
     // Ids start over in a new process, so the address has to agree as well.
-    const fits = (script: Parsed): boolean => (!scriptId || script.scriptId === scriptId) && (!url || script.url === url);
+    const fits = (script: Parsed): boolean =>
+      (!scriptId || script.scriptId === scriptId) && (!url || script.url === url);
     const script = (await peek.scripts).findLast(fits);
     if (!script || (script.length ?? 0) > MAX_SCRIPT_LENGTH) return undefined;
     const source = await cdp.send('Debugger.getScriptSource', { scriptId: script.scriptId }).catch(ignoreCdpError);

@@ -1,6 +1,16 @@
 import type { PlaceDoubt, SourcePlace } from '../protocol/sourcePlace';
 import { findFile, type FoundFile } from './findFile';
-import { comparableLines, excerpt, followLine, indentOf, likeness, linesOf, withoutPrelude, wordsOf, type Spot } from './lines';
+import {
+  comparableLines,
+  excerpt,
+  followLine,
+  indentOf,
+  likeness,
+  linesOf,
+  withoutPrelude,
+  wordsOf,
+  type Spot,
+} from './lines';
 import { wordAt, type Landmark } from './sourceMap';
 import type { Workspace, WorkspaceFile } from './workspace';
 
@@ -24,7 +34,8 @@ export interface Text {
 export async function placeByText(search: Search, text: Text, spot: Spot): Promise<SourcePlace | undefined> {
   // Most names lead to no file, and then the text need not be read.
   let served: string[] | undefined;
-  const judge = (onDisk: string): number => likeness((served ??= comparableLines(text.content)), comparableLines(onDisk));
+  const judge = (onDisk: string): number =>
+    likeness((served ??= comparableLines(text.content)), comparableLines(onDisk));
   let file: FoundFile | undefined;
   for (const name of text.names) file ??= await findFile(search.workspace, name, judge, search.neighbours);
   const wholeLine = file && linesOf(text.content)[spot.line];

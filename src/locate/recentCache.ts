@@ -18,7 +18,10 @@ export class RecentCache<Value> {
     if (known) return entry.value;
     const settle = (value?: Value): void => {
       if (this.#kept.get(key) !== entry) return;
-      if (value === undefined) return this.#drop(key);
+      if (value === undefined) {
+        this.#drop(key);
+        return;
+      }
       entry.size = this.#sizeOf(value);
       this.#size += entry.size;
       for (const oldest of this.#kept.keys()) {

@@ -78,7 +78,8 @@ export class SourceMap {
     return decodedMappings(this.#map).flatMap((segments, generatedLine) =>
       segments.flatMap(([generatedColumn, source, line = 0, column = 0, name]) => {
         if (source !== sourceIndex || Math.abs(line - original.line) > LINES_CHECKED) return [];
-        const word = name === undefined ? wordAt(generatedLines[generatedLine], generatedColumn) : this.#map.names[name];
+        const word =
+          name === undefined ? wordAt(generatedLines[generatedLine], generatedColumn) : this.#map.names[name];
         return typeof word === 'string' ? { line, column, word } : [];
       }),
     );

@@ -29,7 +29,8 @@ export async function placeOfStyle(
   const locate = async (): Promise<SourcePlace | undefined> => {
     // A dev server rewrites a sheet in place, so only its text tells one version from the next.
     const served = await readSheet(cdp, header);
-    const sheet = served && (await locator.load(`sheet ${served.url} ${digestOf(served)}`, () => Promise.resolve(served)));
+    const sheet =
+      served && (await locator.load(`sheet ${served.url} ${digestOf(served)}`, () => Promise.resolve(served)));
     if (!sheet) return undefined;
     const place = await locator.place(sheet, position);
     const isSettled = place.path !== undefined && place.doubt !== 'changed' && !isBuildOutput(place.file);

@@ -68,12 +68,20 @@ test("a workspace file's line is never quoted to a page that does not have it", 
 });
 
 test('a map is not loaded from a file, or from a server that policy refuses', async () => {
-  const map = JSON.stringify({ version: 3, sources: ['a.js'], sourcesContent: ['loaded'], names: [], mappings: 'AAAA' });
+  const map = JSON.stringify({
+    version: 3,
+    sources: ['a.js'],
+    sourcesContent: ['loaded'],
+    names: [],
+    mappings: 'AAAA',
+  });
   const other = await startSite();
   onTestFinished(other.close);
   const allowed = agent.site.route('/a.map', (_request, response) => response.end(map));
   const refused = other.route('/b.map', (_request, response) => response.end(map));
-  const moved = agent.site.route('/c.map', (_request, response) => response.writeHead(302, { location: refused }).end());
+  const moved = agent.site.route('/c.map', (_request, response) =>
+    response.writeHead(302, { location: refused }).end(),
+  );
   await writeFiles(agent.runtime.folder, { 'outside/d.map': map });
   const onDisk = pathToFileURL(join(agent.runtime.folder, 'outside/d.map')).href;
   expect((await throwWith(allowed)).text).toContain('| loaded');
@@ -98,10 +106,12 @@ test('a map that is broken, too large or never sent leaves the fault told withou
 test('missing images, and errors that lead to no source, add nothing to a reply', async () => {
   const before = agent.site.hits.length;
   const reply = await agent.open('<img src="/gone.png"><script>console.error("Noise"); fetch("/gone")</script>Here');
-  expect(reply.split('\n').filter((line) => /^(!| {2})/.test(line)).sort()).toEqual([
-    '! Request failed: GET /gone.png: HTTP 404',
-    '! Request failed: GET /gone: HTTP 404',
-  ]);
+  expect(
+    reply
+      .split('\n')
+      .filter((line) => /^(!| {2})/.test(line))
+      .sort(),
+  ).toEqual(['! Request failed: GET /gone.png: HTTP 404', '! Request failed: GET /gone: HTTP 404']);
   expect(agent.site.hits.slice(before).filter((hit) => !/gone|favicon/.test(hit))).toHaveLength(1);
 });
 
@@ -110,7 +120,10 @@ test("a refusal's body is told though the page never reads it, on one line and w
   const headers = { 'content-type': 'text/html', 'cache-control': 'no-store' };
   agent.site.route('/login', (_request, response) => response.writeHead(401, headers).end(body));
   await agent.open(`<input type="password" aria-label="Password"><button onclick="fetch('/login')">Go</button>`);
-  const reply = await agent.act({ action: 'fill', text: 'Password', value: 'swordfish99' }, { action: 'click', text: 'Go' });
+  const reply = await agent.act(
+    { action: 'fill', text: 'Password', value: 'swordfish99' },
+    { action: 'click', text: 'Go' },
+  );
   expect(reply).toMatch(/! Request failed: GET \/login: HTTP 401 Wrong password .{150,190}…\n/);
   expect(reply).not.toContain('swordfish99');
 });

@@ -138,7 +138,9 @@ describe('maps by other means', () => {
     const { code, map } = await compile();
     const sections = [{ offset: { line: 2, column: 0 }, map: JSON.parse(map) }];
     serve('/box.map', `)]}'\n${JSON.stringify({ version: 3, sections })}`);
-    await agent.open(`<button>Go</button><script src="${serve('/box.js', `\n\n${code}`, { sourcemap: 'box.map' })}"></script>`);
+    await agent.open(
+      `<button>Go</button><script src="${serve('/box.js', `\n\n${code}`, { sourcemap: 'box.map' })}"></script>`,
+    );
     expect(placesIn(await click())).toEqual(BOXED);
   });
 
@@ -185,7 +187,10 @@ describe('without a map', () => {
 
   test("a built page's inline script leads to the page that it was built from", async () => {
     const page = `<!doctype html>\n<h1>Built</h1>\n<p>From a source</p>\n<script>missing();</script>\n`;
-    await writeFiles(root(), { 'web/index.html': page, 'web/dist/index.html': page.replace('\n', '\n<meta name="built">\n') });
+    await writeFiles(root(), {
+      'web/index.html': page,
+      'web/dist/index.html': page.replace('\n', '\n<meta name="built">\n'),
+    });
     expect(placesIn((await visit()).reply)).toEqual(['at web/index.html:4 | <script>missing();</script>']);
   });
 

@@ -66,14 +66,17 @@ describe.each(['dev', 'build'] as const)('the React shop as a Vite %s', (mode) =
     await expect.poll(thrownAt).toBe(`at src/pricing.js:7 ${remark}${THROWN}`);
     if (mode === 'dev') return expect(await inspect({ kind: 'network' })).toMatch(/pricing\.js\?t=\d+/);
     await editFile(file, (text) => text.replace('coupon.percent', 'coupon?.percent'));
-    expect(await thrownAt()).toBe(`at src/pricing.js:7 (near here: the file differs from what the page runs) ${THROWN}`);
+    expect(await thrownAt()).toBe(
+      `at src/pricing.js:7 (near here: the file differs from what the page runs) ${THROWN}`,
+    );
   });
 });
 
 test('programs get the places as data', async () => {
   const shop = await startShop(join(agent.runtime.root, 'data'), 'dev');
   onTestFinished(shop.close);
-  const rest = async (tool: string, input: object) => (await agent.runtime.rest('POST', `/v1/tools/${tool}`, input)).body;
+  const rest = async (tool: string, input: object) =>
+    (await agent.runtime.rest('POST', `/v1/tools/${tool}`, input)).body;
   await rest('browser_navigate', { url: shop.url });
   const steps = [
     { action: 'wait', value: 'Check out' },
@@ -96,7 +99,10 @@ test('a monorepo: a base path, a package outside the project, and two apps with 
   const check = `interface Unused {\n  a: 1;\n}\n\nexport function check(count: number) {\n  throw new Error('Too few: ' + count);\n}\n`;
   const repo = join(agent.runtime.root, 'repo');
   await writeFiles(repo, { ...app('admin'), ...app('store'), 'packages/check.ts': check });
-  const server = await serveWithVite(join(repo, 'apps/store'), 'dev', { base: '/shop/', server: { fs: { allow: [repo] } } });
+  const server = await serveWithVite(join(repo, 'apps/store'), 'dev', {
+    base: '/shop/',
+    server: { fs: { allow: [repo] } },
+  });
   onTestFinished(server.close);
   await visit(server.url, 'Go');
   expect(placesIn(await click('Go'))).toEqual([
@@ -106,7 +112,7 @@ test('a monorepo: a base path, a package outside the project, and two apps with 
   expect(await inspect({ kind: 'network' })).toContain('/shop/@fs/');
 });
 
-test("plain files and the page itself keep their positions, though Vite adds to them, after a reload too", async () => {
+test('plain files and the page itself keep their positions, though Vite adds to them, after a reload too', async () => {
   const folder = join(agent.runtime.root, 'plain');
   const first = 'window.fail = () => import.meta.env.NONE.deep;';
   const button = '<button onclick="fail()">Go</button>';
@@ -127,7 +133,15 @@ test("plain files and the page itself keep their positions, though Vite adds to 
 
 test('a module written in the page leads to its line there', async () => {
   const folder = join(agent.runtime.root, 'inline');
-  const lines = ['<title>Inline</title>', '<button>Go</button>', '<script type="module">', "  document.querySelector('button').onclick = () => {", '    missing();', '  };', '</script>'];
+  const lines = [
+    '<title>Inline</title>',
+    '<button>Go</button>',
+    '<script type="module">',
+    "  document.querySelector('button').onclick = () => {",
+    '    missing();',
+    '  };',
+    '</script>',
+  ];
   await writeFiles(folder, { 'index.html': lines.join('\n') });
   const server = await serveWithVite(folder, 'dev');
   onTestFinished(server.close);
