@@ -7,7 +7,7 @@ const layers = [
   ['locate', 'recording', 'research'],
   ['browser'],
   ['sources', 'cdp', 'egress', 'access'],
-  ['store'],
+  ['store', 'secrets'],
   ['policy'],
   ['protocol'],
 ];

@@ -34,3 +34,8 @@ export function ensureSearx() {
 export function ensurePythonDocs() {
   ensurePackages("The benchmark needs Python's documentation", { [PYTHON_DOCS]: 'python3-doc' });
 }
+
+export function ensureKeyring() {
+  const packages = { 'dbus-daemon': 'dbus', 'gnome-keyring-daemon': 'gnome-keyring', 'secret-tool': 'libsecret-tools' };
+  ensurePackages('The test of secrets needs a Secret Service', packages);
+}

@@ -6,6 +6,7 @@ import type { Caller } from '../protocol/caller';
 import { Emitter, type Unsubscribe } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
+import type { UsedSecrets } from '../secrets/usedSecrets';
 import type { SourcedBrowser } from '../sources/source';
 import { ClosedByPerson } from './control/closedByPerson';
 import { Control } from './control/control';
@@ -27,6 +28,7 @@ export interface SessionParts {
   access: Access;
   options: Options;
   pageScript: string;
+  secrets: UsedSecrets;
   roots: () => readonly string[];
 }
 
@@ -58,9 +60,11 @@ export class Session {
   readonly downloads = new Downloads();
   readonly usedOrigins = new UsedOrigins();
   readonly grants = new Grants();
-  readonly control: Control = new Control(this);
   readonly requests: RequestChecks = new RequestChecks(this);
   readonly rules: SessionRules;
+  /** The vault's secrets that have been entered, in this session or in any other of the runtime. */
+  readonly secrets: UsedSecrets;
+  readonly control: Control;
   readonly closedByPerson = new ClosedByPerson();
   /** A tab opened, changed or closed. */
   readonly onChange = new Emitter();
@@ -86,6 +90,8 @@ export class Session {
     this.proxy = parts.proxy;
     this.options = parts.options;
     this.pageScript = parts.pageScript;
+    this.secrets = parts.secrets;
+    this.control = new Control(this);
     this.roots = parts.roots;
     this.rules = new SessionRules(this, parts.access);
     this.proxy.admit = (endpoint) => this.rules.admitConnection(endpoint);

@@ -9,6 +9,7 @@ import { Emitter } from '../protocol/emitter';
 import { isLaunchFailure, messageOf, TillerError, toTillerError } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
+import { UsedSecrets } from '../secrets/usedSecrets';
 import type { Source } from '../sources/source';
 import { followAccess } from './rules/followAccess';
 import { Session, type CloseCause } from './session';
@@ -30,6 +31,7 @@ export class Sessions {
   /** A caller has left. Without one, the runtime is closing. */
   readonly onRelease = new Emitter<Caller | undefined>();
   readonly throwaways: Throwaways;
+  readonly secrets = new UsedSecrets();
   readonly #options: Options;
   readonly #host: Host;
   readonly #source: Source;
@@ -215,6 +217,7 @@ export class Sessions {
       access: this.#access,
       options: this.#options,
       pageScript,
+      secrets: this.secrets,
       roots,
     });
     session.onClosing.on((cause) => this.#forget(session, cause));

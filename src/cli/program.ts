@@ -9,6 +9,7 @@ import { addOptionFlags } from './optionFlags';
 import type { PageCommandName } from './pageCommands';
 import { printFailure } from './printResult';
 import { profilesCommand } from './profilesCommand';
+import { secretCommand } from './secretCommand';
 import { tokenCommand } from './tokenFlags';
 
 /** Each command's code is loaded only when it runs, so that `tiller mcp` starts quickly. */
@@ -57,6 +58,7 @@ function createProgram(): Command {
     );
 
   program.addCommand(crawlCommand());
+  program.addCommand(secretCommand());
 
   addOptionFlags(program.command('search').option('--json', 'Print one JSON object.'))
     .description('Search the web.')

@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { Host, LogFields, Logger } from '../protocol/host';
+import type { Vault } from '../protocol/vault';
 import { scrubSecrets } from '../runtime/logger';
 import type { HostGrants } from './hostGrants';
 
@@ -16,12 +17,14 @@ export function createEditorHost(
   channel: vscode.LogOutputChannel,
   grants: HostGrants,
 ): Host {
+  const loadVault = async (): Promise<Vault> => (await import('./runtimeBundle')).editorVault(context.secrets);
   return {
     log: channelLogger(channel),
     assetsDir: context.asAbsolutePath('dist'),
     // The editor gives each window on a workspace its own storage folder, and the same one after a reload.
     windowId: context.storageUri && basename(dirname(context.storageUri.fsPath)),
     notifiesPerson: true,
+    vault: { get: async (name) => (await loadVault()).get(name), names: async () => (await loadVault()).names() },
     roots: trustedFolders,
     grantedHosts: () => grants.hosts,
     askToAllowHost: (hostAndPort) => grants.ask(hostAndPort),

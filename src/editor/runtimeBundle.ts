@@ -5,3 +5,4 @@ export { runtimeOn } from '../runtime/runtime';
 export { ACTIONS } from './actions/actions';
 export { connectPanel } from './connectPanel';
 export { addToChat } from './addToChat';
+export { editorVault } from './editorVault';

@@ -1,14 +1,16 @@
+export const MASK = '[withheld]';
+
 /** A shorter text is too common in any page to be told from a person's typing. */
 export const MIN_MASKED_LENGTH = 4;
 /** A text shorter than this is found only as a whole word. */
-const MIN_INFIX_LENGTH = 8;
+export const MIN_INFIX_LENGTH = 8;
 const PIECE = /.{1,120}/gsu;
 
 const ENTITIES: Record<string, string | undefined> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": 'apos' };
 /** A percent escape and a JSON escape end in a letter or a digit, and still end a word. */
-const WORD_START = String.raw`(?:(?<![a-z\d])|(?<=%[\da-f]{2}|\\[nrt]))`;
-const WORD_END = String.raw`(?![a-z\d])`;
-const DIGIT_GAP = '(?:[ +-]|%20)?';
+export const WORD_START = String.raw`(?:(?<![a-z\d])|(?<=%[\da-f]{2}|\\[nrt]))`;
+export const WORD_END = String.raw`(?![a-z\d])`;
+export const DIGIT_GAP = '(?:[ +-]|%20)?';
 
 /** The sources of patterns, for the flags `iu`, that find a text as it is and as URLs, JSON and HTML write it. */
 export function typedPatterns(text: string): string[] {
@@ -38,7 +40,11 @@ function patternOf(piece: string, isNumber: boolean): string {
 }
 
 function spellingsOf(character: string): string[] {
-  if (/[a-z\d]/i.test(character)) return [character];
+  return /[a-z\d]/i.test(character) ? [character] : escapesOf(character);
+}
+
+/** The patterns of a character itself, and of each escape for it. */
+export function escapesOf(character: string): string[] {
   const code = character.codePointAt(0) ?? 0;
   const bytes = [...new TextEncoder().encode(character)].map((byte) => byte.toString(16).padStart(2, '0'));
   const units = character.split('').map((unit) => unit.charCodeAt(0).toString(16).padStart(4, '0'));
@@ -51,6 +57,6 @@ function spellingsOf(character: string): string[] {
     ...(entity ? [`&${entity};`] : []),
     ...(/\s/.test(character) ? [String.raw`\+|%2b|\s`] : []),
     // JSON and Markdown put a backslash before some characters.
-    String.raw`\\?\u{${code.toString(16)}}`,
+    /[a-z\d]/i.test(character) ? character : String.raw`\\?\u{${code.toString(16)}}`,
   ];
 }

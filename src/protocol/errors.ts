@@ -33,6 +33,7 @@ export const ERROR_STATUS = {
   search_failed: 502,
   browser_not_found: 503,
   launch_failed: 503,
+  no_keychain: 503,
   timeout: 504,
 } as const;
 

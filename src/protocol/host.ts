@@ -1,3 +1,5 @@
+import type { Vault } from './vault';
+
 /** Holds the `windowId` of the editor window that a terminal belongs to. */
 export const WINDOW_VARIABLE = 'TILLER_WINDOW';
 
@@ -20,6 +22,8 @@ export interface Host {
   readonly windowId?: string | undefined;
   /** It brings an agent's request to the person's notice, whether or not a view is open. */
   readonly notifiesPerson?: boolean;
+  /** Without one, no `{{secret:NAME}}` can be entered. */
+  readonly vault?: Vault;
   /** The folders that files may be uploaded from and saved to. Read at each use, because they can change. */
   roots(): readonly string[];
   /** Hosts that the person has allowed beside the `allowedHosts` option, in the same form. Read at each use. */

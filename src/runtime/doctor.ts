@@ -3,6 +3,8 @@ import { createServer, type Server } from 'node:http';
 import { checkExposure, DEFAULT_PORT, listen } from '../faces/http/listen';
 import { messageOf } from '../protocol/errors';
 import type { Options } from '../protocol/options';
+import { systemKeychain } from '../secrets/keychain/systemKeychain';
+import type { StoredVault } from '../secrets/storedVault';
 import { findBrowser } from '../sources/findBrowser';
 import { checkRoot, isRoot, LaunchedSource } from '../sources/launchedSource';
 import { parseProfileName } from '../store/profiles';
@@ -19,7 +21,7 @@ export interface Finding {
 }
 
 export interface Check extends Finding {
-  readonly name: 'Configuration' | 'Data folder' | 'Port' | 'Browser' | 'Sandbox';
+  readonly name: 'Configuration' | 'Data folder' | 'Port' | 'Browser' | 'Sandbox' | 'Keychain';
 }
 
 const ok = (detail: string): Finding => ({ status: 'ok', detail });
@@ -112,11 +114,20 @@ async function checkBrowser(options: Options, dataFolder: Finding): Promise<{ br
   }
 }
 
+/** Only secrets need one. */
+async function checkKeychain(vault: StoredVault): Promise<Finding> {
+  try {
+    return ok(`Secrets are kept in ${vault.title}, which holds ${(await vault.names()).length}.`);
+  } catch (error) {
+    return { ...failed(error), status: 'warning' };
+  }
+}
+
 /**
  * Tries what Tiller needs, for real. A fault is reported as a check, never thrown. `ownPort` stands in for
  * the port's check where the caller is itself the one that holds the port.
  */
-export async function runDoctor(layers: OptionLayers, ownPort?: Finding): Promise<Check[]> {
+export async function runDoctor(layers: OptionLayers, ownPort?: Finding, vault = systemKeychain()): Promise<Check[]> {
   const { finding: configuration, options } = checkConfiguration(layers);
   const notRun = skipped('It needs a valid configuration.');
   const dataFolder = options ? await checkDataFolder(options) : notRun;
@@ -128,6 +139,7 @@ export async function runDoctor(layers: OptionLayers, ownPort?: Finding): Promis
     { name: 'Port', ...port },
     { name: 'Browser', ...browser },
     { name: 'Sandbox', ...sandbox },
+    { name: 'Keychain', ...(await checkKeychain(vault)) },
   ];
 }
 

@@ -11,6 +11,8 @@ export function cliEnv(dataDir: string): NodeJS.ProcessEnv {
   return {
     ...Object.fromEntries(inherited),
     XDG_CONFIG_HOME: join(dataDir, 'no-config'),
+    // No test may reach the developer's own keychain.
+    DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(dataDir, 'no-bus')}`,
     TILLER_DATA_DIR: dataDir,
     TILLER_ALLOW_ROOT: 'true',
     // No test may reach a real search engine.

@@ -38,7 +38,7 @@ export function heldError({ id }: Tab): TillerError {
 export class Control {
   /** A hold, a handoff or a note began or ended. */
   readonly onChange = new Emitter();
-  readonly typed = new TypedTexts();
+  readonly typed: TypedTexts;
   readonly #session: Session;
   readonly #states = new WeakMap<Tab, TabControl>();
   readonly #holds = new Set<Hold>();
@@ -48,6 +48,7 @@ export class Control {
 
   constructor(session: Session) {
     this.#session = session;
+    this.typed = new TypedTexts(session.secrets);
   }
 
   get heldTabs(): Tab[] {

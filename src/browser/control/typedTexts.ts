@@ -1,6 +1,7 @@
-import { MIN_MASKED_LENGTH, typedPatterns } from '../../policy/typedPattern';
+import { MASK, MIN_MASKED_LENGTH, typedPatterns } from '../../policy/typedPattern';
+import type { UsedSecrets } from '../../secrets/usedSecrets';
 
-export const MASK = '[withheld]';
+export { MASK };
 
 const MAX_ENTRIES = 500;
 const MAX_LINE_LENGTH = 4000;
@@ -11,10 +12,16 @@ const BASIC_CREDENTIALS = /\b(Basic )([A-Za-z\d+/]{4,}={0,2})/g;
 /** What was typed in one session, kept in memory so that no reply repeats it. */
 export class TypedTexts {
   readonly #entries = new Map<string, string[]>();
+  readonly #secrets: UsedSecrets | undefined;
   #pattern: RegExp | undefined;
 
+  /** The vault's `secrets` are masked along with what was typed, but are none of its `lines`. */
+  constructor(secrets?: UsedSecrets) {
+    this.#secrets = secrets;
+  }
+
   get isEmpty(): boolean {
-    return this.#entries.size === 0;
+    return this.#entries.size === 0 && (this.#secrets?.isEmpty ?? true);
   }
 
   get lines(): string[] {
@@ -42,18 +49,19 @@ export class TypedTexts {
     return this.lines.includes(text);
   }
 
-  mask(text: string): string {
-    if (this.isEmpty) return text;
-    return this.#maskPlain(text).replace(BASIC_CREDENTIALS, (whole, scheme: string, encoded: string) => {
+  mask(whole: string): string {
+    const text = this.#secrets?.mask(whole) ?? whole;
+    if (this.#entries.size === 0) return text;
+    return this.#maskPlain(text).replace(BASIC_CREDENTIALS, (match, scheme: string, encoded: string) => {
       const bytes = Buffer.from(encoded, 'base64');
       // A page's btoa writes Latin-1, and the browser itself UTF-8.
       const isTyped = [bytes.toString('utf8'), bytes.toString('latin1')].some((pair) => this.#isInCredentials(pair));
-      return isTyped ? scheme + MASK : whole;
+      return isTyped ? scheme + MASK : match;
     });
   }
 
   isIn(text: string): boolean {
-    return this.#maskPlain(text) !== text;
+    return this.#maskPlain(text) !== text || this.#secrets?.firstIn(text) !== undefined;
   }
 
   #isInCredentials(pair: string): boolean {

@@ -12,6 +12,7 @@ import { pickElement } from './pickElement';
 import { deleteProfile, newSessionWithProfile, openProfile } from './profileActions';
 import { exportRun, replayOnSave, saveRunAsTest, showReplayReport, stopReplayOnSave } from './runActions';
 import { doctor } from './runDoctor';
+import { addSecret, listSecrets, removeSecret } from './secretActions';
 import { closeSession, copyCdpUrl, newSession } from './sessionActions';
 import { closeTab, newTab, showTab } from './tabActions';
 
@@ -39,6 +40,9 @@ export const ACTIONS: Record<ActionName, Action> = {
   pickElement,
   openProfile,
   deleteProfile,
+  addSecret,
+  listSecrets,
+  removeSecret,
   openDashboard,
   doctor,
   installBrowser,

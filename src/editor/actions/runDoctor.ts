@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import * as vscode from 'vscode';
 import { formatChecks, runDoctor, type Check, type Finding } from '../../runtime/doctor';
+import { secretStorageVault } from '../editorVault';
 import { notify, OPEN_SETTINGS, remediesForBrowser } from '../notify';
 import { optionLayers } from '../readOptions';
 import type { Workbench } from './action';
@@ -12,9 +13,10 @@ export async function doctor({ context, runtime }: Workbench): Promise<void> {
   const state = await runtime.settled();
   const ownPort: Finding | undefined =
     state.phase === 'ready' ? { status: 'ok', detail: `This window listens at ${state.held.origin}.` } : undefined;
+  const vault = secretStorageVault(context.secrets);
   // The checks clean up after themselves, so they can be left to finish unwatched.
   const checks = await withProgress('Checking the set-up', (signal) =>
-    Promise.race([runDoctor(optionLayers(), ownPort), once(signal, 'abort').then(() => undefined)]),
+    Promise.race([runDoctor(optionLayers(), ownPort, vault), once(signal, 'abort').then(() => undefined)]),
   );
   if (!checks) return;
   if (!report) context.subscriptions.push((report = vscode.window.createOutputChannel('Tiller Doctor')));
