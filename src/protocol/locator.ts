@@ -76,8 +76,12 @@ export interface LocatorApi {
   describe(id: ElementId, choice: string | null): Description | null;
   /** For a point over a frame, the frame element and the point inside it. */
   describeAt(point: Point): PointDescription | { frame: ElementId; point: Point } | null;
-  /** The check that this text shows or does not, if that is so and can be said without doubt. */
-  checkOfText(text: string, is: 'visible' | 'hidden'): FoundCheck | null;
+  /**
+   * The check that this text shows or does not, if that is so and can be said without doubt. With `wasElsewhere`, other
+   * elements had the text a moment ago, and a test may come upon the page in that state.
+   */
+  checkOfText(text: string, is: 'visible' | 'hidden', wasElsewhere: boolean): FoundCheck | null;
+  /** A dialog can be `hidden` once it has had a check that it shows. */
   checkOfControl(id: ElementId, is: CheckState): FoundCheck | null;
   /** The first few elements that a locator finds in this document. */
   resolve(locator: Locator): ElementId[];

@@ -108,7 +108,9 @@ function learn(record: SessionRecord, entry: Entry, description: Description): v
   const isHidden = isEntered
     ? isForSecrets || holdsToken(value)
     : action === 'press' && isForSecrets && isCharacter(value);
-  if (isHidden && value) record.keepSecret({ label: name || 'password', value, isPersons: false }, entry);
+  // A line break at the end of typing is Enter, which whoever gives the secret again would leave out.
+  const secret = action === 'type' ? value.replace(/\r?\n$/, '') : value;
+  if (isHidden && secret) record.keepSecret({ label: name || 'password', value: secret, isPersons: false }, entry);
 }
 
 function isCharacter(keys: string): boolean {

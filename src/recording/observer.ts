@@ -2,6 +2,7 @@ import type { PageView } from '../browser/snapshot/readPage';
 import type { Tab } from '../browser/tab';
 import type { Entry, SeenCheck } from './entry';
 import { arrivalCandidates, changeCandidates, changesBetween, tickingShapes, type Candidate } from './pageChanges';
+import { isLoad } from './playable';
 import type { Questions } from './questions';
 
 const MAX_SHAPES = 1000;
@@ -57,7 +58,9 @@ export class Observer {
   /** The check for a text that a step has just expected, from the first document that can give one. */
   async checkOfText(tab: Tab, text: string, is: 'visible' | 'hidden'): Promise<SeenCheck | undefined> {
     const documents = is === 'visible' ? tab.documents.live : [tab.documents.main];
-    const checks = await Promise.all(documents.map((document) => this.#check(tab, { document, text, is, shape: '' })));
+    // Of a text that has gone, it is not known in how many places it was.
+    const sought = { text, is, wasElsewhere: is === 'hidden', shape: '' };
+    const checks = await Promise.all(documents.map((document) => this.#check(tab, { ...sought, document })));
     return checks.find(Boolean);
   }
 
@@ -65,8 +68,7 @@ export class Observer {
     const { before, view, entered } = sight;
     const isSamePage = before !== undefined && before.documents[0] === view.documents[0];
     // What an action leads to on a new page, such as a message, is told by how that differs from the old page.
-    const isActedOn =
-      before !== undefined && step.tab === tab.id && !/^(navigate|back|forward|reload)$/.test(step.action);
+    const isActedOn = before !== undefined && step.tab === tab.id && !isLoad(step);
     const candidates = isSamePage || isActedOn ? changeCandidates(before, view, entered) : arrivalCandidates(view);
     const asked = candidates.filter(({ document }) => !document.isGone).map((candidate) => this.#check(tab, candidate));
     const checks = (await Promise.all(asked)).filter((check) => check !== undefined);
@@ -84,7 +86,7 @@ export class Observer {
     const [frames, check] = await Promise.all([
       this.#questions.framesOf(document),
       'text' in candidate
-        ? this.#questions.ask(document, 'checkOfText', candidate.text, candidate.is)
+        ? this.#questions.ask(document, 'checkOfText', candidate.text, candidate.is, candidate.wasElsewhere)
         : this.#questions.ask(document, 'checkOfControl', candidate.id, candidate.is),
     ]);
     return frames && check && { ...check, target: [...frames, ...check.target], tab: tab.id, shape };

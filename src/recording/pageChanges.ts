@@ -13,7 +13,7 @@ export interface Changes {
 
 /** A change that may make a check, once the page has confirmed it. */
 export type Candidate = { document: PageDocument; shape: string } & (
-  { text: string; is: 'visible' | 'hidden' } | { id: ElementId; is: CheckState }
+  { text: string; is: 'visible' | 'hidden'; wasElsewhere: boolean } | { id: ElementId; is: CheckState }
 );
 
 const MAX_LINES = 40;
@@ -47,27 +47,29 @@ export function tickingShapes({ added, removed }: Changes): string[] {
 export function arrivalCandidates(view: PageView): Candidate[] {
   const headings = view.lines.filter(({ source }) => source.kind === 'heading').slice(0, MAX_LINES);
   const [top] = headings.sort((a, b) => (a.source.level ?? 1) - (b.source.level ?? 1));
-  return shownCandidates(view, top ? [top] : view.lines.slice(0, 1), () => true).slice(0, 1);
+  return shownCandidates(view, top ? [top] : view.lines.slice(0, 1), [], () => true).slice(0, 1);
 }
 
 /** `entered` are the values that the steps put in, which say nothing about the page. */
 export function changeCandidates(before: PageView, view: PageView, entered: ReadonlySet<string>): Candidate[] {
-  const { added, removed } = changesBetween(before.lines, view.lines);
-  const old = new Set(removed.flatMap(textsOf).map(steadyPart));
-  // A control with no name of its own borrows a text that was there before.
-  const wasShown = (text: string): boolean =>
-    before.lines.some((line) => line.text.includes(text) && textsOf(line).includes(text));
-  const shown = shownCandidates(view, added, (text) => !old.has(steadyPart(text)) && !wasShown(text));
-  const newTexts = added.flatMap(textsOf);
-  const newShapes = new Set(newTexts.map(shapeOf));
+  const changes = changesBetween(before.lines, view.lines);
+  const opened = dialogCandidates(view, changes.added, 'visible');
+  const old = new Set(changes.removed.flatMap(textsOf).map(steadyPart));
+  const isNew = (text: string): boolean => !old.has(steadyPart(text));
+  // A dialog is known by itself and by what it says. Its controls are left to the steps that use them.
+  if (opened.length > 0) {
+    const said = changes.added.filter(({ refs }) => refs.length === 0);
+    return [...opened, ...shownCandidates(view, said, before.lines, isNew).slice(0, 1)];
+  }
+  const shown = shownCandidates(view, changes.added, before.lines, isNew);
   // A text that another has merely replaced is told of by that one.
-  const gone = (removed.length > added.length || shown.length === 0 ? removed : [])
-    .flatMap((line) => textsOf(line).map((text) => ({ line, text })))
-    .find(({ text }) => isTelling(text) && /\p{L}{2}/u.test(text) && !newShapes.has(shapeOf(text)));
-  const document = gone && documentOf(before, gone.line);
-  const hidden: Candidate[] =
-    gone && document ? [{ document, text: gone.text, is: 'hidden', shape: shapeOf(gone.text) }] : [];
-  return [...shown, ...stateCandidates(view, { added, removed }, entered), ...hidden];
+  const hasLost = changes.removed.length > changes.added.length || shown.length === 0;
+  return [
+    ...dialogCandidates(before, changes.removed, 'hidden'),
+    ...shown,
+    ...stateCandidates(view, changes, entered),
+    ...(hasLost ? goneCandidates(before, changes) : []),
+  ];
 }
 
 function firstNotIn(lines: Line[], others: Line[]): Line[] {
@@ -75,20 +77,59 @@ function firstNotIn(lines: Line[], others: Line[]): Line[] {
   return lines.filter(({ text }) => !known.has(text)).slice(0, MAX_LINES);
 }
 
-function shownCandidates(view: PageView, added: Line[], isNew: (text: string) => boolean): Candidate[] {
+function dialogCandidates(view: PageView, lines: Line[], is: 'visible' | 'hidden'): Candidate[] {
+  for (const line of lines) {
+    const dialog = line.source.parts.filter(isControl).find(({ role }) => role.endsWith('dialog'));
+    const document = dialog && documentOf(view, line);
+    if (dialog && document) return [{ document, id: dialog.id, is, shape: shapeOfField(dialog) }];
+  }
+  return [];
+}
+
+function shownCandidates(
+  view: PageView,
+  added: Line[],
+  before: readonly Line[],
+  isNew: (text: string) => boolean,
+): Candidate[] {
   const found = new Map<string, Candidate>();
   const headingsFirst = added.toSorted(
     (a, b) => Number(b.source.kind === 'heading') - Number(a.source.kind === 'heading'),
   );
   for (const line of headingsFirst.slice(0, 3 * MAX_SHOWN)) {
-    const text = textsOf(line)
-      .slice(0, MAX_SHOWN)
-      .find((candidate) => isTelling(candidate) && isNew(candidate));
-    const document = text && documentOf(view, line);
-    if (text && document) found.set(text, { document, text, is: 'visible', shape: shapeOf(text) });
+    for (const text of textsOf(line).slice(0, MAX_SHOWN)) {
+      if (!isTelling(text) || !isNew(text)) continue;
+      const earlier = linesWith(text, before);
+      const document = documentOf(view, line);
+      // A control with no name of its own borrows a text that was there before.
+      if (!document || earlier.flatMap(textsOf).includes(text)) continue;
+      found.set(text, { document, text, is: 'visible', wasElsewhere: earlier.length > 0, shape: shapeOf(text) });
+      break;
+    }
     if (found.size === MAX_SHOWN) break;
   }
   return [...found.values()];
+}
+
+function goneCandidates(before: PageView, { added, removed }: Changes): Candidate[] {
+  const newShapes = new Set(added.flatMap(textsOf).map(shapeOf));
+  // A dialog that has closed took its own texts along. They come before the note that the page is behind it.
+  const hadDialog = dialogCandidates(before, removed, 'hidden').length > 0;
+  const start = hadDialog ? removed.findIndex(({ source }) => source.kind === 'note') + 1 : 0;
+  for (const line of removed.slice(start)) {
+    const text = textsOf(line).find((own) => isTelling(own) && /\p{L}{2}/u.test(own) && !newShapes.has(shapeOf(own)));
+    const document = text && documentOf(before, line);
+    if (!text || !document) continue;
+    const wasElsewhere = linesWith(text, before.lines).length > 1;
+    return [{ document, text, is: 'hidden', wasElsewhere, shape: shapeOf(text) }];
+  }
+  return [];
+}
+
+/** Where a locator for this text would find something. */
+function linesWith(text: string, lines: readonly Line[]): Line[] {
+  const pattern = new RegExp(steadyPart(text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+  return lines.filter((line) => pattern.test(line.text) && textsOf(line).some((own) => pattern.test(own)));
 }
 
 function stateCandidates(view: PageView, { added, removed }: Changes, entered: ReadonlySet<string>): Candidate[] {
@@ -109,7 +150,7 @@ function stateCandidates(view: PageView, { added, removed }: Changes, entered: R
 }
 
 function newStateOf(old: Control | undefined, now: Control, entered: ReadonlySet<string>): CheckState | undefined {
-  if (!old) return now.role.endsWith('dialog') || FIELD_ROLES.has(now.role) ? 'visible' : undefined;
+  if (!old) return FIELD_ROLES.has(now.role) ? 'visible' : undefined;
   const has = (control: Control, state: string): boolean => control.states?.includes(state) ?? false;
   if (has(old, 'checked') !== has(now, 'checked')) return has(now, 'checked') ? 'checked' : 'unchecked';
   if (has(old, 'disabled') !== has(now, 'disabled')) return has(now, 'disabled') ? 'disabled' : 'enabled';

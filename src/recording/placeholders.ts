@@ -44,7 +44,17 @@ export class Placeholders {
 
   /** With `step`, a plain word that was entered no earlier is the page's own: a password is often one such as "admin". */
   text(raw: string, step?: number): RunText {
-    return asText(this.#split(raw, step).map((piece) => (typeof piece === 'string' ? piece : this.of(piece))));
+    return this.#named(this.#split(raw, step));
+  }
+
+  /** The same for a locator or a check, where even a short word is known that a person had typed by then. */
+  shown(raw: string, step?: number): RunText {
+    let pieces = this.#split(raw, step);
+    for (const secret of this.#short) {
+      const isTyped = secret.isPersons && secret.step !== undefined && secret.step < (step ?? Infinity);
+      if (isTyped) pieces = splitAt(pieces, wordPattern(secret.value.trim()), secret);
+    }
+    return this.#named(pieces);
   }
 
   secretsIn(raw: string): Secret[] {
@@ -98,6 +108,10 @@ export class Placeholders {
     return url.origin + (url.pathname + route).replace(/[^/#]+/g, (part) => (isSteady(part) ? part : '*'));
   }
 
+  #named(pieces: (string | Secret)[]): RunText {
+    return asText(pieces.map((piece) => (typeof piece === 'string' ? piece : this.of(piece))));
+  }
+
   #found(label: string, encoded: string): Piece {
     const secret = { label, value: unescape(encoded), isPersons: false };
     const piece = this.of(secret);
@@ -121,14 +135,22 @@ export class Placeholders {
     let pieces: (string | Secret)[] = [raw];
     for (const { secret, pattern } of this.#known) {
       if (step !== undefined && step <= (secret.step ?? 0) && /^\p{L}+$/u.test(secret.value)) continue;
-      pieces = pieces.flatMap((piece) =>
-        typeof piece === 'string'
-          ? piece.split(pattern).flatMap((part, index) => (index > 0 ? [secret, part] : [part]))
-          : [piece],
-      );
+      pieces = splitAt(pieces, pattern, secret);
     }
     return pieces;
   }
+}
+
+function splitAt(pieces: (string | Secret)[], pattern: RegExp, secret: Secret): (string | Secret)[] {
+  const split = (text: string): (string | Secret)[] =>
+    text.split(pattern).flatMap((part, index) => (index > 0 ? [secret, part] : [part]));
+  return pieces.flatMap((piece) => (typeof piece === 'string' ? split(piece) : [piece]));
+}
+
+/** One character is too common even as a word, so it has to be all of the text. */
+function wordPattern(word: string): RegExp {
+  const source = Array.from(word, (character) => `\\u{${character.codePointAt(0)?.toString(16) ?? ''}}`).join('');
+  return new RegExp(word.length > 1 ? `(?<![\\p{L}\\p{N}])${source}(?![\\p{L}\\p{N}])` : `^${source}$`, 'u');
 }
 
 function nameFrom(label: string): string {

@@ -13,6 +13,10 @@ export function isPlayable(step: RunStep): boolean {
   return step.outcome === 'ok' || (step.outcome === 'action_failed' && step.exceptions !== undefined);
 }
 
+export function isLoad({ action }: Pick<RunStep, 'action'>): boolean {
+  return /^(navigate|reload|back|forward)$/.test(action);
+}
+
 /** The steps to do again, each with its number. */
 export function playableSteps({ steps }: Run): (RunStep & { number: number })[] {
   return steps.map((step, index) => ({ ...step, number: step.number ?? index + 1 })).filter(isPlayable);

@@ -66,6 +66,7 @@ export class SessionRecord {
   end(tab: Tab, entry: Entry, outcome = 'ok', hadSentInput = false): void {
     Object.assign(entry, { outcome, hadSentInput, endedAt: Date.now() });
     if (this.#running === entry) this.#running = undefined;
+    if (isIdle(entry)) return;
     if (outcome === 'ok' || entry.exceptions.length > 0) this.#cause = { entry, tab };
     else if (hadSentInput) this.#loseCause();
     this.#noteAddress();
@@ -139,6 +140,11 @@ export class SessionRecord {
       if (step) step.opens ??= tab.id;
     }
   }
+}
+
+/** A box that was already as the step wanted it is not clicked, so what follows is not that step's doing. */
+function isIdle({ action, description }: Entry): boolean {
+  return description !== undefined && action === (description.isChecked ? 'check' : 'uncheck');
 }
 
 const records = new WeakMap<Session, SessionRecord>();

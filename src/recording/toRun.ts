@@ -1,11 +1,16 @@
 import { passwordsOf } from '../browser/actions/filledPasswords';
 import { holdsToken } from '../policy/secretWords';
 import { TEXT_KEYS, type FoundQuery } from '../protocol/locator';
+import { shorten } from '../protocol/shorten';
 import { steadyPart } from '../protocol/volatileText';
 import type { Run, RunCheck, RunLocator, RunSettings, RunStep, RunText } from '../store/runFormat';
 import type { Entry, Secret, SeenCheck } from './entry';
 import { Placeholders } from './placeholders';
 import type { SessionRecord } from './sessionRecord';
+
+const MAX_TITLE_LENGTH = 200;
+/** These words are HTML's own, though somebody's password may be one of them. */
+const PLAIN_MARKUP = /^[a-z\d]+(\[type="[a-z-]+"\])?$/;
 
 /** A session's record with no secret in it. */
 export interface Recorded {
@@ -25,7 +30,7 @@ export function toRun(record: SessionRecord): Recorded & { secrets: Map<string, 
   const run: Run = {
     format: 'tiller-run',
     version: 1,
-    title: record.title && placeholders.hide(record.title.slice(0, 200)),
+    title: record.title && shorten(placeholders.hide(record.title), MAX_TITLE_LENGTH),
     viewport: session.options.viewport,
     dropped: entries.dropped || undefined,
     unrecorded: unrecorded.size > 0 ? [...unrecorded] : undefined,
@@ -58,9 +63,10 @@ function stepOf(
   ticking: ReadonlySet<string>,
 ): RunStep {
   const { id, action, tab, by, outcome = 'ok', secret, startedAt, endedAt = startedAt } = entry;
-  const hidden = secret && [placeholders.of(secret)];
+  const endsWithEnter = action === 'type' && entry.value?.endsWith('\n');
+  const hidden = secret && [placeholders.of(secret), ...(endsWithEnter ? ['\n'] : [])];
   // It is not known what a refused step's value was meant for.
-  const keepsValue = outcome === 'ok' || entry.description !== undefined || entry.hadSentInput;
+  const keepsValue = outcome === 'ok' || entry.description !== undefined || entry.hadSentInput || isSearch(entry);
   const checks = [entry.expected ?? [], entry.checks.filter(({ shape = '' }) => !ticking.has(shape))].flat();
   const written = checks.flatMap((check) => checkOf(check, tab, placeholders) ?? []);
   const requests = entry.requests.map((request) => ({ ...request, url: placeholders.place(request.url) }));
@@ -95,13 +101,17 @@ function stepOf(
   };
 }
 
-function valueOf({ action, value, expect, id }: Entry, placeholders: Placeholders): RunText | undefined {
+function isSearch({ action, expect }: Entry): boolean {
+  return (action === 'wait' || action === 'assert') && expect !== 'value';
+}
+
+function valueOf(entry: Entry, placeholders: Placeholders): RunText | undefined {
+  const { action, value, id } = entry;
   if (value === undefined) return undefined;
   // These are Tiller's own words, which somebody may have typed too.
   if (/^(click|dblclick|press|scroll|dialog)$/.test(action)) return value;
   const text = placeholders.text(value, action === 'select' ? id : undefined);
-  const isSought = (action === 'wait' || action === 'assert') && expect !== 'value';
-  return isSought && typeof text === 'string' ? steadyPart(text) || text : text;
+  return isSearch(entry) && typeof text === 'string' ? steadyPart(text) || text : text;
 }
 
 function locatorOf(queries: FoundQuery[], placeholders: Placeholders, step?: number): RunLocator {
@@ -109,10 +119,9 @@ function locatorOf(queries: FoundQuery[], placeholders: Placeholders, step?: num
     const isCutSecret = whole !== undefined && typeof placeholders.text(whole, step) !== 'string';
     const texts = TEXT_KEYS.flatMap((key) => {
       const text = query[key];
-      // Markup is written before anybody types, so a word in it is no echo.
-      if (text === undefined || key === 'css') return [];
+      if (text === undefined || (key === 'css' && PLAIN_MARKUP.test(text))) return [];
       const isTheCutOne = isCutSecret && (key === 'hasText' || query.hasText === undefined);
-      return [[key, placeholders.text(isTheCutOne ? whole : text, step)] as const];
+      return [[key, placeholders.shown(isTheCutOne ? whole : text, step)] as const];
     });
     return { ...query, ...Object.fromEntries(texts) };
   });
@@ -134,7 +143,7 @@ function checkOf(
     tab: tab === stepsTab ? undefined : tab,
     target: locatorOf(target, placeholders),
     is,
-    value: value === undefined ? undefined : placeholders.text(value),
+    value: value === undefined ? undefined : placeholders.shown(value),
   };
 }
 

@@ -146,6 +146,35 @@ test('tests of awkward pages pass, and a test of a page that throws fails until 
   for (const [, ref] of (await agent.snapshot()).matchAll(/\[(e\d+)\]/g)) await agent.act({ action: 'click', ref });
   expect((await saveAs('hostile')).match(/toBeVisible/g)!.length).toBeGreaterThanOrEqual(3);
 
+  // Each change waits for the server, so a test comes upon the page as it was before.
+  site.route('/slow', (_request, response) => void setTimeout(() => response.end(), 150));
+  await agent.open(`<p>Not sent yet</p><input aria-label="Find" oninput="later(() => tern.remove())">
+    <table><tr id="tern"><td>Tern<td><button>Scrap</button>
+    <tr id="skua"><td><input type="checkbox" aria-label="Paid" onclick="later(() => (checked = true)); return false">
+      <td>Skua<td><button onclick="ask.showModal()">Scrap</button></table>
+    <dialog id="ask" aria-label="Scrap a boat"><p>Scrap Skua?</p>
+      <button onclick="later(() => { ask.remove(); skua.remove(); toast('Noted'); })">Yes</button></dialog>
+    <button onclick="later(() => say('Sent'))">Post</button>${say}<div id="toasts" role="status" style="position:fixed;bottom:0"></div>
+    <script>const later = (change) => fetch('/slow', { method: 'POST' }).then(change);
+    const toast = (text) => toasts.appendChild(document.createElement('p')).append(text);</script>`);
+  await agent.act({ action: 'check', text: 'Paid' });
+  await agent.act({ action: 'fill', text: 'Find', value: 'sk' });
+  await agent.act({ action: 'wait', expect: 'gone', value: 'Tern' }, click('Scrap'));
+  await agent.act(click('Yes'));
+  await agent.act(click('Post'));
+  const late = await saveAs('late');
+  for (const line of [
+    "await expect(page.getByRole('checkbox', { name: 'Paid' })).toBeChecked();",
+    "await page.getByRole('row').filter({ hasText: 'Skua' }).getByRole('button', { name: 'Scrap' }).click();",
+    "await expect(page.getByRole('dialog', { name: 'Scrap a boat' })).toBeVisible();",
+    "await expect(page.getByRole('dialog', { name: 'Scrap a boat' })).toBeHidden();",
+    "await expect(page.getByText('Skua').first()).toBeHidden();",
+    "await expect(page.getByText('Noted').first()).toBeVisible();",
+    "await expect(page.getByText('Sent', { exact: true })).toBeVisible();",
+  ]) {
+    expect.soft(late).toContain(line);
+  }
+
   let orders = 16;
   site.route('/orders', (_request, response) => response.end(String(++orders)));
   await agent.open(`<h1>Shop</h1><p id="clock"></p><p id="visitors"></p><div id="log"></div>
@@ -174,7 +203,7 @@ test('tests of awkward pages pass, and a test of a page that throws fails until 
   expect(phone).toContain("await page.getByLabel('Password').fill(secret('PASSWORD'));");
   expect(phone).not.toContain('horse');
 
-  let handler = 'null.total';
+  let handler = "fetch('/slow', { method: 'POST' }).then(() => null.total)";
   const url = site.route('/throws', (_request, response) => {
     response.writeHead(200, { 'content-type': 'text/html' }).end(`<button onclick="${handler}">Total</button>`);
   });
@@ -183,7 +212,7 @@ test('tests of awkward pages pass, and a test of a page that throws fails until 
   expect(await trace('test')).toContain('It fails until the fault at step 2 is mended.');
   await saveAs('throws');
 
-  const names = ['frames', 'dialogs', 'popups', 'fields', 'drags', 'hostile', 'volatile', 'phone'];
+  const names = ['frames', 'dialogs', 'popups', 'fields', 'drags', 'hostile', 'late', 'volatile', 'phone'];
   const outcomes = await runPlaywright(runtime.root, [...names, 'throws'], { TILLER_SECRET_PASSWORD: 'correct horse' });
   expect(outcomes).toEqual({
     ...Object.fromEntries(names.map((name) => [`${name}.spec.ts`, ['passed']])),

@@ -134,13 +134,41 @@ test("a person's steps are recorded, and what they type is theirs", async () => 
     '(person) check checkbox "Urgent": ok',
     '(person) select combobox "Shop" "Far": ok',
     '(person) hover listitem "<NEW_ITEM>": ok',
-    '(person) click button "Drop": ok',
+    '(person) click button "Drop" in listitem "<NEW_ITEM>": ok',
   ]);
   const told = await everythingTold('person.json');
   expect(told).not.toMatch(/womba|food/);
   expect(told).toContain("await expect(page.getByText('None left')).toBeVisible();");
   await expect(trace('replay')).rejects.toThrow('The run needs values for NEW_ITEM.');
   expect(await trace('replay', { secrets: ['NEW_ITEM=rope'] })).toBe('All 8 steps went as recorded.');
+});
+
+test("a person's text is no part of a locator, whether it is short or stands in an attribute", async () => {
+  await agent.open(`<input aria-label="Name" style="position:absolute;left:0;top:0" onkeydown="event.key === 'Enter' && add(this)">
+    <div id="list" style="position:absolute;left:0;top:40px"></div><script>
+    function add(field) {
+      list.innerHTML += '<div title="' + field.value + '" style="width:30px;height:30px" onclick="this.remove()"></div><p>Hello ' + field.value;
+      field.value = '';
+    }</script>`);
+  const person = personAt(agent.runtime);
+  await person.takeOver();
+  await person.click(20, 10);
+  await person.type('wombat food\nZoë\n');
+  await person.click(15, 55);
+  await person.handBack();
+  await agent.act(click('Hello Zoë'));
+  const told = await everythingTold('echoes.json');
+  expect(told).not.toMatch(/womba|food|Zoë/);
+  expect(told).toContain('locator(`div[title="${secret(\'NAME\')}"]`).click()');
+  expect(told).toContain("getByText(`Hello ${secret('NAME_2')}`).click()");
+});
+
+test('a password that was typed with its Enter is given again without it', async () => {
+  await agent.open(
+    `<form onsubmit="this.after('Welcome'); return false"><input type="password" aria-label="Password"></form>`,
+  );
+  await agent.act({ action: 'type', text: 'Password', value: 'zebra crossing\n' });
+  expect(await trace('replay', { secrets: ['PASSWORD=another'] })).toBe('All 2 steps went as recorded.');
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import type { Check, CheckState, FoundCheck, FoundQuery } from '../../protocol/locator';
 import type { ElementId } from '../../protocol/pageApi';
 import { steadyPart } from '../../protocol/volatileText';
+import { closestWhere } from '../flatTree';
 import { elementOf } from '../registry';
 import { checkedOf, isDisabled, isSecret } from '../states';
 import { accessibleName, normalise } from './accessibleName';
@@ -10,6 +11,14 @@ import { elementText, find } from './matching';
 import { byId, byTestId, byText } from './ownQueries';
 
 const MAX_HOLDERS = 20;
+const MAX_REMEMBERED = 1000;
+const KNOWN_BY_ROLE = 'h1, h2, h3, h4, h5, h6, [role=heading], button, [role=button], a[href], [role=tab]';
+const LIVE_REGION = '[role=status], [role=alert], [aria-live=polite], [aria-live=assertive]';
+const DIALOG = 'dialog, [role=dialog], [role=alertdialog]';
+
+// What has gone from the page can no longer be asked what it was.
+const toasts = new Set<string>();
+const dialogs = new Map<ElementId, FoundQuery[]>();
 
 export function holds({ target, is, value = '' }: Check): boolean {
   const found = find(target, MAX_HOLDERS);
@@ -18,51 +27,81 @@ export function holds({ target, is, value = '' }: Check): boolean {
   return element !== undefined && found.length === 1 && hasState(element, is, value);
 }
 
-export function checkOfText(text: string, is: 'visible' | 'hidden'): FoundCheck | null {
+export function checkOfText(text: string, is: 'visible' | 'hidden', wasElsewhere: boolean): FoundCheck | null {
   const [query] = byText('text', text);
   if (!query?.text) return null;
   const holders = find([query], MAX_HOLDERS);
   const shown = holders.filter(isVisible);
-  // An assertion fails if its locator finds several elements, even hidden ones.
-  const onlyShown = { ...query, visible: true };
-  if (is === 'hidden') return shown.length > 0 ? null : { target: [holders.length > 1 ? onlyShown : query], is };
+  if (is === 'hidden') {
+    if (shown.length > 0 || toasts.has(text)) return null;
+    // An assertion fails at once if its locator finds several elements, even hidden ones.
+    const visible = holders.length > (wasElsewhere ? 0 : 1) || undefined;
+    return { target: [{ ...query, visible, nth: wasElsewhere ? 0 : undefined }], is };
+  }
 
   const wanted = query.text.toLowerCase();
   const holder = shown.find((element) => textOf(element).toLowerCase() === wanted) ?? shown[0];
   if (!holder) return null;
-  const own = textOf(holder);
-  const isWhole = own.toLowerCase() === wanted;
+  const own = textOf(holder).toLowerCase() === wanted ? textOf(holder) : undefined;
+  const queries = [...queriesFor(holder, query, own), { ...query, visible: true }, { ...query, visible: true, nth: 0 }];
+  // A text that was part of another would pass before the step has had its effect.
+  const telling = queries.filter(({ exact }) => exact === true || !wasElsewhere);
+  if (isToast(holder) && toasts.size < MAX_REMEMBERED) {
+    toasts.add(text);
+    // A test is faster than its run, so the toast of an earlier step may still be there.
+    return telling.map((found) => ({ target: [{ ...found, nth: 0 }], is })).find(holds) ?? null;
+  }
   // A bare number says little without the name of its place.
-  const places = isWhole && !/\p{L}{2}/u.test(own) ? [...byTestId(holder), ...byId(holder)] : [];
+  const places = own && !/\p{L}{2}/u.test(own) ? [...byTestId(holder), ...byId(holder)] : [];
   const candidates: FoundCheck[] = [
     ...places.map((place): FoundCheck => ({ target: [place], is: 'text', value: own })),
-    ...queriesFor(holder, query, isWhole ? own : undefined).map((found) => ({ target: [found], is })),
-    { target: [onlyShown], is },
+    ...telling.map((found) => ({ target: [found], is })),
   ];
   return candidates.find(holds) ?? null;
 }
 
 export function checkOfControl(id: ElementId, is: CheckState): FoundCheck | null {
-  const element = elementOf(id);
-  if (!element || (is === 'value' && (!isNativeField(element) || isSecret(element)))) return null;
-  const value = is === 'value' && isNativeField(element) ? element.value : undefined;
-  if (value && steadyPart(value) !== value) return null;
-  const target = hasState(element, is, value ?? '') ? locatorOf(element) : undefined;
-  // A check by position would fail on a page that is as good.
-  if (!target || target.some(({ nth }) => nth !== undefined)) return null;
-  const check = { target, is, value };
-  return holds(check) ? check : null;
+  const check = is === 'hidden' ? checkOfClosed(id) : checkOfState(id, is);
+  if (!check || !holds(check)) return null;
+  const isDialog = check.target.at(-1)?.role?.endsWith('dialog');
+  if (isDialog && dialogs.size < MAX_REMEMBERED) dialogs.set(id, check.target);
+  return check;
 }
 
+function checkOfClosed(id: ElementId): FoundCheck | undefined {
+  const target = dialogs.get(id);
+  return target && { target, is: 'hidden' };
+}
+
+function checkOfState(id: ElementId, is: CheckState): FoundCheck | undefined {
+  const element = elementOf(id);
+  if (!element || (is === 'value' && (!isNativeField(element) || isSecret(element)))) return undefined;
+  const value = is === 'value' && isNativeField(element) ? element.value : undefined;
+  if (value && steadyPart(value) !== value) return undefined;
+  const target = hasState(element, is, value ?? '') ? locatorOf(element) : undefined;
+  // A check by position would fail on a page that is as good.
+  return target?.every(({ nth }) => nth === undefined) ? { target, is, value } : undefined;
+}
+
+/** `own` is the holder's text, if the query has all of it. */
 function queriesFor(holder: Element, query: FoundQuery, own: string | undefined): FoundQuery[] {
-  const heading = holder.closest('h1, h2, h3, h4, h5, h6, [role=heading]');
-  const role = heading && standardRoleOf(heading);
-  const asHeading = heading && role === 'heading' ? byText('name', accessibleName(heading, role), { role }) : [];
-  if (own === undefined) return [...asHeading, query];
+  const named = holder.closest(KNOWN_BY_ROLE);
+  const role = named && standardRoleOf(named);
+  const byRole = named && role ? byText('name', accessibleName(named, role), { role }) : [];
+  // A name that stays the same as the text changes, such as an aria-label, says nothing of it.
+  const wanted = query.text?.toLowerCase() ?? '';
+  const asNamed = byRole.filter(({ name }) => name?.toLowerCase().includes(wanted));
+  if (own === undefined) return [...asNamed, query];
   const loose = { ...query, text: own };
   const exact = { ...loose, exact: true };
   // "3 items" is also found in "13 items".
-  return /^\d|\d$/.test(own) ? [...asHeading.toReversed(), exact] : [...asHeading, loose, exact];
+  return /^\d|\d$/.test(own) ? [...asNamed.toReversed(), exact] : [...asNamed, loose, exact];
+}
+
+/** A message that floats over the page, and will go by itself. */
+function isToast(holder: Element): boolean {
+  if (!holder.closest(LIVE_REGION) || holder.closest(DIALOG)) return false;
+  return closestWhere(holder, (outer) => getComputedStyle(outer).position === 'fixed') !== undefined;
 }
 
 function hasState(element: Element, is: CheckState, value: string): boolean {

@@ -28,7 +28,10 @@ export function locatorOf(element: Element): FoundQuery[] | undefined {
   // A tick or a cross is a drawing more than a name.
   const isGlyph = named.every(({ name }) => name !== undefined && !/[\p{L}\p{N}]/u.test(name));
   const row = rowAround(element);
-  const needsRow = row === element ? element.childElementCount > 1 && element.matches('li, tr') : row && isGlyph;
+  const needsRow =
+    row === element
+      ? element.childElementCount > 1 && element.matches('li, tr')
+      : row && (isGlyph || isActionOnRecord(element, row));
   // Hidden namesakes count at first: a row's Delete button is the only one only while the pointer is on that row.
   const alone = needsRow ? undefined : named.find((query) => findsIt([query], true));
   if (alone) return [alone];
@@ -53,6 +56,13 @@ export function locatorOf(element: Element): FoundQuery[] | undefined {
     if (nth >= 0) return [{ ...query, nth }];
   }
   return undefined;
+}
+
+/** Such a button is alone only while a filter or the data leave it so. One that names its record needs no row. */
+function isActionOnRecord(element: Element, row: Element): boolean {
+  const isRecord = row.matches('tr, [role=row], li:only-child') && standardRoleOf(element) === 'button';
+  const [record] = isRecord ? textsOfRow(row, element) : [];
+  return record !== undefined && !accessibleName(element, 'button').includes(record);
 }
 
 function isInClosedRoot(element: Element): boolean {

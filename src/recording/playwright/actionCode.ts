@@ -2,7 +2,8 @@ import { parseChord } from '../../browser/actions/keys';
 import type { Point } from '../../protocol/pageApi';
 import type { RunStep, RunText } from '../../store/runFormat';
 import { shownText } from '../playable';
-import { argumentsCode, locatorCode, objectCode, stringLiteral, textCode } from './literals';
+import { argumentsCode, objectCode, stringLiteral, textCode } from './literals';
+import type { Scene } from './variables';
 
 const SCROLL_PIXELS = 600;
 const FAR_PIXELS = 100_000;
@@ -13,19 +14,11 @@ const MIME_TYPES: Record<string, string | undefined> = {
   ...{ png: 'image/png', jpg: 'image/jpeg', jpeg: 'image/jpeg', gif: 'image/gif', svg: 'image/svg+xml' },
 };
 
-export interface Scene {
-  /** The variable that holds the step's tab. */
-  page: string;
-  next: RunStep | undefined;
-  /** A name that no other variable has. */
-  variable(name: string): string;
-}
-
 /** The statements that do a step of the mouse or the keyboard. */
-export function actionCode(step: RunStep, scene: Scene): string[] {
+export function actionCode(step: RunStep, scene: Scene, next: RunStep | undefined): string[] {
   const { page } = scene;
   const { action, position, value = '' } = step;
-  const target = step.target && locatorCode(page, step.target);
+  const target = step.target && scene.locator(step.target);
   const force = step.way === 'force' && 'true';
   switch (action) {
     case 'click':
@@ -41,14 +34,24 @@ export function actionCode(step: RunStep, scene: Scene): string[] {
     case 'scroll':
       return scrollCode(step, page, target);
     case 'drag':
-      return dragCode(step, page, target);
+      return dragCode(step, scene, target);
     default:
   }
   const subject = target ?? `${page}.locator(':focus')`;
-  if (action === 'fill') return fillCode(step, scene, subject);
-  if (action === 'select') return selectCode(step, page, subject);
+  if (action === 'fill') return fillCode(step, page, subject, next);
+  if (action === 'select') return selectCode(step, scene, subject);
   if (action === 'upload') return uploadCode(step, scene, subject);
   return [`await ${subject}.${action}(${objectCode({ force: action !== 'focus' && force }) ?? ''});`];
+}
+
+/** Each answer listens for the dialog that follows it. */
+export function dialogCode([dialog, ...later]: RunStep[], page: string): string[] {
+  if (!dialog) return [];
+  const text = dialog.promptText === undefined ? '' : textCode(dialog.promptText);
+  const answer = dialog.value === 'accept' ? `dialog.accept(${text})` : 'dialog.dismiss()';
+  if (later.length === 0) return [`${page}.once('dialog', (dialog) => ${answer});`];
+  const inner = [...dialogCode(later, page), `await ${answer};`];
+  return [`${page}.once('dialog', async (dialog) => {`, ...inner.map((line) => `  ${line}`), '});'];
 }
 
 function clickCode({ action, value = '', position, way }: RunStep, page: string, target: string | undefined): string[] {
@@ -89,7 +92,7 @@ function typeCode(value: RunText, page: string, target: string | undefined): str
   return [`await ${target}.press('End');`, `await ${target}.pressSequentially(${textCode(value)});`];
 }
 
-function fillCode({ value = '', way }: RunStep, { page, next }: Scene, target: string): string[] {
+function fillCode({ value = '', way }: RunStep, page: string, target: string, next: RunStep | undefined): string[] {
   const text = textCode(value);
   if (way === 'arrowUp' || way === 'arrowDown') {
     return [
@@ -109,7 +112,7 @@ function fillCode({ value = '', way }: RunStep, { page, next }: Scene, target: s
   return [value === '' ? `await ${target}.clear();` : `await ${target}.fill(${text});`];
 }
 
-function selectCode({ value = '', way, to }: RunStep, page: string, target: string): string[] {
+function selectCode({ value = '', way, to }: RunStep, scene: Scene, target: string): string[] {
   if (!to && way !== 'native') return [`await ${target}.fill(${textCode(value)});`];
   if (!to) {
     const labels = typeof value === 'string' ? value.split('\n').map(stringLiteral) : [textCode(value)];
@@ -119,7 +122,7 @@ function selectCode({ value = '', way, to }: RunStep, page: string, target: stri
     ...(way === 'openList' ? [] : [`await ${target}.click();`]),
     ...(way === 'search' ? [`await ${target}.fill(${textCode(value)});`] : []),
     ...(way === 'arrowDown' ? [`await ${target}.press('ArrowDown');`] : []),
-    `await ${locatorCode(page, to)}.click();`,
+    `await ${scene.locator(to)}.click();`,
   ];
 }
 
@@ -128,7 +131,7 @@ function uploadCode(step: RunStep, scene: Scene, target: string): string[] {
   const files = filesCode(step, page);
   if (step.way === 'drop') return [`await ${target}.drop({ files: ${files} });`];
   if (step.way !== 'chooser') {
-    return [`await ${step.to ? locatorCode(page, step.to) : target}.setInputFiles(${files});`];
+    return [`await ${step.to ? scene.locator(step.to) : target}.setInputFiles(${files});`];
   }
   const chooser = scene.variable('chooser');
   return [
@@ -166,15 +169,19 @@ function scrollCode({ value, position }: RunStep, page: string, target: string |
   return position ? [`await ${page}.mouse.move(${coordinates(position)});`, wheel] : [wheel];
 }
 
-function dragCode({ position, to, toPosition }: RunStep, page: string, target: string | undefined): string[] {
-  const destination = to && locatorCode(page, to);
+function dragCode(
+  { position, to, toPosition }: RunStep,
+  { page, locator }: Scene,
+  target: string | undefined,
+): string[] {
+  const destination = to && locator(to);
   const [start, end] = [position && pointCode(position), toPosition && pointCode(toPosition)];
   if (target && destination) {
     const options = objectCode({ sourcePosition: start, targetPosition: end, steps: DRAG_STEPS });
     return [`await ${target}.dragTo(${argumentsCode(destination, options)});`];
   }
-  const hover = (locator: string, place: string | undefined): string =>
-    `await ${locator}.hover(${objectCode({ position: place }) ?? ''});`;
+  const hover = (element: string, place: string | undefined): string =>
+    `await ${element}.hover(${objectCode({ position: place }) ?? ''});`;
   return [
     target ? hover(target, start) : `await ${page}.mouse.move(${coordinates(position)});`,
     `await ${page}.mouse.down();`,

@@ -1,8 +1,8 @@
 import type { RunCheck, RunStep } from '../../store/runFormat';
 import { describeStep } from '../describeStep';
 import { placePattern } from '../placePattern';
-import { shownText } from '../playable';
-import { argumentsCode, comment, locatorCode, objectCode, patternLiteral, stringLiteral, textCode } from './literals';
+import { argumentsCode, comment, objectCode, patternLiteral, textCode } from './literals';
+import type { Scene } from './variables';
 
 /** Playwright's own limit for an assertion. */
 const DEFAULT_TIMEOUT_MS = 5000;
@@ -11,10 +11,10 @@ const MATCHERS: Record<RunCheck['is'], string> = {
   ...{ enabled: 'toBeEnabled', disabled: 'toBeDisabled', value: 'toHaveValue', text: 'toHaveText' },
 };
 
-export function checkCode({ target, is, value = '' }: RunCheck, page: string, step: RunStep): string {
+export function checkCode(subject: string, { is, value = '' }: Pick<RunCheck, 'is' | 'value'>, step: RunStep): string {
   const expected = is === 'value' || is === 'text' ? textCode(value) : undefined;
   const options = objectCode({ timeout: timeoutCode(step) });
-  return `await expect(${locatorCode(page, target)}).${MATCHERS[is]}(${argumentsCode(expected, options)});`;
+  return `await expect(${subject}).${MATCHERS[is]}(${argumentsCode(expected, options)});`;
 }
 
 export function urlCode(place: string, page: string, baseUrl: string | undefined): string {
@@ -25,33 +25,27 @@ export function urlCode(place: string, page: string, baseUrl: string | undefined
 }
 
 /** A wait or an assert step. One for a text anywhere on the page is among the step's checks, as a locator. */
-export function expectationCode(step: RunStep, page: string): string[] {
+export function expectationCode(step: RunStep, { page, locator }: Scene): string[] {
   const { target, expect, value } = step;
   const timeout = timeoutCode(step);
   if (expect === 'url' && value !== undefined) {
-    return [
-      `await expect(${page}).toHaveURL(${argumentsCode(`(url) => url.href.includes(${textCode(value)})`, objectCode({ timeout }))});`,
-    ];
+    const test = `(url) => url.href.includes(${textCode(value)})`;
+    return [`await expect(${page}).toHaveURL(${argumentsCode(test, objectCode({ timeout }))});`];
   }
   if (!target) {
-    return value === undefined || step.checks
-      ? []
-      : [comment(`No locator finds the text of this step: ${describeStep(step)}`)];
+    const isCovered = value === undefined || step.checks !== undefined;
+    return isCovered ? [] : [comment(`No locator finds the text of this step: ${describeStep(step)}`)];
   }
-  const subject = `expect(${locatorCode(page, target)})`;
-  if (value === undefined) return [checkCode({ target, is: expect === 'gone' ? 'hidden' : 'visible' }, page, step)];
+  const subject = locator(target);
+  if (value === undefined) return [checkCode(subject, { is: expect === 'gone' ? 'hidden' : 'visible' }, step)];
   if (expect !== 'value') {
+    const matcher = expect === 'gone' ? 'not.toContainText' : 'toContainText';
     const options = objectCode({ ignoreCase: 'true', timeout });
-    return [
-      `await ${subject}.${expect === 'gone' ? 'not.' : ''}toContainText(${argumentsCode(textCode(value), options)});`,
-    ];
+    return [`await expect(${subject}).${matcher}(${argumentsCode(textCode(value), options)});`];
   }
-  const text = shownText(value);
-  if (step.way === 'native') {
-    return [`await expect(${locatorCode(page, target)}.locator('option:checked')).toHaveText(${stringLiteral(text)});`];
-  }
-  const state = text === 'true' ? 'checked' : text === 'false' ? 'unchecked' : 'value';
-  return [checkCode({ target, is: state, value }, page, step)];
+  if (step.way === 'native') return [checkCode(`${subject}.locator('option:checked')`, { is: 'text', value }, step)];
+  const state = value === 'true' ? 'checked' : value === 'false' ? 'unchecked' : 'value';
+  return [checkCode(subject, { is: state, value }, step)];
 }
 
 /** A step that was slow in the run gets three times as long. */

@@ -1,6 +1,7 @@
 import type { RunLocator, RunText } from '../../store/runFormat';
 
-// Everything that comes from a page or a file reaches a test's source through one of these.
+// Everything that comes from a page or a file reaches a test's source through one of these. Source is never searched
+// and replaced afterwards, since a page's text can look like any of it.
 
 /** Control characters, line separators, lone surrogates and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\ufeff]/gu;
@@ -46,7 +47,8 @@ export function argumentsCode(...codes: (string | undefined)[]): string {
   return codes.filter((code) => code !== undefined).join(', ');
 }
 
-export function locatorCode(page: string, locator: RunLocator): string {
+/** `start` is the variable that the first link looks in. */
+export function locatorCode(page: string, locator: RunLocator, start = page): string {
   const calls = locator.map(
     ({ role, name, label, placeholder, testId, text, css = '*', hasText, exact, visible, nth, frame }) => {
       const exactly = exact && hasText === undefined && 'true';
@@ -70,5 +72,5 @@ export function locatorCode(page: string, locator: RunLocator): string {
       return [finder, filter && `.filter(${filter})`, position, frame && '.contentFrame()'].filter(Boolean).join('');
     },
   );
-  return page + calls.join('');
+  return start + calls.join('');
 }

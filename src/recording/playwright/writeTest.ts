@@ -2,13 +2,13 @@ import { SECRET_VARIABLE_PREFIX } from '../../protocol/secretVariables';
 import { shorten } from '../../protocol/shorten';
 import { steadyPart } from '../../protocol/volatileText';
 import type { Run, RunStep } from '../../store/runFormat';
-import { gapsOf, playableSteps, requireSteps, secretNamesOf, shownText } from '../playable';
+import { gapsOf, isLoad, playableSteps, requireSteps, secretNamesOf, shownText } from '../playable';
 import { fixedOptions } from './emulationCode';
+import { isFaulty } from './faultCode';
 import { stringLiteral } from './literals';
-import { isServerFault, TestWriter } from './testWriter';
+import { TestWriter } from './testWriter';
 
 const MAX_TITLE_LENGTH = 80;
-const LOADS = /^(navigate|reload|back|forward)$/;
 
 const SECRET_FUNCTION = [
   'function secret(name: string): string {',
@@ -33,11 +33,9 @@ export function writeTest(run: Run): WrittenTest {
   const fixed = fixedOptions(steps, run.viewport);
   const written = new TestWriter({ baseUrl, fixedOptions: fixed, viewport: run.viewport }).write(steps);
 
-  const throwing = steps.filter(({ exceptions }) => exceptions);
   // A page that throws as it loads would fail the test whatever its steps did.
-  const watchesErrors = !throwing.some(({ action }) => LOADS.test(action));
-  const watch = ['const errors: Error[] = [];', "page.on('pageerror', (error) => errors.push(error));", ''];
-  const body = watchesErrors ? [...watch, ...written, '', ...errorsCode(steps)] : written;
+  const watchesErrors = !steps.some((step) => step.exceptions && isLoad(step));
+  const body = watchesErrors ? withErrorWatch(written, steps) : written;
   const options = [...(baseUrl ? [`baseURL: ${stringLiteral(baseUrl)}`] : []), ...fixed];
   const usesDevices = steps.some(({ settings }) => settings?.device);
   const secrets = secretNamesOf({ ...run, steps }).filter((name) =>
@@ -59,13 +57,15 @@ export function writeTest(run: Run): WrittenTest {
   return { code: `${code.join('\n\n')}\n`, remarks: remarksOn(run, secrets, watchesErrors) };
 }
 
-/** A step that threw has no check to wait for, and its exception may come with an answer that is still on its way. */
-function errorsCode(steps: RunStep[]): string[] {
-  const isLate = steps.some(({ exceptions, requests }) => exceptions && requests);
-  return [...(isLate ? ["await page.waitForLoadState('networkidle');"] : []), 'expect(errors).toEqual([]);'];
+function withErrorWatch(body: string[], steps: RunStep[]): string[] {
+  const hasTabs = new Set(steps.flatMap(({ tab, opens = tab }) => [tab, opens])).size > 1;
+  const listener = hasTabs
+    ? "page.context().on('weberror', (thrown) => errors.push(thrown.error()));"
+    : "page.on('pageerror', (error) => errors.push(error));";
+  return ['const errors: Error[] = [];', listener, '', ...body, '', 'expect(errors).toEqual([]);'];
 }
 
-/** A person clicks a field before typing in it, and an agent may type in one twice. */
+/** A person clicks a field before typing in it. */
 function withoutIdleSteps(steps: RunStep[]): RunStep[] {
   return steps.filter((step, index) => {
     const next = steps[index + 1];
@@ -91,16 +91,13 @@ function titleOf({ title }: Run, steps: RunStep[]): string {
 function remarksOn(run: Run, secrets: string[], watchesErrors: boolean): string[] {
   const steps = playableSteps(run);
   const refused = run.steps.length - steps.length;
-  const faulty = steps.filter(
-    ({ action, exceptions, requests }) => !LOADS.test(action) && (exceptions ?? requests?.some(isServerFault)),
-  );
+  const faulty = steps.filter(isFaulty).map(({ number }) => number);
+  const faults = faulty.length > 1 ? `faults at steps ${faulty.join(', ')} are` : `fault at step ${faulty.join('')} is`;
   const remarks = [
     secrets.length > 0 &&
       `It reads ${secrets.map((name) => SECRET_VARIABLE_PREFIX + name).join(', ')} from the environment.`,
     refused > 0 && `${refused} refused ${refused === 1 ? 'step is' : 'steps are'} left out.`,
-    faulty.length > 0 &&
-      watchesErrors &&
-      `It fails until the fault at step ${faulty.map(({ number }) => number).join(', ')} is mended.`,
+    faulty.length > 0 && watchesErrors && `It fails until the ${faults} mended.`,
     !watchesErrors && 'The page threw as it loaded, so the test does not watch for exceptions.',
     steps.some(({ unreachable }) => unreachable) &&
       'No locator reaches one of its targets, so it is marked fixme there.',
