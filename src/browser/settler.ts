@@ -50,6 +50,12 @@ export class Settler {
     );
   }
 
+  /** The same with no round trip, for a step that calls this document and those around it before it sends input. */
+  watchFromNextCall(document: PageDocument): void {
+    this.#documents = [...new Set([document, this.#turn.tab.documents.main])];
+    for (const watched of this.#documents) void watched.riders.ask('watchActivity');
+  }
+
   /** `patienceMs` is how long to wait for a first sign of life, which may come from a timer. A dialog ends the wait. */
   async settle(patienceMs = 0): Promise<void> {
     await this.#settle(patienceMs).catch(ignoreDialogOpen);

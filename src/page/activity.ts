@@ -16,6 +16,7 @@ let shadowRoots: WeakRef<ShadowRoot>[] = [];
 let changes = 0;
 let changedAt = 0;
 let earlierAnimations = new WeakSet<Animation>();
+let frameAfterInput: Promise<number> | undefined;
 let stopTimer: number | undefined;
 const observer = new MutationObserver(() => {
   changes++;
@@ -34,6 +35,7 @@ export function knownShadowRoots(): ShadowRoot[] {
 export function watchActivity(): void {
   observer.disconnect();
   changes = 0;
+  frameAfterInput = undefined;
   earlierAnimations = new WeakSet(document.getAnimations());
   for (const root of [document, ...knownShadowRoots()]) observer.observe(root, OBSERVED);
   clearTimeout(stopTimer);
@@ -45,17 +47,32 @@ export function runsCallbacks(): boolean {
   return !matchMedia('(scripting: none)').matches;
 }
 
-export async function nextActivity(): Promise<Activity> {
-  if (!runsCallbacks()) return { changed: true, quietMs: 0, mutating: false, animating: false };
-  const before = changes;
-  await new Promise<void>((resolve) => {
-    const limit = setTimeout(resolve, FRAME_LIMIT_MS);
+/** The frame that follows an input often comes before the runtime asks for it, which would cost the wait for another. */
+export function noteLastInput(): void {
+  frameAfterInput = nextFrame();
+}
+
+/** Resolves with the count of changes from before the wait, which takes in those of the task that is running. */
+function nextFrame(): Promise<number> {
+  return new Promise((resolve) => {
+    let before: number | undefined;
+    const count = (): number => (before ??= changes);
+    setTimeout(count);
+    const limit = setTimeout(() => resolve(count()), FRAME_LIMIT_MS);
     requestAnimationFrame(() => {
+      count();
       clearTimeout(limit);
       // After the frame, so that work which the page put off until then has run.
-      setTimeout(resolve);
+      setTimeout(() => resolve(count()));
     });
   });
+}
+
+export async function nextActivity(): Promise<Activity> {
+  if (!runsCallbacks()) return { changed: true, quietMs: 0, mutating: false, animating: false };
+  const frame = frameAfterInput ?? nextFrame();
+  frameAfterInput = undefined;
+  const before = await frame;
   return {
     changed: changes > 0,
     quietMs: performance.now() - changedAt,

@@ -7,6 +7,7 @@ import { setHandlers, setWindowHandlers } from './delegation';
 import { dragHandle } from './dragHandle';
 import { endDropWatch, watchDrop } from './dropWatch';
 import { chooseOption, facts, fileInput, focus, focused, setPickerValue, valuesFrom } from './fields';
+import { aimAndFocus, aimAndGuard, beginFill } from './joinedSteps';
 import { countClosedRoots, rememberClosedRootsAround } from './flatTree';
 import { boxes, boxesThroughFrame } from './geometry';
 import { finishDrawing, forgetReading } from './lastReading';
@@ -45,10 +46,9 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   guardPress,
   endGuard,
   focus,
-  aimAndFocus(id, select) {
-    aim(id, 'type');
-    focus(id, select);
-  },
+  aimAndGuard,
+  aimAndFocus,
+  beginFill,
   focused,
   valuesFrom,
   setPickerValue,

@@ -1,5 +1,5 @@
 import type { ElementId, PressOutcome } from '../protocol/pageApi';
-import { runsCallbacks } from './activity';
+import { noteLastInput, runsCallbacks } from './activity';
 import { reaches } from './aim';
 import { describeBlocker } from './blocker';
 import { elementAt } from './flatTree';
@@ -15,7 +15,8 @@ const GUARD_LIMIT_MS = 2000;
 let outcome: PressOutcome = { result: 'unseen' };
 let guard: AbortController | undefined;
 
-export function guardPress(id: ElementId): void {
+/** `isLast`: the step sends no input after this click. */
+export function guardPress(id: ElementId, isLast = false): void {
   endGuard();
   const target = presentElement(id);
   // Without scripts, nothing moves between the aim and the press.
@@ -38,6 +39,7 @@ export function guardPress(id: ElementId): void {
       isReleased = true;
       if (hasSlippedAway(target, boxAtPress, event)) outcome = { result: 'moved' };
     }
+    if (event.type === 'pointerup' && isLast) noteLastInput();
     if (outcome.result === 'landed' || outcome.result === 'unseen') return;
     event.preventDefault();
     event.stopImmediatePropagation();

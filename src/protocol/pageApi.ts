@@ -143,9 +143,13 @@ export interface PageApi extends LiveApi, LocatorApi {
   boxesThroughFrame(frame: ElementId, boxes: (Box | null)[]): (Box | null)[];
   /** Holds back the next press unless it lands on the element. */
   guardPress(id: ElementId): void;
+  /** `isLast`: the step sends no input after this click, so the wait for its frame may begin with it. */
+  aimAndGuard(id: ElementId, isLast: boolean): Point;
   endGuard(): PressOutcome;
   focus(id: ElementId, select: 'all' | 'end' | 'keep'): void;
   aimAndFocus(id: ElementId, select: 'all' | 'end' | 'keep'): void;
+  /** Verifies a field and gives its facts. With `mayFocus` it also selects a plain field's text, if that is in reach. */
+  beginFill(id: ElementId, mayFocus: boolean): { field: ElementFacts; isFocused: boolean };
   /** The focused element, which is a frame element if the focus is inside a frame. */
   focused(): { id: ElementId; isFrame: boolean } | null;
   /** The values of a field and of the text fields that follow it in its group. */

@@ -1,5 +1,6 @@
 import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
+import { announceAim } from '../live/aims';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { notePassword } from './filledPasswords';
@@ -9,7 +10,7 @@ import { fillEditor } from './fillEditor';
 import { fillSlider } from './fillSlider';
 import { fillText } from './fillText';
 import { focusOn, locateField, SUGGESTION_MS } from './keyActions';
-import { ignoreAftermath, patiently, reach } from './locate';
+import { ignoreAftermath, isAimedDirectly, patiently, reach } from './locate';
 import { chooseNative } from './select';
 import { requireValue, type StepContext, type StepResult } from './step';
 import { notesOf } from './stepNotes';
@@ -20,7 +21,7 @@ export async function fill(context: StepContext): Promise<StepResult> {
   const target = await locateField(context);
   if (!target) throw new TillerError('invalid_input', 'Nothing has the focus. Give fill a ref or text.');
   const { document, id } = target;
-  const [, field] = await Promise.all([turn.call(document, 'verify', id), turn.call(document, 'facts', id)]);
+  const { field, isFocused } = await turn.call(document, 'beginFill', id, isAimedDirectly(turn, target));
   if (field.isSecret) notePassword(turn.tab.session, value);
 
   switch (field.entry) {
@@ -41,6 +42,14 @@ export async function fill(context: StepContext): Promise<StepResult> {
       return {};
     }
     default:
+      if (field.entry === 'text' && value.includes('\n')) {
+        throw new TillerError(
+          'invalid_input',
+          'This field takes one line. To submit it, add a step that presses Enter.',
+        );
+      }
+      if (isFocused) announceAim(turn.tab, target);
+      else await focusOn(turn, target, 'all');
       await enterText(turn, target, field, value);
       if (field.suggests) await settler.watch(document).catch(ignoreAftermath);
       return { isQuiet: !field.suggests, patienceMs: field.suggests ? SUGGESTION_MS : 0 };
@@ -48,10 +57,6 @@ export async function fill(context: StepContext): Promise<StepResult> {
 }
 
 async function enterText(turn: Turn, target: Target, field: ElementFacts, value: string): Promise<void> {
-  if (field.entry === 'text' && value.includes('\n')) {
-    throw new TillerError('invalid_input', 'This field takes one line. To submit it, add a step that presses Enter.');
-  }
-  await focusOn(turn, target, 'all');
   if (field.entry === 'code' || isForCodeBoxes(field, value)) notesOf(turn)?.way('keyboard');
   if (field.entry === 'rich') await fillEditor(turn, target, value);
   else if (field.entry === 'code') await fillCodeEditor(turn, target, value);

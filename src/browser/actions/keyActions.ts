@@ -7,7 +7,7 @@ import type { Turn } from '../turn';
 import { notePassword } from './filledPasswords';
 import { insertText, pressChord, pressKey, runEditingCommand, splitCharacters, typeCharacter } from './keyboard';
 import { parseChord } from './keys';
-import { focusedTarget, locate, namesTarget, noted, patiently, pointOf, reach } from './locate';
+import { focusedTarget, isAimedDirectly, locate, namesTarget, noted, patiently, pointOf, reach } from './locate';
 import { clickEvents, LEFT_CLICK, sendMouse } from './mouse';
 import { requireValue, type StepContext, type StepResult } from './step';
 
@@ -18,12 +18,11 @@ const MAX_TYPED_CHARACTERS = 5000;
 /** Gives the target the focus, unless a person could not get at it. */
 export async function focusOn(turn: Turn, target: Target, select: 'all' | 'end' | 'keep'): Promise<void> {
   const { document, id } = target;
-  if (document.owner || turn.tab.emulation.settings.device?.isMobile) {
+  if (!isAimedDirectly(turn, target)) {
     await patiently(turn, () => reach(turn, target, 'type'));
     await turn.call(document, 'focus', id, select);
     return;
   }
-  // With no frame or phone screen to aim through, one call does both. A form has many fields.
   await patiently(turn, () => turn.call(document, 'aimAndFocus', id, select));
   announceAim(turn.tab, target);
 }

@@ -69,6 +69,11 @@ export async function onScreen(turn: Turn, slot: Slot, point: Point): Promise<Po
   );
 }
 
+/** There is no frame or phone screen to aim through, so the page alone can do it. */
+export function isAimedDirectly({ tab }: Turn, { document }: Target): boolean {
+  return !document.owner && !tab.emulation.settings.device?.isMobile;
+}
+
 /** Scrolls until a point of the target is on top and on screen. Returns it as input events take it. */
 export async function reach(turn: Turn, target: Target, purpose: AimPurpose): Promise<Point> {
   const point = await uncover(turn, target, purpose);

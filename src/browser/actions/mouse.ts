@@ -1,9 +1,10 @@
 import type { Protocol } from 'devtools-protocol';
 import { TillerError } from '../../protocol/errors';
 import type { Point, PressOutcome } from '../../protocol/pageApi';
+import { announceAim } from '../live/aims';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
-import { ignoreAftermath, patiently, reach } from './locate';
+import { ignoreAftermath, isAimedDirectly, patiently, reach } from './locate';
 
 export type MouseEvent = Omit<Protocol.Input.DispatchMouseEventRequest, 'x' | 'y'>;
 
@@ -45,19 +46,23 @@ export function clickEvents(click: Click): MouseEvent[] {
   return [{ type: 'mouseMoved', modifiers }, ...presses.flat()];
 }
 
-export async function clickOn(turn: Turn, target: Target, click: Click = LEFT_CLICK): Promise<void> {
-  await pressOn(turn, target, clickEvents(click));
+export async function clickOn(
+  turn: Turn,
+  target: Target,
+  click: Click = LEFT_CLICK,
+  { isLast = false } = {},
+): Promise<void> {
+  await pressOn(turn, target, clickEvents(click), isLast);
 }
 
 /** Sends events that press on the target, and fails unless the press arrived there. Returns where it pressed. */
-export function pressOn(turn: Turn, target: Target, events: MouseEvent[]): Promise<Point> {
+export function pressOn(turn: Turn, target: Target, events: MouseEvent[], isLast = false): Promise<Point> {
   // Each frame around the target is guarded too, since what covers a frame is in its parent.
   const guarded: Target[] = [];
   for (let link: Target | undefined = target; link; link = link.document.owner) guarded.push(link);
 
   return patiently(turn, async () => {
-    const point = await reach(turn, target, 'click');
-    await Promise.all(guarded.map(({ document, id }) => turn.call(document, 'guardPress', id)));
+    const point = await aimAndGuard(turn, target, guarded, isLast);
     await sendMouse(turn, point, events);
     // While a navigation is pending, Chromium would hold this call back. Only a press that landed starts one.
     if (turn.tab.load.pending) return point;
@@ -71,6 +76,17 @@ export function pressOn(turn: Turn, target: Target, events: MouseEvent[]): Promi
     }
     throw failure;
   });
+}
+
+async function aimAndGuard(turn: Turn, target: Target, guarded: Target[], isLast: boolean): Promise<Point> {
+  if (isAimedDirectly(turn, target)) {
+    const point = await turn.call(target.document, 'aimAndGuard', target.id, isLast);
+    announceAim(turn.tab, target);
+    return point;
+  }
+  const point = await reach(turn, target, 'click');
+  await Promise.all(guarded.map(({ document, id }) => turn.call(document, 'guardPress', id)));
+  return point;
 }
 
 /** `covered` means that the page did not get the click, so it is safe to try again. */

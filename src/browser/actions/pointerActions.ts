@@ -17,8 +17,8 @@ export async function click(context: StepContext): Promise<StepResult> {
     await sendMouse(turn, point, clickEvents(how));
   } else {
     const target = await locate(context);
-    await settler.watch(target.document);
-    await clickOn(turn, target, how);
+    settler.watchFromNextCall(target.document);
+    await clickOn(turn, target, how, { isLast: true });
   }
   return { patienceMs: REACTION_MS };
 }
