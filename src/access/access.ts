@@ -58,8 +58,13 @@ export class Access {
     const { fault } = this.#watch;
     if (fault)
       return new TillerError('blocked_by_policy', `Nothing is allowed until the policy is mended. ${fault.message}`);
-    if (holder.isOwner || this.#grants.has(holder.tokenName)) return undefined;
+    if (!this.hasEnded(holder)) return undefined;
     return new TillerError('unauthorized', `The token "${holder.tokenName}" has ended. Ask the person for a new one.`);
+  }
+
+  /** It was revoked, has expired, or was taken out of the policy file. */
+  hasEnded(holder: Holder): boolean {
+    return !holder.isOwner && !this.#grants.has(holder.tokenName);
   }
 
   grantOf(holder: Holder): Grant {

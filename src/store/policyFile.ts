@@ -20,7 +20,11 @@ function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, 
 const listOf = <Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodArray<Item>> =>
   z.array(item, 'expected a list, in square brackets').max(MAX_LISTED_DOMAINS).optional();
 
-const word = z.string('expected text in quotes').trim().min(1, 'it is empty');
+const word = z
+  .string({ error: ({ input }) => (input === undefined ? 'it is missing' : 'expected text in quotes') })
+  .trim()
+  .normalize()
+  .min(1, { error: 'it is empty', abort: true });
 const domain = word.superRefine((entry, context) => {
   try {
     parseDomain(entry);
@@ -34,7 +38,7 @@ const places = { profiles: listOf(word), sources: listOf(word.toLowerCase().pipe
 /** What a token may be and do, wherever it is written. */
 export const grantSchema = section({
   name: word
-    .regex(/^[\p{L}\p{N}][\p{L}\p{N} ._@-]{0,59}$/u, 'a name is up to 60 letters, digits, spaces and . _ @ -')
+    .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._@-]{0,59}$/u, 'a name is up to 60 letters, digits, spaces and . _ @ -')
     .refine((name) => name !== 'owner', '"owner" is your own token, which has no limits. Choose another name'),
   token: word.regex(/^[!-~]*$/, 'a token is ASCII letters, digits or punctuation, with no spaces').optional(),
   scopes: listOf(word.transform(scopeNamed).pipe(z.enum(SCOPES, `expected one of ${SCOPES.join(', ')}`))),
@@ -43,7 +47,7 @@ export const grantSchema = section({
 });
 
 const policySchema = section({
-  version: z.literal(VERSION, 'this Tiller reads version 1. Update Tiller').optional(),
+  version: z.literal([VERSION, String(VERSION)], 'this Tiller reads version 1. Update Tiller').optional(),
   ...lists,
   tokens: listOf(grantSchema),
   workspaces: listOf(section({ path: word, ...places })),

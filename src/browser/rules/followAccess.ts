@@ -20,6 +20,10 @@ export function followAccess(sessions: Sessions, access: Access, log: Logger): v
     if (!caller) clearInterval(timer);
   });
   access.onChange.on(() => {
-    for (const session of sessions.all) session.rules.enforce().catch(report);
+    for (const { rules, creator } of sessions.all) {
+      rules.enforce().catch(report);
+      // They would keep a profile locked, and pass to the next token of that name.
+      if (access.hasEnded(creator)) sessions.release(creator).catch(report);
+    }
   });
 }
