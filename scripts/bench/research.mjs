@@ -6,7 +6,7 @@ import { PYTHON_DOCS } from '../debianPackages.mjs';
 import { importSource } from '../generate/importSource.mjs';
 import { withManual } from './manual.mjs';
 import { median, withSite } from './measure.mjs';
-import { FIRST_QUESTIONS, LATER_QUESTIONS } from './researchQuestions.mjs';
+import { FIRST_QUESTIONS, HELD_OUT_QUESTIONS, LATER_QUESTIONS } from './researchQuestions.mjs';
 import { withTiller } from './serve.mjs';
 
 const TOP = 3;
@@ -27,6 +27,7 @@ export function measureResearch() {
       const measure = async ({ post }) => ({
         'First ten': await score(post, origin, FIRST_QUESTIONS),
         'Later ten': await score(post, origin, LATER_QUESTIONS),
+        'Held-out ten': await score(post, origin, HELD_OUT_QUESTIONS),
       });
       return withTiller(measure, flags).finally(searx.close);
     }),

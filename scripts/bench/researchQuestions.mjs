@@ -1,6 +1,6 @@
 // Questions over Debian's python3-doc, each with the one section that answers it. A model wrote them. Do not edit them.
 
-/** Written before the ranking was. */
+/** Written before the ranking was. Its weights were then chosen with these in view. */
 export const FIRST_QUESTIONS = [
   ['How do I make two argparse options mutually exclusive?', 'library/argparse.html', 'Mutual exclusion'],
   [
@@ -38,7 +38,7 @@ export const FIRST_QUESTIONS = [
   ['How do I make the instances of a dataclass immutable?', 'library/dataclasses.html', 'Frozen instances'],
 ];
 
-/** Written after the ranking was finished, and before it was run on them. */
+/** The weights were chosen with these in view too. */
 export const LATER_QUESTIONS = [
   ['How do I add sub-commands to a command line program?', 'library/argparse.html', 'Sub-commands'],
   [

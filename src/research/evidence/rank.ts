@@ -6,7 +6,9 @@ import { termOf, termsOfQuery, wordsOf } from './terms';
 
 const BOOSTS = { text: 1, heading: 1.5, context: 0.5 };
 /** A section's further passages count for less, so that one long section does not fill the reply. */
-const REPEAT_WEIGHT = 0.75;
+const REPEAT_WEIGHT = 0.5;
+/** BM25 slights the query's subject, since that word is all over the pages that were found. A title makes up for it. */
+const TITLE_WEIGHT = 1.5;
 const MAX_HEADING_LENGTH = 200;
 const PASSAGES_PER_TURN = 100;
 
@@ -68,14 +70,22 @@ function indexFor(wanted: Set<string>): MiniSearch<Indexed> {
 
 function bestFor(query: string, index: MiniSearch<Indexed>, indexed: Indexed[]): Chunk[] {
   const repeats = new Map<string, number>();
+  const asked = new Set(termsOfQuery(query));
   const chunks = index.search(query).flatMap(({ id, score }): Chunk[] => {
     const passage = indexed[Number(id)];
     if (!passage) return [];
     const { url, title, heading, text } = passage;
     const before = repeats.get(`${url} ${heading}`) ?? 0;
     repeats.set(`${url} ${heading}`, before + 1);
-    const weighed = before > 0 ? score * REPEAT_WEIGHT : score;
+    const ofTitle = shareAsked(title, asked) > 0 ? TITLE_WEIGHT : 1;
+    const weighed = score * (1 + shareAsked(heading, asked)) * ofTitle * (before > 0 ? REPEAT_WEIGHT : 1);
     return [{ query, url, title, heading, text, score: Number(weighed.toPrecision(4)) }];
   });
   return chunks.sort((one, other) => other.score - one.score);
+}
+
+/** A heading that says nothing but what was asked counts for more than one that only mentions it. */
+function shareAsked(name: string, asked: Set<string>): number {
+  const terms = termsOfQuery(name.slice(0, MAX_HEADING_LENGTH).replace(/^[\d.]+ /, ''));
+  return terms.filter((term) => asked.has(term)).length / Math.max(1, terms.length);
 }
