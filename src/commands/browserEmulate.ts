@@ -47,8 +47,9 @@ export const browserEmulate = defineTabCommand({
   scope: ({ permissions, headers, credentials }) =>
     (permissions ?? headers ?? credentials) === undefined ? 'read' : 'act',
   async run({ turn }, given) {
+    const startedAt = Date.now();
     const reply = await emulate(turn, given);
-    recordEmulation(turn.tab, given);
+    recordEmulation(turn.tab, given, startedAt);
     return reply;
   },
 });

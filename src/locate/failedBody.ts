@@ -28,8 +28,8 @@ export async function failedBody(tab: Tab, request: RequestEntry): Promise<strin
 
 async function readBody({ network }: Tab, request: RequestEntry): Promise<Buffer | string | undefined> {
   const early = await network.bodies.received(request);
-  if (early?.length || request.durationMs !== undefined)
-    return early?.length ? early : network.bodies.received(request);
+  if (early?.length) return early;
+  if (request.durationMs !== undefined) return network.bodies.received(request);
   let unsubscribe: (() => void) | undefined;
   const end = new Promise<void>((resolve) => {
     unsubscribe = network.onEnd.on((ended) => {

@@ -1,8 +1,10 @@
 import {
   decodedMappings,
   FlattenMap,
+  GREATEST_LOWER_BOUND,
   LEAST_UPPER_BOUND,
   originalPositionFor,
+  traceSegment,
   type SectionedSourceMapInput,
   type TraceMap,
 } from '@jridgewell/trace-mapping';
@@ -52,9 +54,9 @@ export class SourceMap {
   originalAt({ line, column }: Spot): Original | undefined {
     if (line < 0 || column < 0) return undefined;
     try {
-      const needle = { line: line + 1, column };
-      const before = originalPositionFor(this.#map, needle);
-      const found = before.source ? before : originalPositionFor(this.#map, { ...needle, bias: LEAST_UPPER_BOUND });
+      // A segment without a source marks the bundler's own code, which is no part of the file that follows it.
+      const bias = traceSegment(this.#map, line, column) ? GREATEST_LOWER_BOUND : LEAST_UPPER_BOUND;
+      const found = originalPositionFor(this.#map, { line: line + 1, column, bias });
       if (typeof found.source !== 'string' || found.line < 1) return undefined;
       const index = this.#map.resolvedSources.indexOf(found.source);
       const content: unknown = this.#map.sourcesContent?.[index];

@@ -31,7 +31,7 @@ export interface Entry extends Intent {
   readonly tab: string;
   /** Where the tab was before it. */
   readonly page: string;
-  readonly startedAt: number;
+  startedAt: number;
   endedAt?: number;
   /** Undefined while it runs. */
   outcome?: string;

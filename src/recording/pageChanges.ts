@@ -96,9 +96,18 @@ function shownCandidates(
   const headingsFirst = added.toSorted(
     (a, b) => Number(b.source.kind === 'heading') - Number(a.source.kind === 'heading'),
   );
-  for (const line of headingsFirst.slice(0, 3 * MAX_SHOWN)) {
+  // What every new row says, such as Edit, tells nothing of which rows came.
+  const texts = added.flatMap((line) => textsOf(line).slice(0, MAX_SHOWN));
+  const own = new Set(
+    texts
+      .filter((text) => texts.indexOf(text) === texts.lastIndexOf(text))
+      .filter((text) => isTelling(text) && isNew(text)),
+  );
+  const isWanted = (text: string): boolean => (own.size > 0 ? own.has(text) : isTelling(text));
+  const telling = headingsFirst.filter((line) => textsOf(line).some(isWanted));
+  for (const line of telling.slice(0, 3 * MAX_SHOWN)) {
     for (const text of textsOf(line).slice(0, MAX_SHOWN)) {
-      if (!isTelling(text) || !isNew(text)) continue;
+      if (!isWanted(text) || !isNew(text)) continue;
       const earlier = linesWith(text, before);
       const document = documentOf(view, line);
       // A control with no name of its own borrows a text that was there before.

@@ -229,6 +229,14 @@ describe('a covered control is named with the rule of its cover', () => {
     }
   });
 
+  test('an empty cover is not named after the text near it', async () => {
+    await open(
+      '.x { position: absolute; inset: 0 }',
+      '<main><h1>Loans</h1><button>Pay</button><div class="x"></div></main>',
+    );
+    expect(headings(await lines({ kind: 'layout' }))).toEqual(['Covered by <div.x> [e]: button "Pay" [e]']);
+  });
+
   test("over another site's frame", async () => {
     const frame = agent.site.crossSite(agent.site.page('<button>Pay</button>'));
     const snapshot = await open(

@@ -153,6 +153,30 @@ describe('maps by other means', () => {
     expect(await agent.call('browser_evaluate', { expression: 'debugger; 6 * 7' })).toContain('42');
   });
 
+  test("the bundler's own code is not taken for the start of the file after it", async () => {
+    await writeFiles(root(), { 'lib/next.js': 'window.next = 1;' });
+    const glue = `document.querySelector('button').onclick = () => null.glue;`;
+    const sections = [
+      { offset: { line: 0, column: 0 }, map: { version: 3, sources: [], names: [], mappings: 'A' } },
+      {
+        offset: { line: 0, column: glue.length },
+        map: {
+          version: 3,
+          sources: ['lib/next.js'],
+          sourcesContent: ['window.next = 1;'],
+          names: [],
+          mappings: 'AAAA',
+        },
+      },
+    ];
+    serve('/glued.map', JSON.stringify({ version: 3, sections }));
+    const script = serve('/glued.js', `${glue}window.next = 1;\n//# sourceMappingURL=glued.map`);
+    await agent.open(`<button>Go</button><script src="${script}"></script>`);
+    const reply = await click();
+    expect(reply).toContain("(reading 'glue')");
+    expect(placesIn(reply)).toEqual([]);
+  });
+
   test('what the map lists as ignored is folded', async () => {
     const { code, map } = await compile();
     serve('/ignored.map', JSON.stringify({ ...JSON.parse(map), ignoreList: [0] }));

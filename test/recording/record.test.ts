@@ -31,6 +31,7 @@ test('the list has each step with its outcome, and the record outlasts its sessi
     'click button "Off": disabled',
     'emulate viewport=400x600: ok',
   ]);
+  expect(await trace('list')).toMatch(/emulate viewport=400x600: ok, [1-9]/);
   expect(await trace('list')).toContain('What browser_evaluate did is not in it.');
   expect(await trace('test')).toContain('1 refused step is left out.');
 });
@@ -161,6 +162,15 @@ test("a person's text is no part of a locator, whether it is short or stands in 
   expect(told).not.toMatch(/womba|food|Zoë/);
   expect(told).toContain('locator(`div[title="${secret(\'NAME\')}"]`).click()');
   expect(told).toContain("getByText(`Hello ${secret('NAME_2')}`).click()");
+});
+
+test('new rows are checked by their own texts, and not by the buttons that they all have', async () => {
+  const rows = ['Tern', 'Skua', 'Auk'].map((name) => `<li>${name} <button>Renew</button> <button>Details</button>`);
+  await agent.open(`<button onclick="list.hidden = false">Show</button><ul id="list" hidden>${rows.join('')}</ul>`);
+  await agent.act(click('Show'));
+  const code = await trace('test');
+  for (const name of ['Tern', 'Skua', 'Auk']) expect(code).toContain(`expect(page.getByText('${name}')).toBeVisible()`);
+  expect(code).not.toMatch(/Renew|Details/);
 });
 
 test('a password that was typed with its Enter is given again without it', async () => {

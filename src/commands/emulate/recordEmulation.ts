@@ -6,7 +6,7 @@ import { siteOf } from '../siteOf';
 import { parseCredentials } from './parseSettings';
 
 /** For settings that have just been applied, and so are known to be valid. */
-export function recordEmulation(tab: Tab, given: EmulateInput): void {
+export function recordEmulation(tab: Tab, given: EmulateInput, startedAt: number): void {
   const { device, viewport, locale, timezone, geolocation, offline, media, colorScheme, reducedMotion } = given;
   const { permissions, reset } = given;
   const headers =
@@ -22,7 +22,9 @@ export function recordEmulation(tab: Tab, given: EmulateInput): void {
   // With nothing given, the tool only tells the settings.
   if (Object.values(settings).every((value) => value === undefined)) return;
   const record = recordOf(tab.session);
-  record.end(tab, record.begin(tab, { action: 'emulate', settings }));
+  const entry = record.begin(tab, { action: 'emulate', settings });
+  entry.startedAt = startedAt;
+  record.end(tab, entry);
   if (credentials) record.keepSecret({ label: 'password', value: credentials.password, isPersons: false });
   for (const { name, value } of headers ?? []) record.keepSecret({ label: name, value, isPersons: false });
 }

@@ -16,7 +16,9 @@ function identify(element: Element): ReturnType<ElementApi['identify']> {
   const walker = new lent.Walker();
   walker.walk();
   const { role, name } = walker.controls.get(element) ?? lent.identify(element);
-  return { id: lent.idFor(element, { role, name }), role, name };
+  // A control is known by the text beside it. An empty box would seem to hold that text.
+  const isEmptyBox = role === 'text' && lent.nameOf(element, role).isBorrowed;
+  return { id: lent.idFor(element, { role, name }), role, name: isEmptyBox ? '' : name };
 }
 
 function survey(handle: Handle | null): LayoutSurvey {
