@@ -10,6 +10,7 @@ const shared = { bundle: true, minify: !debug, sourcemap: debug, metafile: true,
 const RARE_FILES = {
   desktopBundle: 'src/sources/focus/desktopBundle.ts',
   metricsBundle: 'src/faces/metrics/metricsBundle.ts',
+  oauthBundle: 'src/faces/oauth/oauthBundle.ts',
 };
 
 const rareApart = {

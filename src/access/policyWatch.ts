@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { isLoopbackHost, MIN_EXPOSED_TOKEN_LENGTH } from '../policy/exposure';
+import { isExposed, MIN_EXPOSED_TOKEN_LENGTH } from '../policy/exposure';
 import { messageOf, TillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import { readPolicyFile, type Policy } from '../store/policyFile';
@@ -36,12 +36,12 @@ export class PolicyWatch {
   }
 
   #withSoundTokens(policy: Policy): Policy {
-    const { host, token: owners, policyFile } = this.#options;
+    const { token: owners, policyFile } = this.#options;
     for (const { name, token } of policy.tokens ?? []) {
       if (token === undefined) continue;
       const which = `The token "${name}" in ${policyFile ?? ''}`;
       if (token === owners) throw new Error(`${which} is the owner's, which has no limits. Give it another.`);
-      if (!isLoopbackHost(host) && token.length < MIN_EXPOSED_TOKEN_LENGTH) {
+      if (isExposed(this.#options) && token.length < MIN_EXPOSED_TOKEN_LENGTH) {
         throw new Error(
           `${which} is too short for a port beyond loopback. Use ${MIN_EXPOSED_TOKEN_LENGTH} characters.`,
         );

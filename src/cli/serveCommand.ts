@@ -16,6 +16,7 @@ export async function serve(command: Command): Promise<void> {
     : `${runtime.origin}\n\nThe dashboard is off.`;
   console.log(`${greeting} To connect an agent, give its MCP client this:`);
   console.log(clientSnippet(runtime));
+  if (runtime.oauth) console.log(`\nA client can also ask for access by OAuth, at ${runtime.oauth.resource.audience}`);
   await signalled;
   await runtime.close();
   process.exit(0);

@@ -27,6 +27,7 @@ export const ACTION_IDS = {
   listSecrets: 'tiller.listSecrets',
   removeSecret: 'tiller.removeSecret',
   openDashboard: 'tiller.openDashboard',
+  copyConsentCode: 'tiller.copyConsentCode',
   doctor: 'tiller.doctor',
   installBrowser: 'tiller.installBrowser',
 } as const;

@@ -49,6 +49,8 @@ export class EgressGate {
   readonly #host: Host;
   readonly #allowsPrivateNetwork: boolean;
   readonly #allowedHosts: readonly HostEntry[];
+  /** A tunnel leads from there to Tiller's own port. */
+  readonly #publicEndpoint: Endpoint | undefined;
   readonly #portLists = new Set<() => Promise<number[]>>();
   readonly #ownPorts = new Set<{ port: number }>();
   readonly #lookups = new Map<string, Promise<string[]>>();
@@ -60,6 +62,7 @@ export class EgressGate {
     this.#host = host;
     this.#allowsPrivateNetwork = options.allowPrivateNetwork;
     this.#allowedHosts = options.allowedHosts.map(parseHostEntry);
+    this.#publicEndpoint = options.publicUrl === undefined ? undefined : endpointOf(new URL(options.publicUrl));
   }
 
   /** Puts a port of this machine out of every page's reach, whatever the policy allows. */
@@ -97,6 +100,8 @@ export class EgressGate {
   async route(endpoint: Endpoint, { isOwnersChoice = false } = {}): Promise<Route> {
     const isAllowed = (): boolean => isOwnersChoice || this.#allows(endpoint);
     if (isMetadataName(endpoint.host)) throw metadataRefusal(endpoint);
+    const isPublicUrl = endpoint.host === this.#publicEndpoint?.host && endpoint.port === this.#publicEndpoint.port;
+    if (isPublicUrl) throw tillerPortRefusal(endpoint);
     const isCovered = this.upstream.covers(endpoint);
 
     let resolved: string[];

@@ -8,6 +8,10 @@ export type ProviderName = (typeof SEARCH_PROVIDERS)[number];
 
 const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
 
+/** An origin alone, with TLS unless it is this machine's. */
+const isPublicUrl = (text: string): boolean =>
+  /^(https:\/\/[^/\\?#@\s]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)\/?$/i.test(text) && URL.canParse(text);
+
 function isProviderEntry(entry: string): boolean {
   const address = /^(?:bing|duckduckgo|google)=(.*)$/.exec(entry)?.[1];
   return address === undefined ? SEARCH_PROVIDERS.some((name) => name === entry) : isWebUrl(address);
@@ -25,6 +29,12 @@ export const optionsSchema = z.object({
   port: z.int().min(0).max(65_535).optional().describe('0 picks a free port. If not set: 3210, or else a free one.'),
   token: z.string().optional().describe("The owner's token. Generated and stored if not set."),
   tokenFile: z.string().optional().describe("A file that holds the owner's token."),
+  oauth: z.boolean().default(false).describe('Let MCP clients ask for access by OAuth, on a page that you answer.'),
+  publicUrl: z
+    .string()
+    .refine(isPublicUrl, 'expected an https URL with no path, such as https://tiller.example.com')
+    .optional()
+    .describe('The https address at which a tunnel or a reverse proxy offers this port.'),
   allowPrivateNetwork: z.boolean().default(false).describe('Let pages reach loopback and private addresses.'),
   allowedHosts: z.array(z.string()).default([]).describe('Private hosts that pages may reach, as host or host:port.'),
   allowDomains: z.array(z.string()).default([]).describe('If given, the only domains that any browser may reach.'),

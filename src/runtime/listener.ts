@@ -36,7 +36,7 @@ export async function openListener(options: Options, host: Host, { isJoinable = 
   const tokens = new Tokens(options.token ?? stored.ownerToken, stored.agentKey, options);
   const key = randomToken();
   const server = createServer();
-  const router = new Router(server, options.host, tokens, host.log);
+  const router = new Router(server, options, tokens, host.log);
   router.mount(healthFace(key));
   const origin = await listen(server, options);
   server.on('error', (error) => host.log.error('The listener failed', { error: error.message }));

@@ -2,6 +2,7 @@ import { CdpGateway } from '../faces/cdp/cdpGateway';
 import { joinFace } from '../faces/mcp/joinFace';
 import { McpHttpFace } from '../faces/mcp/mcpHttpFace';
 import { metricsFace } from '../faces/metrics/metricsFace';
+import { oauthFace, type OAuthFace } from '../faces/oauth/oauthFace';
 import { restFace } from '../faces/rest/restFace';
 import { dashboardFace } from '../faces/ui/dashboardFace';
 import { Problems } from '../locate/problems';
@@ -14,6 +15,7 @@ import { openListener, type Listener, type Presence } from './listener';
 
 export interface Runtime extends Core, Presence {
   readonly problems: Problems;
+  readonly oauth: OAuthFace | undefined;
 }
 
 /** Starts a runtime that listens, and that `tiller mcp` in one of the host's roots will join. */
@@ -36,7 +38,9 @@ export function runtimeOn(listener: Listener, options: Options, host: Host): Run
   core.gate.reservePort(portOf(listener.origin));
   reserveRecordedPorts(core);
 
-  listener.router.mount(new McpHttpFace(core));
+  const oauth = options.oauth ? oauthFace(core, listener.origin, listener.ownerToken) : undefined;
+  if (oauth) listener.router.mount(oauth);
+  listener.router.mount(new McpHttpFace(core, oauth?.resource));
   listener.router.mount(joinFace(core));
   listener.router.mount(restFace(core));
   listener.router.mount(metricsFace(core));
@@ -46,7 +50,7 @@ export function runtimeOn(listener: Listener, options: Options, host: Host): Run
   const close = async (): Promise<void> => {
     await Promise.all([listener.close(), core.sessions.close()]);
   };
-  return { ...core, ...listener, problems: new Problems(core.sessions, host.log), close };
+  return { ...core, ...listener, problems: new Problems(core.sessions, host.log), oauth, close };
 }
 
 /** Keeps this runtime's browsers away from the ports of the owner's other runtimes. */

@@ -2,6 +2,7 @@ import type { ActionName } from '../commandIds';
 import type { Action } from './action';
 import { connectAgent } from './connectAgent';
 import { handBack, takeOver } from './controlActions';
+import { copyConsentCode } from './copyConsentCode';
 import { crawlSite } from './crawlSite';
 import { debugPage } from './debugPage';
 import { installBrowser } from './installBrowser';
@@ -44,6 +45,7 @@ export const ACTIONS: Record<ActionName, Action> = {
   listSecrets,
   removeSecret,
   openDashboard,
+  copyConsentCode,
   doctor,
   installBrowser,
 };

@@ -20,9 +20,15 @@ export interface Upgrade extends Arrival {
   readonly head: Buffer;
 }
 
+/** What a route is to OAuth. Only there does a token from a grant count. */
+export interface ProtectedResource {
+  readonly audience: string;
+  metadataUrlFor(request: IncomingMessage): string;
+}
+
 /** A handler refuses by throwing a `TillerError`. Host and Origin have been checked before it runs. */
 export type Handler<Input> =
-  | { readonly isPublic?: false; handle(input: Input, identity: Identity): Promise<void> | void }
+  | { readonly isPublic?: false; readonly resource?: ProtectedResource; handle(input: Input, identity: Identity): Promise<void> | void }
   /** Needs no bearer token: it is open to all, or checks a credential of its own. */
   | { readonly isPublic: true; handle(input: Input): Promise<void> | void };
 

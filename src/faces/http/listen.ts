@@ -1,17 +1,27 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
-import { isLoopbackHost, MIN_EXPOSED_TOKEN_LENGTH, withoutBrackets } from '../../policy/exposure';
+import { isExposed, isLoopbackHost, MIN_EXPOSED_TOKEN_LENGTH, withoutBrackets } from '../../policy/exposure';
 import { hasCode, messageOf, TillerError } from '../../protocol/errors';
 import type { Options } from '../../protocol/options';
 
 export const DEFAULT_PORT = 3210;
+/** A listener on one of these answers at localhost, the one place where OAuth may go without TLS. */
+const HOSTS_WITH_LOCALHOST = ['localhost', '127.0.0.1', '::1', '0.0.0.0', '::'];
 const LOOPBACK_FOR_ANY: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 /** Refuses a token that no header could carry, and an exposed port with a token that is weak or was not chosen. */
-export function checkExposure({ host, token }: Pick<Options, 'host' | 'token'>): void {
+export function checkExposure(options: Pick<Options, 'host' | 'token' | 'oauth' | 'publicUrl'>): void {
+  const { host, token, oauth, publicUrl } = options;
   if (token !== undefined && !/^[!-~]+$/.test(token)) {
     throw new TillerError('invalid_config', 'A token must be ASCII letters, digits or punctuation, with no spaces.');
+  }
+  if (oauth && publicUrl === undefined && !HOSTS_WITH_LOCALHOST.includes(withoutBrackets(host).toLowerCase())) {
+    throw new TillerError('invalid_config', `OAuth on "${host}" needs TLS. Set publicUrl to a tunnel's https address.`);
+  }
+  if (isLoopbackHost(host) && isExposed(options) && token !== undefined && token.length < MIN_EXPOSED_TOKEN_LENGTH) {
+    const need = `With publicUrl, a chosen token needs ${MIN_EXPOSED_TOKEN_LENGTH} characters or more.`;
+    throw new TillerError('invalid_config', `${need} Choose a longer one, or let Tiller generate it.`);
   }
   if (isLoopbackHost(host) || (token?.length ?? 0) >= MIN_EXPOSED_TOKEN_LENGTH) return;
   throw new TillerError(

@@ -1,10 +1,11 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import { unescape } from 'node:querystring';
 import type { Duplex } from 'node:stream';
-import { TillerError, toTillerError } from '../../protocol/errors';
+import { hasCode, TillerError, toTillerError } from '../../protocol/errors';
 import type { Logger } from '../../protocol/host';
+import type { Options } from '../../protocol/options';
 import { admitRequest } from './admitRequest';
-import type { Face, Handler } from './face';
+import type { Face, Handler, Route } from './face';
 import { refuseSocket, sendError } from './json';
 import type { Tokens } from './tokens';
 
@@ -15,13 +16,15 @@ export class Router {
   /** Awaited before a path is found unknown, so that a runtime which starts late can mount its faces. */
   onUnknownPath: (() => Promise<unknown>) | undefined;
   readonly #listenHost: string;
+  readonly #publicUrl: URL | undefined;
   readonly #tokens: Tokens;
   readonly #log: Logger;
   readonly #faces: Face[] = [];
   readonly #upgraded = new Set<Duplex>();
 
-  constructor(server: Server, listenHost: string, tokens: Tokens, log: Logger) {
-    this.#listenHost = listenHost;
+  constructor(server: Server, { host, publicUrl }: Options, tokens: Tokens, log: Logger) {
+    this.#listenHost = host;
+    this.#publicUrl = publicUrl === undefined ? undefined : new URL(publicUrl);
     this.#tokens = tokens;
     this.#log = log;
     server.on('request', (request, response) => {
@@ -46,12 +49,16 @@ export class Router {
     response.on('close', () => {
       if (!response.writableFinished) departure.abort();
     });
-    const url = admitRequest(request, this.#listenHost);
+    const url = admitRequest(request, this.#listenHost, this.#publicUrl);
     const matches = await this.#match(url, (face) => face.routes);
     const method = request.method === 'HEAD' ? 'GET' : request.method;
     const match = matches.find(({ route }) => route.method === method);
     if (match) {
-      await this.#run(match.route, { request, response, url, params: match.params, signal: departure.signal });
+      const { route, params } = match;
+      await this.#run(route, { request, response, url, params, signal: departure.signal }).catch((error: unknown) => {
+        if (hasCode(error, 'unauthorized')) pointToOAuth(route, request, response);
+        throw error;
+      });
       return;
     }
     if (!matches.some(({ route }) => route.isPublic)) this.#tokens.authenticate(request);
@@ -66,7 +73,7 @@ export class Router {
     socket.on('error', () => socket.destroy());
     socket.on('close', () => this.#upgraded.delete(socket));
     this.#upgraded.add(socket);
-    const url = admitRequest(request, this.#listenHost);
+    const url = admitRequest(request, this.#listenHost, this.#publicUrl);
     const [match] = await this.#match(url, (face) => face.upgrades);
     if (!match) {
       this.#tokens.authenticate(request);
@@ -76,7 +83,8 @@ export class Router {
   }
 
   async #run<Input extends { request: IncomingMessage }>(handler: Handler<Input>, input: Input): Promise<void> {
-    await (handler.isPublic ? handler.handle(input) : handler.handle(input, this.#tokens.authenticate(input.request)));
+    if (handler.isPublic) await handler.handle(input);
+    else await handler.handle(input, this.#tokens.authenticate(input.request, handler.resource?.audience));
   }
 
   async #match<Kind extends { path: string }>(
@@ -101,6 +109,13 @@ export class Router {
     if (error !== thrown) this.#log.error('A request failed unexpectedly', { error: error.message });
     return error;
   }
+}
+
+/** Tells a client where to learn how to get a token (RFC 9728). */
+function pointToOAuth(route: Route, request: IncomingMessage, response: ServerResponse): void {
+  if (route.isPublic || !route.resource || response.headersSent) return;
+  const error = request.headers.authorization === undefined ? '' : 'error="invalid_token", ';
+  response.setHeader('www-authenticate', `Bearer ${error}resource_metadata="${route.resource.metadataUrlFor(request)}"`);
 }
 
 function unknownPath({ pathname }: URL): TillerError {

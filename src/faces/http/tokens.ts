@@ -32,30 +32,32 @@ export class Tokens {
     this.agent = createHmac('sha256', agentKey).update(owner).digest('hex').slice(0, 48);
   }
 
-  identify(token: string): Identity | undefined {
+  /** A token that was issued for an audience counts only where that is given. */
+  identify(token: string, audience?: string): Identity | undefined {
     const [isOwner, isAgent] = [isSameSecret(token, this.owner), isSameSecret(token, this.agent)];
     if (isOwner) return OWNER;
     if (isAgent) return AGENT;
-    const tokenName = this.#nameOf(token);
+    const tokenName = this.#nameOf(token, audience);
     return tokenName === undefined ? undefined : { tokenName, isOwner: false };
   }
 
   /** Identifies a request by its bearer token, or throws `unauthorized`. */
-  authenticate(request: IncomingMessage): Identity {
+  authenticate(request: IncomingMessage, audience?: string): Identity {
     const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-    const identity = token === undefined ? undefined : this.identify(token);
+    const identity = token === undefined ? undefined : this.identify(token, audience);
     if (identity) return identity;
     const cause = token === undefined ? 'The request has no token.' : 'The token is wrong.';
     const remedy = 'Send "Authorization: Bearer TOKEN", with a token that tiller serve prints.';
     throw new TillerError('unauthorized', `${cause} ${remedy}`);
   }
 
-  #nameOf(token: string): string | undefined {
+  #nameOf(token: string, audience: string | undefined): string | undefined {
     this.#watch.refresh();
     const { tokens = [] } = this.#watch.policy;
     const listed = tokens.find((entry) => entry.token !== undefined && isSameSecret(token, entry.token));
     if (listed) return listed.name;
     const issued = findIssued(this.#dataDir, token);
+    if (issued?.audience !== undefined && issued.audience !== audience) return undefined;
     // With another's name it would reach that one's sessions.
     const takenNames = [OWNER.tokenName, AGENT.tokenName, ...tokens.map(({ name }) => name)];
     return issued && issued.use === undefined && !takenNames.includes(issued.name) ? issued.name : undefined;

@@ -1,6 +1,6 @@
 import { TillerError } from '../../protocol/errors';
 import type { Backend } from '../backend';
-import type { Exchange, Face, Route } from '../http/face';
+import type { Exchange, Face, ProtectedResource, Route } from '../http/face';
 import { readJson } from '../http/json';
 import type { Identity } from '../http/tokens';
 import type { HttpMcpSession } from './httpMcpSession';
@@ -9,18 +9,20 @@ export const MAX_MCP_SESSIONS = 200;
 
 /** MCP over Streamable HTTP. */
 export class McpHttpFace implements Face {
-  readonly routes: Route[] = (['POST', 'GET', 'DELETE'] as const).map((method) => ({
-    method,
-    path: '/mcp',
-    isPublic: false,
-    handle: (exchange, identity) => this.#handle(exchange, identity),
-  }));
+  readonly routes: Route[];
   readonly #backend: Backend;
   /** The least recently used comes first. */
   readonly #mcpSessions = new Map<string, HttpMcpSession>();
 
-  constructor(backend: Backend) {
+  constructor(backend: Backend, resource?: ProtectedResource) {
     this.#backend = backend;
+    this.routes = (['POST', 'GET', 'DELETE'] as const).map((method) => ({
+      method,
+      path: '/mcp',
+      isPublic: false,
+      resource,
+      handle: (exchange, identity) => this.#handle(exchange, identity),
+    }));
   }
 
   async close(): Promise<void> {
