@@ -7,6 +7,7 @@ import {
   isLocalName,
   isMetadataName,
 } from '../policy/addresses';
+import { isLoopbackHost } from '../policy/exposure';
 import { type HostEntry, isListed, parseHostEntry } from '../policy/hostList';
 import { type Endpoint, endpointOf, formatEndpoint } from '../policy/urls';
 import type { Unsubscribe } from '../protocol/emitter';
@@ -63,6 +64,8 @@ export class EgressGate {
     this.#allowsPrivateNetwork = options.allowPrivateNetwork;
     this.#allowedHosts = options.allowedHosts.map(parseHostEntry);
     this.#publicEndpoint = options.publicUrl === undefined ? undefined : endpointOf(new URL(options.publicUrl));
+    // A forwarded port answers to every name of this machine.
+    if (this.#publicEndpoint && isLoopbackHost(this.#publicEndpoint.host)) this.reservePort(this.#publicEndpoint.port);
   }
 
   /** Puts a port of this machine out of every page's reach, whatever the policy allows. */
@@ -100,8 +103,7 @@ export class EgressGate {
   async route(endpoint: Endpoint, { isOwnersChoice = false } = {}): Promise<Route> {
     const isAllowed = (): boolean => isOwnersChoice || this.#allows(endpoint);
     if (isMetadataName(endpoint.host)) throw metadataRefusal(endpoint);
-    const isPublicUrl = endpoint.host === this.#publicEndpoint?.host && endpoint.port === this.#publicEndpoint.port;
-    if (isPublicUrl) throw tillerPortRefusal(endpoint);
+    if (this.#isPublicUrl(endpoint)) throw tillerPortRefusal(endpoint);
     const isCovered = this.upstream.covers(endpoint);
 
     let resolved: string[];
@@ -141,6 +143,12 @@ export class EgressGate {
   #allows(endpoint: Endpoint): boolean {
     if (this.#allowsPrivateNetwork || isListed(this.#allowedHosts, endpoint)) return true;
     return isListed(this.#host.grantedHosts?.().map(parseHostEntry) ?? [], endpoint);
+  }
+
+  #isPublicUrl({ host, port }: Endpoint): boolean {
+    if (host !== this.#publicEndpoint?.host) return false;
+    // A tunnel on the usual https port mostly answers plain http too.
+    return port === this.#publicEndpoint.port || (port === 80 && this.#publicEndpoint.port === 443);
   }
 
   async #isTillerPort(addresses: readonly string[], port: number): Promise<boolean> {

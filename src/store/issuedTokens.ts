@@ -89,7 +89,8 @@ export async function revokeIssued(dataDir: string, matches?: (issued: IssuedTok
   await Promise.all(files.map((file) => rm(file, { force: true }))).catch((error: unknown) => {
     throw storageFailure(folderOf(dataDir), error);
   });
-  return files.length;
+  // A refresh that was under way may have issued successors since the folder was read.
+  return files.length === 0 ? 0 : files.length + (await revokeIssued(dataDir, matches));
 }
 
 /** A file that is gone, damaged or of a newer version grants nothing. */

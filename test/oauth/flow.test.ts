@@ -11,6 +11,8 @@ import { launchViewer, RESULTS } from '../support/viewer';
 import { violationsIn } from '../ui/accessibility';
 import { handClient } from './handClient';
 
+const WIDE_OPEN = { oauth: true, allowPrivateNetwork: true };
+
 let runtime: TestRuntime;
 let site: Awaited<ReturnType<typeof startSite>>;
 let viewer: Browser;
@@ -18,7 +20,7 @@ let page: Page;
 let callback: string;
 
 beforeAll(async () => {
-  [runtime, site, viewer] = await Promise.all([startTestRuntime({ oauth: true }), startSite(), launchViewer()]);
+  [runtime, site, viewer] = await Promise.all([startTestRuntime(WIDE_OPEN), startSite(), launchViewer()]);
   page = await viewer.newPage({ viewport: { width: 760, height: 900 } });
   callback = site.page('<h1>Back at the client</h1>');
 });
@@ -99,7 +101,7 @@ test("the SDK's client is let in on the owner's terms, and keeps its browser ove
   const body = new URLSearchParams({ client_id, client_secret, token });
   await fetch(`${runtime.origin}/revoke`, { method: 'POST', body });
   expect(listIssued(runtime.dataDir)).toEqual([]);
-  await expect.poll(() => runtime.sessions.all).toEqual([]);
+  expect(runtime.sessions.all[0].rules.refusalOf(new URL(shop))?.message).toContain('has ended');
   await client.close();
 });
 
@@ -154,4 +156,31 @@ test('another page can neither frame the consent page nor send its form', async 
   const answer = await client.ask();
   for (const origin of [site.origin, 'null']) expect((await answer({}, { origin })).status).toBe(403);
   expect((await answer()).status).toBe(200);
+});
+
+test("an agent's browser can neither open the consent page nor send its form, even with the owner's token", async () => {
+  const client = await handClient(runtime);
+  const consentPage = client.authorizeUrl();
+  await page.goto(consentPage);
+  const request = await page.locator('[name=request]').inputValue();
+  const navigate = async (url: string) => (await runtime.rest('POST', '/v1/tools/browser_navigate', { url })).body;
+
+  const redirect = site.route('/onward', (_request, response) => response.writeHead(302, { location: consentPage }).end());
+  for (const url of [consentPage, consentPage.replace('127.0.0.1', 'localhost'), redirect]) {
+    expect((await navigate(url)).error).toMatchObject({ message: expect.stringContaining("Tiller's own ports") });
+  }
+
+  const form = new URLSearchParams({ request, answer: 'allow', scope: 'read', proof: runtime.ownerToken });
+  // With no-cors, any answer at all would fulfil it, a refusal too.
+  await navigate(
+    site.page(`<script>
+      fetch('${runtime.origin}/consent', { method: 'POST', mode: 'no-cors', body: new URLSearchParams('${form}') })
+        .then(() => fetch('/answered'), () => fetch('/unreachable'));
+    </script>`),
+  );
+  await expect.poll(() => site.hits).toContain('/unreachable');
+
+  await proofField().fill(runtime.ownerToken);
+  await press('Allow');
+  expect((await returned()).has('code')).toBe(true);
 });

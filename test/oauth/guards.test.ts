@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { MAX_CLIENTS } from '../../src/faces/oauth/clients';
-import { findIssued } from '../../src/store/issuedTokens';
+import { findIssued, listIssued, revokeIssued } from '../../src/store/issuedTokens';
 import { listClients, saveClient } from '../../src/store/oauthClients';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
 import { handClient, initialize, REDIRECT, register, type HandClient } from './handClient';
@@ -121,6 +122,28 @@ describe('a grant', () => {
     }
     expect(await statusWith(access)).toBe(200);
     expect(await client.refresh(`${key}.${access}`)).toMatchObject(REFUSED);
+  });
+});
+
+describe('revoking every issued token', () => {
+  test('ends access tokens, refresh tokens, a repeated refresh and pending codes', async () => {
+    const [code, spent] = [await client.code(), await client.grant()];
+    const tokens = await client.refresh(spent.refresh_token);
+    await revokeIssued(runtime.dataDir);
+    expect(await statusWith(tokens.access_token)).toBe(401);
+    expect(await client.refresh(spent.refresh_token)).toMatchObject(REFUSED);
+    expect(await client.refresh(tokens.refresh_token)).toMatchObject(REFUSED);
+    expect(await client.redeem(code)).toMatchObject(REFUSED);
+    expect(listIssued(runtime.dataDir)).toEqual([]);
+  });
+
+  test('takes a successor that is written meanwhile', async () => {
+    const { file } = findIssued(runtime.dataDir, (await client.grant()).access_token)!;
+    const successor = readFileSync(file);
+    const revoking = revokeIssued(runtime.dataDir);
+    writeFileSync(join(file, '..', `${'0'.repeat(64)}.json`), successor);
+    await revoking;
+    expect(listIssued(runtime.dataDir)).toEqual([]);
   });
 });
 

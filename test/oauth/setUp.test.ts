@@ -1,11 +1,14 @@
 import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { optionsSchema, type Options } from '../../src/protocol/options';
 import { startRuntime } from '../../src/runtime/runtime';
 import { runtimeSetUp, startTestRuntime } from '../support/runtime';
-import { runTiller, spawnTiller } from '../support/tillerProcess';
+import { DIST, runTiller, spawnTiller } from '../support/tillerProcess';
 import { handClient, initialize } from './handClient';
 
 const PUBLIC = 'https://tiller.example.test';
@@ -30,6 +33,20 @@ test('with the option off there is no route and no pointer to one', async () => 
   for (const path of [RESOURCE_METADATA, SERVER_METADATA, '/authorize', '/token', '/register', '/revoke', '/consent']) {
     expect((await rest('GET', path)).status).toBe(404);
   }
+});
+
+// It has to come before any other test that uses OAuth.
+test('express is loaded at the first OAuth request, and is in no other bundle', async () => {
+  const isLoaded = () => Object.keys(createRequire(import.meta.url).cache).some((file) => /[\\/]express[\\/]/.test(file));
+  const { ask } = await start({ oauth: true });
+  await ask('/mcp');
+  expect(isLoaded()).toBe(false);
+  await ask(SERVER_METADATA);
+  expect(isLoaded()).toBe(true);
+
+  const bundles = readdirSync(DIST).filter((name) => name.endsWith('.js'));
+  const hasExpress = (name: string) => readFileSync(join(DIST, name), 'utf8').includes('express:application');
+  expect(bundles.filter(hasExpress)).toEqual(['oauthBundle.js']);
 });
 
 test('a 401 from /mcp leads to the metadata, under either name of this machine', async () => {
@@ -61,9 +78,15 @@ test('publicUrl is what the metadata names, and its Host and Origin alone are ad
   expect((await initialize(runtime.origin, tokens.access_token)).status).toBe(200);
 });
 
-test('pages cannot reach Tiller through its publicUrl', async () => {
-  const { gate } = await start({ publicUrl: 'https://localhost:8443' });
-  await expect(gate.admitNavigation(new URL('https://localhost:8443/dashboard'))).rejects.toThrow("Tiller's own ports");
+test.each([
+  ['https://localhost:8443', ['https://localhost:8443', 'https://127.0.0.1:8443']],
+  [PUBLIC, [PUBLIC, 'https://TILLER.example.test.', 'http://tiller.example.test']],
+])('pages cannot reach Tiller through the publicUrl %s', async (publicUrl, addresses) => {
+  const { gate } = await start({ publicUrl, allowPrivateNetwork: true });
+  vi.spyOn(gate, 'resolve').mockResolvedValue(['127.0.0.1']);
+  for (const address of addresses) {
+    await expect(gate.admitNavigation(new URL(address))).rejects.toThrow("Tiller's own ports");
+  }
 });
 
 test('a set-up that cannot be safe is refused, with its remedy', async () => {

@@ -6,14 +6,13 @@ import type { Scope } from '../../policy/scopes';
 import { CONSENT_STYLE } from './consentStyle';
 import { CONSENT_PATH } from './oauthPaths';
 
-/** What an owner can give. `admin` is never on offer, and the other scopes are for faces that a grant cannot use. */
+/** What an owner can give. `admin` and `execute` reach beyond the browser, and a grant has no use for the rest. */
 export const OFFERED_SCOPES = [
   { scope: 'read', label: 'Read pages', detail: 'Open pages, and see their text and pictures.' },
   { scope: 'act', label: 'Act on pages', detail: 'Click, type and submit forms.' },
   { scope: 'evaluate', label: 'Run scripts in pages', detail: 'A script sees what Tiller would mask.' },
   { scope: 'storage', label: 'Use cookies and storage', detail: 'Exact values, which can copy a login.' },
   { scope: 'cdp', label: 'Drive the browser directly', detail: 'Raw CDP, with nothing masked.' },
-  { scope: 'execute', label: 'Run code on this computer', detail: 'With all of your rights.' },
 ] as const satisfies { scope: Scope; label: string; detail: string }[];
 
 export interface ConsentForm {
@@ -91,7 +90,7 @@ const FORM = `
   </fieldset>
   <div class="entry">
     <label for="domains">Only on these domains</label>
-    <small id="domains-hint">Such as example.com, example.org. Subdomains count. Leave it empty for any.</small>
+    <small id="domains-hint">Such as example.com, example.org. Subdomains count. Empty allows any.</small>
     <input id="domains" name="domains" value="{{domains}}" autocapitalize="off" spellcheck="false"
       aria-describedby="domains-hint" {{#problems.domains}}aria-invalid="true" autofocus{{/problems.domains}}>
     {{#problems.domains}}<p class="problem" role="alert">{{.}}</p>{{/problems.domains}}

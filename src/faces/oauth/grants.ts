@@ -121,7 +121,7 @@ export class Grants {
     return pending;
   }
 
-  /** The new tokens come first: a grant that had none for a moment would lose its browsers. */
+  /** The new tokens come first: a grant that had none for a moment would have its browsers cut off. */
   async #exchange(client: Client, spent: IssuedToken, key: string): Promise<OAuthTokens> {
     const { name, scopes, allow, profiles, audience, clientId } = spent;
     const grant = { name, scopes, allow, profiles, audience, clientId };
