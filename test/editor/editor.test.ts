@@ -2,6 +2,7 @@ import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { logIn, LOGIN_LEAK, serveLogin } from '../control/loginSite';
+import { handClient, initialize } from '../oauth/handClient';
 import { refOf } from '../support/agent';
 import { shootFailures } from '../support/shootFailures';
 import { startSite } from '../support/site';
@@ -254,5 +255,18 @@ describe('a handoff', { timeout: 120_000 }, () => {
     await editor.shoot('handoff-asking');
     await editor.toast('Please confirm').getByRole('button', { name: 'Decline' }).click();
     expect(await challenge('wait')).toContain('The person declined');
+  });
+
+  test('gives a consent code that lets an OAuth client in', async () => {
+    await editor.driver.call('setting', 'tiller.oauth', true);
+    await editor.status.getByText('Restart Needed').waitFor();
+    await editor.driver.call('command', 'tiller.restart');
+    await editor.driver.call('command', 'notifications.clearAll');
+    await editor.runCommand('Tiller: Copy OAuth Consent Code');
+    await editor.toast('The consent code').waitFor();
+    await editor.shoot('consent-code');
+    const { origin } = await editor.record();
+    const client = await handClient({ origin, ownerToken: await editor.driver.call('clipboard') });
+    expect((await initialize(origin, (await client.grant()).access_token)).status).toBe(200);
   });
 });

@@ -101,7 +101,7 @@ test("the SDK's client is let in on the owner's terms, and keeps its browser ove
   const body = new URLSearchParams({ client_id, client_secret, token });
   await fetch(`${runtime.origin}/revoke`, { method: 'POST', body });
   expect(listIssued(runtime.dataDir)).toEqual([]);
-  expect(runtime.sessions.all[0].rules.refusalOf(new URL(shop))?.message).toContain('has ended');
+  await expect.poll(() => runtime.sessions.all.length).toBe(0);
   await client.close();
 });
 
@@ -149,7 +149,7 @@ test("a client's name stays text, a slip loses nothing, and Deny needs no token"
 });
 
 test('another page can neither frame the consent page nor send its form', async () => {
-  const client = await handClient(runtime);
+  const client = await handClient(runtime, { redirect_uris: [callback] });
   await page.goto(site.page(`<iframe src="${client.authorizeUrl()}"></iframe>`));
   expect(page.frames()[1].url()).toBe('chrome-error://chromewebdata/');
 
@@ -159,13 +159,15 @@ test('another page can neither frame the consent page nor send its form', async 
 });
 
 test("an agent's browser can neither open the consent page nor send its form, even with the owner's token", async () => {
-  const client = await handClient(runtime);
+  const client = await handClient(runtime, { redirect_uris: [callback] });
   const consentPage = client.authorizeUrl();
   await page.goto(consentPage);
   const request = await page.locator('[name=request]').inputValue();
   const navigate = async (url: string) => (await runtime.rest('POST', '/v1/tools/browser_navigate', { url })).body;
 
-  const redirect = site.route('/onward', (_request, response) => response.writeHead(302, { location: consentPage }).end());
+  const redirect = site.route('/onward', (_request, response) =>
+    response.writeHead(302, { location: consentPage }).end(),
+  );
   for (const url of [consentPage, consentPage.replace('127.0.0.1', 'localhost'), redirect]) {
     expect((await navigate(url)).error).toMatchObject({ message: expect.stringContaining("Tiller's own ports") });
   }

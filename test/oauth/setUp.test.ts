@@ -37,7 +37,8 @@ test('with the option off there is no route and no pointer to one', async () => 
 
 // It has to come before any other test that uses OAuth.
 test('express is loaded at the first OAuth request, and is in no other bundle', async () => {
-  const isLoaded = () => Object.keys(createRequire(import.meta.url).cache).some((file) => /[\\/]express[\\/]/.test(file));
+  const isLoaded = () =>
+    Object.keys(createRequire(import.meta.url).cache).some((file) => /[\\/]express[\\/]/.test(file));
   const { ask } = await start({ oauth: true });
   await ask('/mcp');
   expect(isLoaded()).toBe(false);

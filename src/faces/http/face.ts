@@ -28,7 +28,11 @@ export interface ProtectedResource {
 
 /** A handler refuses by throwing a `TillerError`. Host and Origin have been checked before it runs. */
 export type Handler<Input> =
-  | { readonly isPublic?: false; readonly resource?: ProtectedResource; handle(input: Input, identity: Identity): Promise<void> | void }
+  | {
+      readonly isPublic?: false;
+      readonly resource?: ProtectedResource;
+      handle(input: Input, identity: Identity): Promise<void> | void;
+    }
   /** Needs no bearer token: it is open to all, or checks a credential of its own. */
   | { readonly isPublic: true; handle(input: Input): Promise<void> | void };
 

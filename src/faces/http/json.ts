@@ -37,7 +37,8 @@ export function sendError(response: ServerResponse, { code, message }: TillerErr
     response.destroy();
     return;
   }
-  if (code === 'unauthorized' && !response.hasHeader('www-authenticate')) response.setHeader('www-authenticate', 'Bearer');
+  if (code === 'unauthorized' && !response.hasHeader('www-authenticate'))
+    response.setHeader('www-authenticate', 'Bearer');
   sendJson(response, ERROR_STATUS[code], { error: { code, message } });
 }
 

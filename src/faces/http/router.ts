@@ -115,7 +115,10 @@ export class Router {
 function pointToOAuth(route: Route, request: IncomingMessage, response: ServerResponse): void {
   if (route.isPublic || !route.resource || response.headersSent) return;
   const error = request.headers.authorization === undefined ? '' : 'error="invalid_token", ';
-  response.setHeader('www-authenticate', `Bearer ${error}resource_metadata="${route.resource.metadataUrlFor(request)}"`);
+  response.setHeader(
+    'www-authenticate',
+    `Bearer ${error}resource_metadata="${route.resource.metadataUrlFor(request)}"`,
+  );
 }
 
 function unknownPath({ pathname }: URL): TillerError {

@@ -109,7 +109,8 @@ const FORM = `
   </div>
 </form>`;
 
-const ONWARD = '<p><a href="{{onward}}">Go back to the client</a> if it does not open. Then you can close this page.</p>';
+const ONWARD =
+  '<p><a href="{{onward}}">Go back to the client</a> if it does not open. Then you can close this page.</p>';
 const ENDED = '<p>It was answered already, or has expired. Connect again from your MCP client.</p>';
 
 export function sendForm(response: ServerResponse, status: number, form: ConsentForm): void {

@@ -121,7 +121,7 @@ export class Grants {
     return pending;
   }
 
-  /** The new tokens come first: a grant that had none for a moment would have its browsers cut off. */
+  /** The new tokens come first: a grant that had none for a moment would lose its browsers. */
   async #exchange(client: Client, spent: IssuedToken, key: string): Promise<OAuthTokens> {
     const { name, scopes, allow, profiles, audience, clientId } = spent;
     const grant = { name, scopes, allow, profiles, audience, clientId };
@@ -159,7 +159,11 @@ export class Grants {
 
 /** The client's own name only helps a person to know the grant. The key makes it unique. */
 function nameOf({ client_name: clientName = '' }: Client, key: string): string {
-  const words = clientName.toLowerCase().slice(0, 20).match(/[a-z\d]+/g) ?? [];
+  const words =
+    clientName
+      .toLowerCase()
+      .slice(0, 20)
+      .match(/[a-z\d]+/g) ?? [];
   return ['oauth', ...words, createHash('sha256').update(key).digest('hex').slice(0, 12)].join('-');
 }
 

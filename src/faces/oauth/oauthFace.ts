@@ -16,17 +16,15 @@ export function oauthFace(backend: Backend, listenOrigin: string, ownerToken: st
   const addresses = new OAuthAddresses(listenOrigin, backend.options.publicUrl);
   const proof = new OwnerProof(ownerToken);
   let loading: Promise<RequestListener> | undefined;
-  const routes = OAUTH_ROUTES.map(
-    (route): Route => ({
-      ...route,
-      isPublic: true,
-      async handle({ request, response }) {
-        loading ??= import('./oauthBundle').then(({ oauthServer }) => oauthServer(backend, addresses, proof));
-        const serve = await loading;
-        serve(request, response);
-      },
-    }),
-  );
+  const routes = OAUTH_ROUTES.map((route): Route => ({
+    ...route,
+    isPublic: true,
+    async handle({ request, response }) {
+      loading ??= import('./oauthBundle').then(({ oauthServer }) => oauthServer(backend, addresses, proof));
+      const serve = await loading;
+      serve(request, response);
+    },
+  }));
   const resource: ProtectedResource = {
     audience: addresses.audience,
     metadataUrlFor: (request) => addresses.originFor(request) + RESOURCE_METADATA_PATH,
