@@ -27,6 +27,8 @@ export class NetworkLog {
   readonly onStart = new Emitter<RequestEntry>();
   readonly onResponse = new Emitter<RequestEntry>();
   readonly onEnd = new Emitter<RequestEntry>();
+  /** The payload is whole, and is decoded only if it is asked for. */
+  readonly onMessageSent = new Emitter<{ entry: RequestEntry; payload: () => string }>();
   readonly #inFlight = new Map<string, RequestEntry>();
   readonly #wireHeaders = new WireHeaders((request, size) => this.requests.charge(request, size));
   readonly #tabCdp: CdpSession;
@@ -99,6 +101,10 @@ export class NetworkLog {
     });
     cdp.on('Network.webSocketFrameSent', ({ requestId, response }) => {
       this.#addMessage(requestId, 'sent', textOfFrame(response));
+      const { opcode, payloadData } = response;
+      const payload = (): string =>
+        opcode === TEXT_OPCODE ? payloadData : Buffer.from(payloadData, 'base64').toString();
+      this.#update(requestId, (entry) => this.onMessageSent.emit({ entry, payload }));
     });
     cdp.on('Network.webSocketFrameReceived', ({ requestId, response }) => {
       this.#addMessage(requestId, 'received', textOfFrame(response));
@@ -120,6 +126,7 @@ export class NetworkLog {
     }
     const entry = this.#add({ requestId, method, url, type, frameId, hasBody, requestHeaders }, event.initiator);
     entry.issuedAtTick = event.timestamp;
+    entry.senderOrigin = URL.parse(event.documentURL)?.origin;
     entry.redirectedFrom = lastHop?.id;
     this.#wireHeaders.expect(entry);
     this.bodies.noteStart(entry, cdp, request);

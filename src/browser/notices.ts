@@ -10,6 +10,7 @@ export type Notice =
   | { kind: 'fileChooser' }
   | { kind: 'externalLink'; url: string }
   | { kind: 'resized' }
+  | { kind: 'egress'; message: string }
   | FaultNotice;
 
 export type FaultNotice =

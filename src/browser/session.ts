@@ -15,6 +15,8 @@ import { Grants } from './emulation/grants';
 import { RefCounter } from './refs';
 import { RequestChecks } from './requestChecks';
 import { SessionRules } from './rules/sessionRules';
+import { EgressWatch } from './secrets/egressWatch';
+import type { SecretGuard } from './secrets/secretGuard';
 import { UsedOrigins } from './storage/usedOrigins';
 import { Tab } from './tab';
 
@@ -28,7 +30,7 @@ export interface SessionParts {
   access: Access;
   options: Options;
   pageScript: string;
-  secrets: UsedSecrets;
+  guard: SecretGuard;
   roots: () => readonly string[];
 }
 
@@ -64,6 +66,7 @@ export class Session {
   readonly rules: SessionRules;
   /** The vault's secrets that have been entered, in this session or in any other of the runtime. */
   readonly secrets: UsedSecrets;
+  readonly egress: EgressWatch;
   readonly control: Control;
   readonly closedByPerson = new ClosedByPerson();
   /** A tab opened, changed or closed. */
@@ -90,7 +93,8 @@ export class Session {
     this.proxy = parts.proxy;
     this.options = parts.options;
     this.pageScript = parts.pageScript;
-    this.secrets = parts.secrets;
+    this.secrets = parts.guard.secrets;
+    this.egress = new EgressWatch(this, parts.guard);
     this.control = new Control(this);
     this.roots = parts.roots;
     this.rules = new SessionRules(this, parts.access);

@@ -9,9 +9,10 @@ import { Emitter } from '../protocol/emitter';
 import { isLaunchFailure, messageOf, TillerError, toTillerError } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
-import { UsedSecrets } from '../secrets/usedSecrets';
+import type { UsedSecrets } from '../secrets/usedSecrets';
 import type { Source } from '../sources/source';
 import { followAccess } from './rules/followAccess';
+import { SecretGuard } from './secrets/secretGuard';
 import { Session, type CloseCause } from './session';
 import { Throwaways } from './throwaways';
 
@@ -31,7 +32,7 @@ export class Sessions {
   /** A caller has left. Without one, the runtime is closing. */
   readonly onRelease = new Emitter<Caller | undefined>();
   readonly throwaways: Throwaways;
-  readonly secrets = new UsedSecrets();
+  readonly guard: SecretGuard;
   readonly #options: Options;
   readonly #host: Host;
   readonly #source: Source;
@@ -47,7 +48,8 @@ export class Sessions {
   #pageScript: Promise<string> | undefined;
   #isClosed = false;
 
-  constructor(options: Options, host: Host, source: Source, gate: EgressGate, access: Access) {
+  constructor(options: Options, host: Host, source: Source, gate: EgressGate, access: Access, secrets: UsedSecrets) {
+    this.guard = new SecretGuard(secrets, host.log);
     this.#options = options;
     this.#host = host;
     this.#source = source;
@@ -217,12 +219,12 @@ export class Sessions {
       access: this.#access,
       options: this.#options,
       pageScript,
-      secrets: this.secrets,
+      guard: this.guard,
       roots,
     });
     session.onClosing.on((cause) => this.#forget(session, cause));
     session.onChange.on(() => this.onChange.emit());
-    await session.start().catch(async (error: unknown) => {
+    await Promise.all([session.start(), this.guard.adopt(session)]).catch(async (error: unknown) => {
       await session.close();
       throw new TillerError(
         'launch_failed',

@@ -133,6 +133,7 @@ export class Tab {
       this.end(new TillerError('tab_gone', `Tab ${this.id} has closed. List the tabs with browser_page.`));
     });
     watchFaults(this);
+    this.session.egress.watch(this);
   }
 
   #setUpTab(): Promise<unknown>[] {

@@ -2,6 +2,7 @@ import { TillerError } from '../protocol/errors';
 import type { Box, ElementId, TextMatch } from '../protocol/pageApi';
 import { shorten } from '../protocol/shorten';
 import { ignoreDocumentGone, type PageDocument } from './pageDocument';
+import { withoutGuesses } from './secrets/withoutGuesses';
 import { readPage } from './snapshot/readPage';
 import { renderControl } from './snapshot/renderLine';
 import type { Tab } from './tab';
@@ -48,7 +49,7 @@ export async function findTargets(turn: Turn, text: string): Promise<FoundTarget
   const { documents } = await readPage(turn);
   const inDocument = async (document: PageDocument): Promise<FoundTarget[]> => {
     const matches = await turn.call(document, 'findByText', text).catch(ignoreDocumentGone);
-    return (matches ?? []).map((match) => ({ ...match, document }));
+    return (await withoutGuesses(turn, document, matches ?? [], text)).map((match) => ({ ...match, document }));
   };
   return (await Promise.all(documents.map(inDocument))).flat().sort((a, b) => a.rank - b.rank);
 }

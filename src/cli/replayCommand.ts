@@ -5,6 +5,7 @@ import { TillerError } from '../protocol/errors';
 import { SECRET_VARIABLE_PREFIX } from '../protocol/secretVariables';
 import { gapsOf, requireSteps, secretNamesOf } from '../recording/playable';
 import { differenceLines, verdictOf } from '../recording/replay/reportLines';
+import { withoutVault } from '../recording/vaultPlaceholders';
 import { readRunFile } from '../store/runFile';
 import { printResult, type Printable } from './printResult';
 import { withTools } from './toolRunner';
@@ -33,7 +34,8 @@ async function replayFile(path: string, command: Command): Promise<Printable> {
   // Read here too, so that a bad file starts no browser, and only the variables that it names are passed on.
   const recorded = await readRunFile(path);
   requireSteps(recorded);
-  const secrets = secretsFromVariables(secretNamesOf(recorded));
+  const withVariables = withoutVault(recorded, (name) => variableFor(name) !== undefined);
+  const secrets = secretsFromVariables(secretNamesOf(withVariables));
   const { profile } = command.opts<{ profile?: string }>();
   const input = { action: 'replay', path, secrets, profile };
   const { data } = await withTools(command, (run) => run('browser_trace', input), {
@@ -46,9 +48,12 @@ async function replayFile(path: string, command: Command): Promise<Printable> {
   return { text: lines.join('\n'), json: { same, ...report, untrustedContent: true } };
 }
 
+function variableFor(name: string): string | undefined {
+  return process.env[SECRET_VARIABLE_PREFIX + name];
+}
+
 function secretsFromVariables(names: string[]): string[] {
-  const valueOf = (name: string): string | undefined => process.env[SECRET_VARIABLE_PREFIX + name];
-  const missing = names.filter((name) => valueOf(name) === undefined).map((name) => SECRET_VARIABLE_PREFIX + name);
-  if (missing.length === 0) return names.map((name) => `${name}=${valueOf(name)}`);
+  const missing = names.filter((name) => variableFor(name) === undefined).map((name) => SECRET_VARIABLE_PREFIX + name);
+  if (missing.length === 0) return names.map((name) => `${name}=${variableFor(name)}`);
   throw new TillerError('invalid_input', `The run has placeholders. Set ${missing.join(', ')}, and try again.`);
 }

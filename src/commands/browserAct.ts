@@ -37,6 +37,7 @@ export const browserAct = defineTabCommand({
     const permissions: Permissions = {
       admitFile: (path) => admitPath(call, path, 'read'),
       admitUrl: (url) => admitUrl(call, url),
+      vault: call.host.vault,
     };
     const { url, documentCount } = turn.tab.load;
     const outcome = await runSteps(turn, steps, permissions, (index, step) => {

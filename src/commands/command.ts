@@ -10,6 +10,7 @@ import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import type { Runs } from '../recording/runs';
 import type { Crawls } from '../research/crawl/crawls';
+import type { UsedSecrets } from '../secrets/usedSecrets';
 import { parseInput } from './parseInput';
 
 export interface Reply {
@@ -27,6 +28,7 @@ export interface Services {
   readonly options: Options;
   readonly host: Host;
   readonly sessions: Sessions;
+  readonly secrets: UsedSecrets;
   readonly gate: EgressGate;
   readonly access: Access;
   readonly crawls: Crawls;

@@ -10,6 +10,7 @@ import { ActivityLog, type CallTrace } from './activity/activityLog';
 import type { Call, Command, Reply, Services, TabAddress } from './command';
 import { beginAgentTurn, handBackNews } from './control/agentTurn';
 import { errorWithoutTyping, replyWithoutTyping } from './control/withoutTyping';
+import { errorWithoutVaultSecrets, replyWithoutVaultSecrets } from './control/withoutVaultSecrets';
 import { TabQueue } from './tabQueue';
 import { withinRules } from './withinRules';
 
@@ -53,13 +54,17 @@ export class Pipeline {
     const trace = this.activity.begin(caller, command, input);
     let outcome = 'ok';
     try {
-      const whole = await this.#runInTime(caller, command, command.prepare(input), options, trace);
+      const raw = await this.#runInTime(caller, command, command.prepare(input), options, trace);
+      const whole = replyWithoutVaultSecrets(this.#services.secrets, raw, command.ownerOnly);
       const reply = isPersons(caller, command) ? whole : replyWithoutTyping(reached(), whole);
       trace?.finish(reply);
       const loss = this.#services.sessions.takeLoss(caller);
       return loss ? { ...reply, text: `${loss}\n${reply.text}` } : reply;
     } catch (thrown) {
-      const error = errorWithoutTyping(reached(), toTillerError(thrown));
+      const error = errorWithoutTyping(
+        reached(),
+        errorWithoutVaultSecrets(this.#services.secrets, toTillerError(thrown)),
+      );
       outcome = error.code;
       trace?.finish(error);
       if (error.code === 'internal') log.error('A call failed unexpectedly', { command: name, error: error.message });
@@ -115,7 +120,7 @@ export class Pipeline {
       signal,
       deadline: Date.now() + callTimeoutMs,
       progress: (message) => {
-        if (!signal.aborted) onProgress?.(message);
+        if (!signal.aborted) onProgress?.(this.#services.secrets.mask(message));
       },
       renewTime: () => void timer.refresh(),
       onTab: (address, use, passesQueue = command.passesQueue) =>

@@ -4,6 +4,7 @@ import type { WindowRuntime } from './windowRuntime';
 
 const TRY_AGAIN: Button = { title: 'Try Again', command: COMMAND_IDS.restart };
 const RESTART: Button = { title: 'Restart Tiller', command: COMMAND_IDS.restart };
+const SHOW_BROWSER: Button = { title: 'Show Browser', command: COMMAND_IDS.showBrowser };
 const RUN_DOCTOR: Button = { title: 'Run Doctor', command: COMMAND_IDS.doctor };
 
 /** Tells the person when the runtime needs them. */
@@ -18,6 +19,7 @@ export function showNotifications(runtime: WindowRuntime): void {
   });
   // An agent is told too, but only the person can install a browser or change a setting.
   runtime.onStart.on(({ sessions, options }) => {
+    sessions.guard.onWarning.on((message) => notify('warning', message, [SHOW_BROWSER]));
     sessions.onBrowserFailure.on(({ code, message }) => {
       if (code === 'session_gone') notify('warning', message, [RUN_DOCTOR]);
       else if (code === 'browser_not_found') notify('error', message, remediesForBrowser(options.executablePath));

@@ -52,6 +52,7 @@ export function facts(id: ElementId): ElementFacts {
     isReadOnly: field.matches(READ_ONLY),
     isExpanded: element.getAttribute('aria-expanded') === 'true',
     isSecret: isSecret(field),
+    origin: self.origin,
     needsKeys: isTextField(field) && (maxLength === 1 || listensFor(field, 'keydown', 'keypress')),
     maxLength,
     likeBoxes: likeBoxesFrom(field),

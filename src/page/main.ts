@@ -21,6 +21,7 @@ import { Refusal } from './refusal';
 import { elementOf, verifiedElement } from './registry';
 import { widgetRoleOf } from './roles';
 import { scroll } from './scrolling';
+import { copyableText, enterSecret, textsOf } from './secretFields';
 import { takeTreeChange } from './treeChanges';
 import { coverWithheld, offerFields, withholdFields } from './typedFields';
 
@@ -63,6 +64,9 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   offerFields,
   withholdFields,
   coverWithheld,
+  enterSecret,
+  copyableText,
+  textsOf,
   watchActivity,
   nextActivity,
 };

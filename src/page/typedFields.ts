@@ -34,12 +34,16 @@ export function withholdFields(indexes: number[]): void {
   offered = [];
 }
 
+export function withhold(field: Element): void {
+  withheld.add(field);
+}
+
 export function coverWithheld(isCovered: boolean): void {
   for (const cover of covers) cover.cancel();
   covers = isCovered ? [...withheld].map((field) => field.animate([COVERED, COVERED], { fill: 'both' })) : [];
 }
 
-function allFields(): Element[] {
+export function allFields(): Element[] {
   const fields: Element[] = [];
   const waiting: Element[] = [...document.children];
   for (let element = waiting.pop(); element; element = waiting.pop()) {

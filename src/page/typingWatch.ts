@@ -1,4 +1,5 @@
 import { STOP_TYPING_WATCH, TYPING_BINDING, type TypingReport } from '../protocol/typingReport';
+import { isPassword } from './states';
 import { isTextEntry, textOf } from './typedFields';
 
 /** One stretch of typing in one field. Each report of it replaces the last, so no half-typed text is kept. */
@@ -89,7 +90,11 @@ class TypingWatch {
     entry.value = value;
     this.#entries.set(field, entry);
     const lines = linesOf(value).filter((line) => !entry.earlierLines.has(line));
-    report({ entry: entry.id, lines: lines.slice(0, MAX_LINES) });
+    report({
+      entry: entry.id,
+      lines: lines.slice(0, MAX_LINES),
+      passwordAt: isPassword(field) ? self.origin : undefined,
+    });
   }
 }
 

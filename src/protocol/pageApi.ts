@@ -70,6 +70,8 @@ export interface ElementFacts extends Identity {
   checked: boolean | undefined;
   isVisible: boolean;
   isSecret: boolean;
+  /** Its document's real origin, which an about:blank frame inherits. It is "null" in a sandbox. */
+  origin: string;
   /** It listens for keys itself, or takes one character, so inserted text would pass it by. */
   needsKeys: boolean;
   maxLength: number | undefined;
@@ -172,6 +174,11 @@ export interface PageApi extends LiveApi, LocatorApi {
   withholdFields(indexes: number[]): void;
   /** Draws the withheld fields as grey boxes, or as they were. */
   coverWithheld(isCovered: boolean): void;
+  /** Replaces a field's text, if this document has that origin. Returns whether the field kept it as it is. */
+  enterSecret(id: ElementId, text: string, boundOrigin: string): boolean;
+  /** The document's text, and that of each field that it can be copied from. */
+  copyableText(): string;
+  textsOf(ids: ElementId[]): string[];
   watchActivity(): void;
   /** Resolves after the next frame. */
   nextActivity(): Promise<Activity>;

@@ -4,4 +4,11 @@ export const TYPING_BINDING = 'tillerReportTyping';
 export const STOP_TYPING_WATCH = 'tillerStopTypingWatch';
 
 /** A person pressed a key or a button. If that changed a field, `entry` names the stretch of typing in it. */
-export type TypingReport = { entry?: undefined } | { entry: string; lines: string[] };
+export type TypingReport =
+  | { entry?: undefined }
+  | {
+      entry: string;
+      lines: string[];
+      /** For a password field, its document's origin. */
+      passwordAt?: string | undefined;
+    };

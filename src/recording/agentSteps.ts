@@ -12,6 +12,7 @@ import { isInside } from '../store/roots';
 import type { Entry, Intent } from './entry';
 import { recordOf, type SessionRecord } from './sessionRecord';
 import { describeSpot, describeTarget, placeAt } from './targets';
+import { vaultNameOf } from './vaultPlaceholders';
 
 /** A larger file is left for the person to give. */
 const MAX_KEPT_BASE64 = 100_000;
@@ -102,6 +103,7 @@ function learn(record: SessionRecord, entry: Entry, description: Description): v
   }
   if (options) entry.way = 'native';
   if (action === 'fill' && needsKeys) entry.way ??= 'keys';
+  if (vaultNameOf(entry) !== undefined) return;
   const isEntered = action === 'fill' || action === 'type' || entry.expect === 'value';
   const isForSecrets = isSecret || (kind === 'field' && namesSecret(name));
   // A password can be entered one key at a time.

@@ -7,6 +7,10 @@ import type { Run, RunCheck, RunLocator, RunSettings, RunStep, RunText } from '.
 import type { Entry, Secret, SeenCheck } from './entry';
 import { Placeholders } from './placeholders';
 import type { SessionRecord } from './sessionRecord';
+import { vaultNameOf } from './vaultPlaceholders';
+
+/** Tiller's own words, which a secret may happen to be. */
+const RUNS_OWN_FIELDS = new Set(['format', 'action', 'by', 'way', 'expect', 'outcome', 'at', 'is', 'role', 'secret']);
 
 const MAX_TITLE_LENGTH = 200;
 /** These words are HTML's own, though somebody's password may be one of them. */
@@ -23,6 +27,8 @@ export interface Recorded {
 export function toRun(record: SessionRecord): Recorded & { secrets: Map<string, Secret> } {
   const { session, entries, unrecorded } = record;
   const placeholders = new Placeholders(secretsOf(record));
+  // These go first, so that no other placeholder takes one of their names.
+  for (const secret of vaultSecretsOf(record)) placeholders.byName.set(secret.label, secret);
   const ended = entries.after(0).filter(({ outcome }) => outcome !== undefined);
   // Addresses go first, since a page may repeat the secrets that are found in them.
   const addresses = new Map(ended.map((entry) => [entry, addressOf(entry, placeholders)]));
@@ -36,14 +42,21 @@ export function toRun(record: SessionRecord): Recorded & { secrets: Map<string, 
     unrecorded: unrecorded.size > 0 ? [...unrecorded] : undefined,
     steps,
   };
-  const pages = new Map(ended.map(({ id, page }) => [id, placeholders.url(page)]));
-  return { run, pages, secrets: placeholders.byName };
+  const pages = new Map(ended.map(({ id, page }) => [id, session.secrets.maskTexts(placeholders.url(page))]));
+  return { run: session.secrets.maskTexts(run, RUNS_OWN_FIELDS), pages, secrets: placeholders.byName };
 }
 
-function secretsOf({ session, secrets }: SessionRecord): Secret[] {
+/** They count as the person's, so that no agent's replay enters one anywhere but through the vault. */
+function vaultSecretsOf({ session }: SessionRecord): Secret[] {
+  return session.secrets.all.map(({ name, value }) => ({ label: name, value, isPersons: true }));
+}
+
+function secretsOf(record: SessionRecord): Secret[] {
+  const { session, secrets } = record;
   const { token } = session.options;
   const agents = [...passwordsOf(session), ...(token ? [token] : [])];
   return [
+    ...vaultSecretsOf(record),
     ...secrets,
     ...session.control.typed.lines.map((value) => ({ label: 'typed', value, isPersons: true })),
     // The owner's token is the person's too, so that no agent's replay types it.
@@ -107,7 +120,7 @@ function isSearch({ action, expect }: Entry): boolean {
 
 function valueOf(entry: Entry, placeholders: Placeholders): RunText | undefined {
   const { action, value, id } = entry;
-  if (value === undefined) return undefined;
+  if (value === undefined || vaultNameOf(entry) !== undefined) return value;
   // These are Tiller's own words, which somebody may have typed too.
   if (/^(click|dblclick|press|scroll|dialog)$/.test(action)) return value;
   const text = placeholders.text(value, action === 'select' ? id : undefined);

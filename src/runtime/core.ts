@@ -8,6 +8,8 @@ import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { Runs } from '../recording/runs';
 import { Crawls } from '../research/crawl/crawls';
+import { maskedLogger } from '../secrets/maskedLogger';
+import { UsedSecrets } from '../secrets/usedSecrets';
 import { LaunchedSource } from '../sources/launchedSource';
 
 /** A runtime without its faces. `sessions.close()` ends it. */
@@ -15,12 +17,19 @@ export interface Core extends Services {
   readonly pipeline: Pipeline;
 }
 
-export function createCore(options: Options, host: Host, cdpUrl: Services['cdpUrl'], dashboardAddress?: string): Core {
+export function createCore(
+  options: Options,
+  givenHost: Host,
+  cdpUrl: Services['cdpUrl'],
+  dashboardAddress?: string,
+): Core {
+  const secrets = new UsedSecrets();
+  const host: Host = { ...givenHost, log: maskedLogger(givenHost.log, secrets) };
   const gate = new EgressGate(options, host);
   const access = new Access(options, host);
-  const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate, access);
+  const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate, access, secrets);
   const crawls = new Crawls(sessions, { gate, host });
   const runs = new Runs(sessions);
-  const services: Services = { options, host, sessions, gate, access, crawls, runs, cdpUrl, dashboardAddress };
+  const services: Services = { options, host, sessions, secrets, gate, access, crawls, runs, cdpUrl, dashboardAddress };
   return { ...services, pipeline: new Pipeline(services, COMMANDS) };
 }

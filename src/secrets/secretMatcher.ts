@@ -23,7 +23,7 @@ export class SecretMatcher {
   readonly #wholeOrCut: RegExp[];
 
   /** `kept` is the pattern of texts that stay whole, whatever the value is. */
-  constructor(value: string, kept: string) {
+  constructor(value: string, kept = '(?!)') {
     const text = value.trim();
     const filler = /\s/.test(text) ? String.raw`[^\n…]` : String.raw`[^\s…]`;
     const groups = [

@@ -3,6 +3,7 @@ import { ignoreCdpError } from '../../cdp/cdpSession';
 import { hasCode, TillerError } from '../../protocol/errors';
 import type { Point } from '../../protocol/pageApi';
 import type { PageDocument } from '../pageDocument';
+import { refuseWhileShown } from '../secrets/keepWhole';
 import { parseRef, targetOfRef, type Target } from '../target';
 import type { Turn } from '../turn';
 import {
@@ -28,6 +29,7 @@ const GLIDE_STEPS = 6;
 const REACTION_MS = 300;
 
 export async function drag(context: StepContext): Promise<StepResult> {
+  await refuseWhileShown(context.turn, 'Dragging');
   const { turn, settler } = context;
   const source = (await pointOf(context)) ?? (await handleOf(turn, await locate(context)));
   const destination = await destinationOf(context);

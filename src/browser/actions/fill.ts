@@ -1,6 +1,8 @@
 import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
+import { mentionsSecret } from '../../secrets/secretInput';
 import { announceAim } from '../live/aims';
+import { fillSecret } from '../secrets/fillSecret';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { notePassword } from './filledPasswords';
@@ -22,7 +24,8 @@ export async function fill(context: StepContext): Promise<StepResult> {
   if (!target) throw new TillerError('invalid_input', 'Nothing has the focus. Give fill a ref or text.');
   const { document, id } = target;
   const { field, isFocused } = await turn.call(document, 'beginFill', id, isAimedDirectly(turn, target));
-  if (field.isSecret) notePassword(turn.tab.session, value);
+  if (mentionsSecret(value)) return fillSecret(context, target, field, value);
+  if (field.isSecret) notePassword(turn.tab.session, value, field.origin);
 
   switch (field.entry) {
     case 'list':

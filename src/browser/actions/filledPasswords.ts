@@ -6,7 +6,8 @@ const QUERY_VALUE = /([?&#][^\s?&#=]{0,100}=)([^\s&#"]+)/g;
 const filled = new WeakMap<Session, TypedTexts>();
 
 /** Remembered until the session ends, and only so that a page which repeats one cannot get it into a log. */
-export function notePassword(session: Session, password: string): void {
+export function notePassword(session: Session, password: string, origin?: string): void {
+  if (origin !== undefined) session.egress.passwords.note(password, origin);
   const passwords = filled.get(session) ?? new TypedTexts();
   filled.set(session, passwords);
   passwords.record(password, [password]);

@@ -1,7 +1,9 @@
 import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
 import { FIELD_ROLES } from '../../protocol/roles';
+import { mentionsSecret } from '../../secrets/secretInput';
 import { announceAim } from '../live/aims';
+import { refuseEditOfSecret, refuseKeysOnSecret } from '../secrets/keepWhole';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { notePassword } from './filledPasswords';
@@ -49,13 +51,17 @@ export async function type(context: StepContext): Promise<StepResult> {
   if (text.length > MAX_TYPED_CHARACTERS) {
     throw new TillerError('too_large', `type takes at most ${MAX_TYPED_CHARACTERS} characters. Use fill.`);
   }
+  if (mentionsSecret(text))
+    throw new TillerError('invalid_input', 'A secret is entered only by fill. Nothing was typed.');
   const target = await locateField(context);
   if (!target) throw new TillerError('invalid_input', 'Nothing has the focus. Give type a ref or text.');
-  const { entry, suggests, isSecret } = await turn.call(target.document, 'facts', target.id);
-  if (isSecret) notePassword(turn.tab.session, text.replace(/\r?\n$/, ''));
+  const { entry, suggests, isSecret, origin } = await turn.call(target.document, 'facts', target.id);
+  if (isSecret) notePassword(turn.tab.session, text.replace(/\r?\n$/, ''), origin);
   await focusOn(turn, target, entry === 'text' || entry === 'lines' || entry === 'rich' ? 'end' : 'keep');
   for (const character of splitCharacters(text)) {
-    await (/^\r?\n$/.test(character) ? breakLine(turn, entry) : typeCharacter(turn, character));
+    const isLineBreak = /^\r?\n$/.test(character);
+    await refuseEditOfSecret(turn, isLineBreak);
+    await (isLineBreak ? breakLine(turn, entry) : typeCharacter(turn, character));
   }
   if (!turn.tab.dialog && !turn.tab.load.pending) await settler.watch(target.document);
   return { patienceMs: suggests ? SUGGESTION_MS : 0 };
@@ -76,6 +82,7 @@ export async function press(context: StepContext): Promise<StepResult> {
   const usesElement = chord.key.text !== undefined || ['Backspace', 'Delete'].includes(chord.key.key);
   if (target && namesTarget(step)) await focusOn(turn, target, 'keep');
   else if (target && usesElement) await patiently(turn, () => reach(turn, target, 'type'));
+  await refuseKeysOnSecret(turn, chord);
   await pressChord(turn, chord);
   return { patienceMs: chord.key.key === 'Enter' ? SUGGESTION_MS : 0 };
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { TillerError } from '../../protocol/errors';
+import type { Vault } from '../../protocol/vault';
 import type { Settler } from '../settler';
 import type { Turn } from '../turn';
 
@@ -36,6 +37,7 @@ export interface Permissions {
   /** Returns the real path of a file that may be uploaded. */
   admitFile(path: string): Promise<string>;
   admitUrl(url: string): Promise<URL>;
+  vault: Vault | undefined;
 }
 
 export interface StepContext {

@@ -1,12 +1,14 @@
 import { CdpError } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
 import { readStream } from '../loadResource';
+import { refuseWhileShown } from '../secrets/keepWhole';
 import type { Turn } from '../turn';
 
 const MAX_PDF_BYTES = 50 * 1024 * 1024;
 
 /** The page as it prints, on the paper that its style sheet asks for. */
 export async function printPdf(turn: Turn): Promise<Buffer> {
+  await refuseWhileShown(turn, 'A PDF');
   const options = { printBackground: true, preferCSSPageSize: true, transferMode: 'ReturnAsStream' } as const;
   const { stream = '' } = await turn.send('Page.printToPDF', options).catch((error: unknown) => {
     if (!(error instanceof CdpError)) throw error;

@@ -242,7 +242,10 @@ export class Control {
     if (!this.holdOn(tab) && this.requestOn(tab) && !isAgentAtWork) void this.takeOver(tab);
     const hold = this.holdOn(tab);
     hold?.noteInput();
-    if (hold && report.entry !== undefined) this.typed.record(report.entry, report.lines);
+    if (!hold || report.entry === undefined) return;
+    const { entry, lines, passwordAt } = report;
+    this.typed.record(entry, lines);
+    if (passwordAt !== undefined) this.#session.egress.passwords.note(lines.join(''), passwordAt, entry);
   }
 
   #reviewViewers(): void {

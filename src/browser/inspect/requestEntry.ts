@@ -44,6 +44,8 @@ export interface RequestEntry {
   bodyBytes: number;
   /** All that crossed the network, headers too. */
   transferredBytes?: number;
+  /** The origin of the document that sent it. */
+  senderOrigin?: string | undefined;
   /** Sent by `browser_fetch`, not by the page. */
   isAgents?: boolean;
   /** The ids of the hops before and after this one. */

@@ -18,7 +18,7 @@ export function replyWithoutPasswords(session: Session, reply: Reply): Reply {
   return passwordsOf(session).length > 0 ? maskReply(reply, (text) => maskPasswords(session, text)) : reply;
 }
 
-function maskReply(reply: Reply, mask: (text: string) => string): Reply {
+export function maskReply(reply: Reply, mask: (text: string) => string): Reply {
   return { ...reply, text: mask(reply.text), ...(reply.data && { data: maskFields(reply.data, mask, OWN_FIELDS) }) };
 }
 

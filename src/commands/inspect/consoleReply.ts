@@ -33,7 +33,11 @@ export function consoleReply(tab: Tab, request: ListRequest & { level?: ConsoleL
     noun: 'messages',
     timeOf: ({ at }) => at,
     matches: ({ level, text, url, stack }) =>
-      levels.includes(level) && includesText(request.find, tab.session.control.typed.mask(text), url, stack[0]?.url),
+      levels.includes(level) &&
+      includesText(
+        request.find,
+        ...[text, url, stack[0]?.url].map((each) => each && tab.session.control.typed.mask(each)),
+      ),
     trailOf: trailOfMessage,
     linesOf: (entries, places) => linesOf(tab, entries, places),
     dataOf,

@@ -15,6 +15,7 @@ const OUTCOME_MS = 500;
 
 /** The kinds in the order that they are told, each with its word for the ones left out. */
 const PLURALS: [NoticeKind, string | undefined][] = [
+  ['egress', undefined],
   ['tab', 'new tabs'],
   ['download', 'downloads'],
   ['fileChooser', 'file choosers'],
@@ -101,6 +102,8 @@ function describeNotice(tab: Tab, notice: Notice): string | undefined {
       return 'A file chooser opened. Use an upload step on the same target.';
     case 'externalLink':
       return `Not opened, since it is for another program: ${quote(notice.url)}`;
+    case 'egress':
+      return `Warning: ${notice.message}`;
     case 'resized':
       return describeResize(tab);
     case 'exception':

@@ -24,7 +24,7 @@ export async function exportState(call: TabCall, storage: WebStorage, { path, ma
   const origins = used
     .map((origin, index) => ({ origin, localStorage: items[index] ?? [] }))
     .filter(({ localStorage }) => localStorage.length > 0);
-  const state = { cookies: await readCookies(turn), origins };
+  const state = call.secrets.maskTexts({ cookies: await readCookies(turn), origins });
   const remarks = dropped > 0 ? [`The ${counted(dropped, 'origin')} used longest ago could not be included.`] : [];
   if (file === undefined) {
     return pagedReply(turn.tab, JSON.stringify(state), { maxChars, remarks, isSamePlace: true, data: { state } });

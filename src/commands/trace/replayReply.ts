@@ -23,7 +23,11 @@ export async function replayReply(call: Call, run: Run, known: SecretValues, pro
   const release = session.hold();
   const stage: Stage = {
     session,
-    permissions: { admitFile: (path) => admitPath(call, path, 'read'), admitUrl: (url) => admitUrl(call, url) },
+    permissions: {
+      admitFile: (path) => admitPath(call, path, 'read'),
+      admitUrl: (url) => admitUrl(call, url),
+      vault: call.host.vault,
+    },
     onTab: (tab, work) => call.onTab({ session: session.id, tab: tab.id }, work),
     emulate: (turn, settings) => emulate(turn, inputOf(settings, secrets)),
     onStep(index, count, { action }) {

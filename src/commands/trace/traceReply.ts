@@ -3,6 +3,7 @@ import { PERSON } from '../../protocol/caller';
 import { TillerError } from '../../protocol/errors';
 import { gapsOf, requireSteps, secretNamesOf, startingAt } from '../../recording/playable';
 import { writeTest } from '../../recording/playwright/writeTest';
+import { withoutVault } from '../../recording/vaultPlaceholders';
 import { readRunFile, runFileText } from '../../store/runFile';
 import type { Run } from '../../store/runFormat';
 import { saveNewFile } from '../../store/saveNewFile';
@@ -22,7 +23,8 @@ export async function traceReply(call: Call, input: TraceInput): Promise<Reply> 
     if (id ?? from) {
       throw new TillerError('invalid_input', 'A file is replayed whole. Give a path, or session and from.');
     }
-    return replayReply(call, await readRunFile(await admitPath(call, path, 'read')), given, input.profile);
+    const saved = withoutVault(await readRunFile(await admitPath(call, path, 'read')), (name) => given.has(name));
+    return replayReply(call, saved, given, input.profile);
   }
 
   // Where a person is, while they hold a tab, is not the agent's to know.

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Tab } from '../../browser/tab';
+import { forPanel } from '../../commands/control/withoutVaultSecrets';
 import { PERSON } from '../../protocol/caller';
-import { Emitter } from '../../protocol/emitter';
+import { Emitter, type Unsubscribe } from '../../protocol/emitter';
 import { hasCode, TillerError, toTillerError } from '../../protocol/errors';
 import { PANEL_INPUTS, type TabKey } from '../../protocol/uiCommands';
 import type { PersonInput } from '../../protocol/uiInput';
@@ -29,6 +30,7 @@ export class UiConnection {
   readonly #live: LiveFeed;
   readonly #feeds: ViewFeeds;
   readonly #inputs = new WeakMap<Tab, InputQueue>();
+  readonly #stopWarning: Unsubscribe;
   #watch: TabWatch | undefined;
   #isVisible = false;
   #isClosed = false;
@@ -37,7 +39,7 @@ export class UiConnection {
   constructor(backend: Backend, send: (message: ToUi) => void) {
     this.#backend = backend;
     this.#send = (message) => {
-      if (!this.#isClosed) send(message);
+      if (!this.#isClosed) send(forPanel(backend.secrets, message));
     };
     this.#live = new LiveFeed(this.#send);
     this.#feeds = new ViewFeeds(backend, {
@@ -49,6 +51,9 @@ export class UiConnection {
     });
     this.#choice = new TabChoice(backend.sessions);
     this.#choice.onChange.on(() => this.#update());
+    this.#stopWarning = backend.sessions.guard.onWarning.on((message) => {
+      if (!backend.host.notifiesPerson) this.#report(new TillerError('blocked_by_policy', message));
+    });
   }
 
   receive(raw: unknown): void {
@@ -66,6 +71,7 @@ export class UiConnection {
 
   close(): void {
     this.#isClosed = true;
+    this.#stopWarning();
     this.#feeds.close();
     this.#choice.close();
     this.#watchTab(undefined);

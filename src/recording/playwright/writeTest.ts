@@ -3,6 +3,7 @@ import { shorten } from '../../protocol/shorten';
 import { steadyPart } from '../../protocol/volatileText';
 import type { Run, RunStep } from '../../store/runFormat';
 import { gapsOf, isLoad, playableSteps, requireSteps, secretNamesOf, shownText } from '../playable';
+import { withoutVault } from '../vaultPlaceholders';
 import { fixedOptions } from './emulationCode';
 import { isFaulty } from './faultCode';
 import { stringLiteral } from './literals';
@@ -25,7 +26,8 @@ export interface WrittenTest {
 }
 
 /** A test for @playwright/test, in TypeScript. */
-export function writeTest(run: Run): WrittenTest {
+export function writeTest(recorded: Run): WrittenTest {
+  const run = withoutVault(recorded);
   requireSteps(run);
   const steps = withoutIdleSteps(playableSteps(run));
   const firstAddress = URL.parse(shownText(steps.find(({ action }) => action === 'navigate')?.value ?? ''));

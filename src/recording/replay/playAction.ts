@@ -2,6 +2,7 @@ import { splitCharacters, typeCharacter } from '../../browser/actions/keyboard';
 import { reach } from '../../browser/actions/locate';
 import { runSteps } from '../../browser/actions/runSteps';
 import type { Permissions, Step } from '../../browser/actions/step';
+import { refuseEditOfSecret } from '../../browser/secrets/keepWhole';
 import { readPage } from '../../browser/snapshot/readPage';
 import { boxesOf } from '../../browser/target';
 import type { Turn } from '../../browser/turn';
@@ -47,7 +48,10 @@ async function attempt(turn: Turn, step: RunStep & Pick<Step, 'action'>, means: 
   const { secrets, permissions, patienceMs } = means;
   const value = step.value === undefined ? undefined : filledIn(step.value, secrets);
   if (action === 'type' && !target && !position) {
-    for (const character of splitCharacters(value ?? '')) await typeCharacter(turn, character);
+    for (const character of splitCharacters(value ?? '')) {
+      await refuseEditOfSecret(turn);
+      await typeCharacter(turn, character);
+    }
     return;
   }
   if (target) await readPage(turn);

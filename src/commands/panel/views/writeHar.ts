@@ -1,7 +1,6 @@
 import { maskPasswords } from '../../../browser/actions/filledPasswords';
 import { MASK } from '../../../browser/control/typedTexts';
 import type { RequestEntry } from '../../../browser/inspect/requestEntry';
-import type { Session } from '../../../browser/session';
 import type { Turn } from '../../../browser/turn';
 import { VERSION } from '../../../protocol/version';
 import { harEntry, type Exchange } from './harEntry';
@@ -24,7 +23,9 @@ export async function writeHar(turn: Turn, { ids, withBodies, withCredentials }:
   const { session } = turn.tab;
   const asked = [...new Set(ids)].flatMap((id) => requests.get(id) ?? []);
   const entries = asked.filter(({ startedAt }) => withCredentials || !session.control.wasHeldAt(turn.tab, startedAt));
-  const replacer = withCredentials ? undefined : withoutTyping(session);
+  const replacer = masking((text) =>
+    withCredentials ? session.secrets.mask(text) : maskPasswords(session, session.control.typed.mask(text)),
+  );
   let room = MAX_BODIES_BYTES;
   const ifRoom = async (read: () => Promise<Body>): Promise<Body> => {
     if (!withBodies) return NOT_ASKED;
@@ -57,10 +58,10 @@ export async function writeHar(turn: Turn, { ids, withBodies, withCredentials }:
 }
 
 /** A saved file is a log that an agent may read. */
-function withoutTyping(session: Session): (name: string, value: unknown) => unknown {
+function masking(mask: (text: string) => string): (name: string, value: unknown) => unknown {
   return (name, value) => {
     if (typeof value !== 'string' || name === 'startedDateTime') return value;
-    const masked = maskPasswords(session, session.control.typed.mask(value));
+    const masked = mask(value);
     return name === 'url' ? masked.replaceAll(MASK, encodeURIComponent(MASK)) : masked;
   };
 }

@@ -1,0 +1,47 @@
+import { MIN_MASKED_LENGTH } from '../../policy/typedPattern';
+import { SecretMatcher } from '../../secrets/secretMatcher';
+import { isSameSite } from './isSameSite';
+
+const MAX_PASSWORDS = 50;
+const MAX_LENGTH = 200;
+
+interface Entered {
+  value: string;
+  origin: string;
+  matcher?: SecretMatcher;
+}
+
+/** The passwords that were entered in one session, by an agent or a person, each with where that first was. */
+export class EnteredPasswords {
+  readonly #entries = new Map<string, Entered>();
+
+  get isEmpty(): boolean {
+    return this.#entries.size === 0;
+  }
+
+  /** A person's `entry` grows key by key, and replaces what it held. */
+  note(value: string, origin: string, entry = value): void {
+    const isKnown = [...this.#entries.values()].some((known) => known.value === value);
+    if (isKnown && entry === value) return;
+    this.#entries.delete(entry);
+    if (isKnown || value.trim().length < MIN_MASKED_LENGTH || value.length > MAX_LENGTH) return;
+    this.#entries.set(entry, { value, origin });
+    const [oldest = entry] = this.#entries.keys();
+    if (this.#entries.size > MAX_PASSWORDS) this.#entries.delete(oldest);
+  }
+
+  /** The tests for those that belong to another site than this address's. */
+  foreignTo(url: URL): ((text: string) => boolean)[] {
+    const foreign = [...this.#entries.values()].filter(({ origin }) => !isSameSite(origin, url));
+    return foreign.map((entered) => (text) => holds(text, entered));
+  }
+}
+
+function holds(text: string, entered: Entered): boolean {
+  // A test account's password is often a word such as "admin", which counts only as a field's whole value.
+  if (/^[a-z]+$/i.test(entered.value)) {
+    return new RegExp(String.raw`(?:=|": ?"|\r\n\r\n)${entered.value}(?:[&"\r\n]|$)`).test(text);
+  }
+  entered.matcher ??= new SecretMatcher(entered.value);
+  return entered.matcher.isIn(text);
+}

@@ -1,0 +1,51 @@
+import { MASK } from '../../policy/typedPattern';
+import { TillerError } from '../../protocol/errors';
+import type { SecretLabel } from '../../protocol/vault';
+import type { Chord } from '../actions/keys';
+import { focusedTarget, ignoreAftermath } from '../actions/locate';
+import { ignoreDocumentGone } from '../pageDocument';
+import { readPage } from '../snapshot/readPage';
+import { plainText } from '../snapshot/renderLine';
+import type { Turn } from '../turn';
+
+// A secret is recognised only while it is whole, so an agent may neither edit one nor take a piece of it.
+
+/** `isLeaving` is for a key that leaves a one-line field. In any other, Enter is an edit. */
+export async function refuseEditOfSecret(turn: Turn, isLeaving = false): Promise<void> {
+  const { secrets } = turn.tab.session;
+  if (secrets.isEmpty) return;
+  const focused = await focusedTarget(turn).catch(ignoreAftermath);
+  const facts = focused && (await turn.call(focused.document, 'facts', focused.id).catch(ignoreAftermath));
+  if (!facts || facts.entry === 'none' || (isLeaving && facts.entry === 'text')) return;
+  const held = secrets.firstIn(facts.value);
+  if (!held) return;
+  const cause = `The field holds ${held.name}, which cannot be edited or copied.`;
+  throw new TillerError('blocked_by_policy', `${cause} Submit it, press Tab, or replace it with fill.`);
+}
+
+export async function refuseKeysOnSecret(turn: Turn, { modifiers, key }: Chord): Promise<void> {
+  if (key.key === 'Tab' || key.key === 'Escape') return;
+  await refuseEditOfSecret(turn, key.key === 'Enter');
+  const holds = (...names: string[]): boolean => modifiers.some((held) => names.includes(held.key));
+  const isCopy = holds('Control', 'Meta') && /^(c|x|insert)$/i.test(key.key);
+  const isCut = holds('Shift') && key.key === 'Delete';
+  if (isCopy || isCut) await refuseWhileShown(turn, 'Copying');
+}
+
+/** For what would carry the page's text off in a form that cannot be masked. */
+export async function refuseWhileShown(turn: Turn, deed: string): Promise<void> {
+  const shown = await shownSecret(turn);
+  if (!shown) return;
+  const cause = `${deed} is refused while the page shows ${shown.name}.`;
+  throw new TillerError('blocked_by_policy', `${cause} Empty the field that holds it, or go to another page.`);
+}
+
+async function shownSecret(turn: Turn): Promise<Pick<SecretLabel, 'name'> | undefined> {
+  const { secrets } = turn.tab.session;
+  if (secrets.isEmpty) return undefined;
+  const { documents, lines } = await readPage(turn);
+  const texts = documents.map((document) => turn.call(document, 'copyableText').catch(ignoreDocumentGone));
+  const found = secrets.firstIn((await Promise.all(texts)).join('\n'));
+  // Only the lines have the text of shadow roots, and they are masked by now.
+  return found ?? (lines.some((line) => plainText(line).includes(MASK)) ? { name: 'a withheld text' } : undefined);
+}
