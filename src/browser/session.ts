@@ -6,7 +6,7 @@ import type { Caller } from '../protocol/caller';
 import { Emitter, type Unsubscribe } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
-import type { UsedSecrets } from '../secrets/usedSecrets';
+import { UsedSecrets } from '../secrets/usedSecrets';
 import type { SourcedBrowser } from '../sources/source';
 import { ClosedByPerson } from './control/closedByPerson';
 import { Control } from './control/control';
@@ -64,8 +64,9 @@ export class Session {
   readonly grants = new Grants();
   readonly requests: RequestChecks = new RequestChecks(this);
   readonly rules: SessionRules;
-  /** The vault's secrets that have been entered, in this session or in any other of the runtime. */
-  readonly secrets: UsedSecrets;
+  /** The vault's secrets that have been entered, in this session or in an earlier one of its profile. */
+  readonly secrets = new UsedSecrets();
+  readonly guard: SecretGuard;
   readonly egress: EgressWatch;
   readonly control: Control;
   readonly closedByPerson = new ClosedByPerson();
@@ -93,8 +94,8 @@ export class Session {
     this.proxy = parts.proxy;
     this.options = parts.options;
     this.pageScript = parts.pageScript;
-    this.secrets = parts.guard.secrets;
-    this.egress = new EgressWatch(this, parts.guard);
+    this.guard = parts.guard;
+    this.egress = new EgressWatch(this);
     this.control = new Control(this);
     this.roots = parts.roots;
     this.rules = new SessionRules(this, parts.access);

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Errands } from '../browser/errands';
 import { evaluate } from '../browser/evaluate/evaluate';
+import { admitScript } from '../browser/secrets/agentScripts';
 import { targetOfRef } from '../browser/target';
 import { TillerError } from '../protocol/errors';
 import { recordOf } from '../recording/sessionRecord';
@@ -34,6 +35,7 @@ export const browserEvaluate = defineTabCommand({
 
     const target = ref === undefined ? undefined : targetOfRef(tab, ref);
     const script = { code: expression, target, timeoutMs: Math.min(timeoutMs, options.callTimeoutMs) };
+    await admitScript(turn);
     recordOf(tab.session).noteUnrecorded('browser_evaluate');
     const evaluation = await evaluate(turn, await Errands.load(host), script);
     if (evaluation.outcome === 'threw') throw scriptError('The script threw', evaluation.message);

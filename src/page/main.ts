@@ -21,7 +21,7 @@ import { Refusal } from './refusal';
 import { elementOf, verifiedElement } from './registry';
 import { widgetRoleOf } from './roles';
 import { scroll } from './scrolling';
-import { copyableText, enterSecret, textsOf } from './secretFields';
+import { enterSecret, rawText, textsOf } from './secretFields';
 import { takeTreeChange } from './treeChanges';
 import { coverWithheld, offerFields, withholdFields } from './typedFields';
 
@@ -65,7 +65,7 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   withholdFields,
   coverWithheld,
   enterSecret,
-  copyableText,
+  rawText,
   textsOf,
   watchActivity,
   nextActivity,

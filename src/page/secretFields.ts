@@ -1,5 +1,6 @@
-import type { ElementId } from '../protocol/pageApi';
+import type { ElementId, FieldChoice } from '../protocol/pageApi';
 import { fieldIn, focus } from './fields';
+import { childrenOf } from './flatTree';
 import { Refusal } from './refusal';
 import { elementOf, verifiedElement } from './registry';
 import { allFields, textOf, withhold } from './typedFields';
@@ -29,16 +30,29 @@ function empty(field: HTMLInputElement | HTMLTextAreaElement): void {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
 }
 
-export function copyableText(): string {
-  // Chromium copies nothing from a password field.
-  const fields = allFields().filter((field) => !field.matches('input[type=password]'));
-  return [...fields.map(textOf), ...Array.from(document.children, shownTextOf)].join('\n');
+export function rawText(choice: FieldChoice): string {
+  const isChosen = (field: Element): boolean => choice === 'all' || !field.matches('input[type=password]');
+  const fields = choice === 'none' ? [] : allFields().filter(isChosen);
+  return [...fields.map(textOf), drawnText()].join('\n');
 }
 
 export function textsOf(ids: ElementId[]): string[] {
   return ids.map((id) => elementOf(id)?.textContent ?? '');
 }
 
-function shownTextOf(element: Element): string {
-  return element instanceof HTMLElement ? element.innerText : element.textContent;
+/** Nothing is put between text nodes, since a page may give each character an element of its own. */
+function drawnText(): string {
+  const pieces: string[] = [];
+  const waiting: (Node | string)[] = [...document.children];
+  for (let node = waiting.pop(); node; node = waiting.pop()) {
+    if (typeof node === 'string') pieces.push(node);
+    else if (node instanceof Text) pieces.push(node.data);
+    if (!(node instanceof Element)) continue;
+    const { display } = getComputedStyle(node);
+    if (display === 'none') continue;
+    // A short secret is found only as a whole word, so a block has to end one.
+    const edge = display.startsWith('inline') || display === 'contents' ? [] : ['\n'];
+    for (const child of [...edge, ...childrenOf(node), ...edge].reverse()) waiting.push(child);
+  }
+  return pieces.join('');
 }

@@ -119,6 +119,9 @@ export interface ScrollOutcome {
 export type ScrollDirection = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 
 /** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
+/** Chromium copies nothing from a password field. */
+export type FieldChoice = 'none' | 'copyable' | 'all';
+
 export interface PageApi extends LiveApi, LocatorApi {
   /** With the stamp of the last reading, a page that has stood still is not walked again. */
   read(root: ElementId | null, drawStamp: string | null): Promise<PageContent>;
@@ -176,8 +179,8 @@ export interface PageApi extends LiveApi, LocatorApi {
   coverWithheld(isCovered: boolean): void;
   /** Replaces a field's text, if this document has that origin. Returns whether the field kept it as it is. */
   enterSecret(id: ElementId, text: string, boundOrigin: string): boolean;
-  /** The document's text, and that of each field that it can be copied from. */
-  copyableText(): string;
+  /** The text that the document draws, and that of these fields, with nothing withheld. */
+  rawText(fields: FieldChoice): string;
   textsOf(ids: ElementId[]): string[];
   watchActivity(): void;
   /** Resolves after the next frame. */

@@ -4,7 +4,7 @@ import { SecretMatcher } from './secretMatcher';
 
 const OWN_MARKS = String.raw`</?untrusted-page|\[withheld\]`;
 
-/** The vault's secrets that a runtime has entered. No text may repeat them for as long as it runs, in any session. */
+/** The vault's secrets that have been entered, and that no text may repeat. A runtime has a set, and so has each session. */
 export class UsedSecrets {
   readonly #used: { secret: VaultSecret; matcher: SecretMatcher }[] = [];
 

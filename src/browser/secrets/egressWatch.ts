@@ -9,7 +9,6 @@ import type { Session } from '../session';
 import type { Tab } from '../tab';
 import { EnteredPasswords } from './enteredPasswords';
 import { isSameSite } from './isSameSite';
-import type { SecretGuard } from './secretGuard';
 
 /** A page can name any number of sites. These bound what it can do to the person's screen, and to the log. */
 const MAX_SITES_SHOWN = 3;
@@ -20,19 +19,12 @@ const NETWORK_URL = /^(https?|wss?):/;
 export class EgressWatch {
   readonly passwords = new EnteredPasswords();
   readonly #session: Session;
-  readonly #guard: SecretGuard;
   /** The sites that have been told of, by what was said of them. */
   readonly #told = new Map<string, Set<string>>();
   #intercepting: Promise<unknown> | undefined;
 
-  constructor(session: Session, guard: SecretGuard) {
+  constructor(session: Session) {
     this.#session = session;
-    this.#guard = guard;
-  }
-
-  /** A secret is entered only after this. */
-  protect(secret: VaultSecret): Promise<void> {
-    return this.#guard.protect(secret);
   }
 
   /** From now on each request is held until it is known to take no secret of the vault to another site. */
@@ -53,7 +45,7 @@ export class EgressWatch {
 
   #refusalOf({ request, frameId }: PausedRequest): TillerError | undefined {
     const url = NETWORK_URL.test(request.url) ? URL.parse(request.url) : null;
-    if (!url || this.#guard.secrets.all.every(({ origin }) => isSameSite(origin, url))) return undefined;
+    if (!url || this.#session.secrets.all.every(({ origin }) => isSameSite(origin, url))) return undefined;
     const body = Buffer.concat((request.postDataEntries ?? []).map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
     // A fragment is not sent, but the page that arrives can read it.
     const stray = this.#straySecret(url, textOf(request.url + (request.urlFragment ?? ''), request.headers, body));
@@ -66,7 +58,7 @@ export class EgressWatch {
 
   /** One value may be stored under two names, for two sites. */
   #straySecret(url: URL, text: string): VaultSecret | undefined {
-    const found = this.#guard.secrets.foundIn(text);
+    const found = this.#session.secrets.foundIn(text);
     const atHome = found.filter(({ origin }) => isSameSite(origin, url));
     return found.find(({ value }) => !atHome.some((home) => home.value.includes(value)));
   }
@@ -77,7 +69,7 @@ export class EgressWatch {
     const passwordTests = this.passwords.foreignTo(url);
     const page = tab.url === 'about:blank' ? (tab.opener ?? tab).url : tab.url;
     const leavesPage = !isSameSite(page, url);
-    const escapesChecks = entry.type === 'WebSocket' && !this.#guard.secrets.isEmpty;
+    const escapesChecks = entry.type === 'WebSocket' && !this.#session.secrets.isEmpty;
     if (!leavesPage && !escapesChecks && passwordTests.length === 0) return;
 
     const text = await read();
@@ -92,7 +84,7 @@ export class EgressWatch {
   }
 
   #tell(tabs: Tab[], url: URL, deed: string, what: string): string {
-    const { id, control } = this.#session;
+    const { id, control, guard } = this.#session;
     const place = url.protocol === 'https:' || url.protocol === 'wss:' ? siteOf(url.hostname) : url.origin;
     const site = maskPasswords(this.#session, control.typed.mask(place));
     const message = `${deed} ${what} to ${site}.`;
@@ -101,8 +93,8 @@ export class EgressWatch {
     const sites = this.#told.get(deed + what) ?? new Set();
     if (sites.has(site) || sites.size >= MAX_SITES_LOGGED) return message;
     this.#told.set(deed + what, sites.add(site));
-    this.#guard.log.warn(message, { session: id });
-    if (sites.size <= MAX_SITES_SHOWN) this.#guard.onWarning.emit(`Session ${id}: ${message}`);
+    guard.log.warn(message, { session: id });
+    if (sites.size <= MAX_SITES_SHOWN) guard.onWarning.emit(`Session ${id}: ${message}`);
     return message;
   }
 }

@@ -15,10 +15,6 @@ interface Entered {
 export class EnteredPasswords {
   readonly #entries = new Map<string, Entered>();
 
-  get isEmpty(): boolean {
-    return this.#entries.size === 0;
-  }
-
   /** A person's `entry` grows key by key, and replaces what it held. */
   note(value: string, origin: string, entry = value): void {
     const isKnown = [...this.#entries.values()].some((known) => known.value === value);

@@ -8,6 +8,7 @@ import { releaseKeyOf } from '../actions/keyboard';
 import type { StepContext, StepResult } from '../actions/step';
 import type { Target } from '../target';
 import { ignoreDialogOpen } from '../turn';
+import { refuseScriptedPage } from './agentScripts';
 
 /** Fills a field from the vault. No message from here may quote the value, or what the field has made of it. */
 export async function fillSecret(
@@ -19,7 +20,9 @@ export async function fillSecret(
   const secret = await turn.run(() => lookUp(permissions.vault, placeholder));
   refuseOtherOrigin(secret, field.origin);
   refuseUnfitField(secret, field);
-  await turn.run(() => turn.tab.session.egress.protect(secret));
+  refuseScriptedPage(turn.tab, secret.name);
+  const { session } = turn.tab;
+  await turn.run(() => session.guard.protect(session, secret));
   await focusOn(turn, target, 'all');
   await turn.act(async () => {
     // The call goes to the very document whose origin was checked, or else fails.

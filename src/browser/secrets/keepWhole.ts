@@ -1,12 +1,9 @@
-import { MASK } from '../../policy/typedPattern';
 import { TillerError } from '../../protocol/errors';
-import type { SecretLabel } from '../../protocol/vault';
+import type { FieldChoice } from '../../protocol/pageApi';
 import type { Chord } from '../actions/keys';
 import { focusedTarget, ignoreAftermath } from '../actions/locate';
-import { ignoreDocumentGone } from '../pageDocument';
-import { readPage } from '../snapshot/readPage';
-import { plainText } from '../snapshot/renderLine';
 import type { Turn } from '../turn';
+import { shownSecret } from './shownSecret';
 
 // A secret is recognised only while it is whole, so an agent may neither edit one nor take a piece of it.
 
@@ -33,19 +30,10 @@ export async function refuseKeysOnSecret(turn: Turn, { modifiers, key }: Chord):
 }
 
 /** For what would carry the page's text off in a form that cannot be masked. */
-export async function refuseWhileShown(turn: Turn, deed: string): Promise<void> {
-  const shown = await shownSecret(turn);
-  if (!shown) return;
-  const cause = `${deed} is refused while the page shows ${shown.name}.`;
-  throw new TillerError('blocked_by_policy', `${cause} Empty the field that holds it, or go to another page.`);
-}
-
-async function shownSecret(turn: Turn): Promise<Pick<SecretLabel, 'name'> | undefined> {
-  const { secrets } = turn.tab.session;
-  if (secrets.isEmpty) return undefined;
-  const { documents, lines } = await readPage(turn);
-  const texts = documents.map((document) => turn.call(document, 'copyableText').catch(ignoreDocumentGone));
-  const found = secrets.firstIn((await Promise.all(texts)).join('\n'));
-  // Only the lines have the text of shadow roots, and they are masked by now.
-  return found ?? (lines.some((line) => plainText(line).includes(MASK)) ? { name: 'a withheld text' } : undefined);
+export async function refuseWhileShown(turn: Turn, deed: string, fields: FieldChoice = 'copyable'): Promise<void> {
+  const shown = await shownSecret(turn, fields);
+  if (shown === undefined) return;
+  const remedy = fields === 'none' ? 'Use browser_snapshot' : 'Empty the field that holds it';
+  const cause = `${deed} is refused while the page shows ${shown}.`;
+  throw new TillerError('blocked_by_policy', `${cause} ${remedy}, or go to another page.`);
 }

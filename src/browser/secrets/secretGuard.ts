@@ -4,33 +4,30 @@ import type { VaultSecret } from '../../protocol/vault';
 import type { UsedSecrets } from '../../secrets/usedSecrets';
 import type { Session } from '../session';
 
-/** What a runtime's sessions share of the egress watch: a secret that one of them enters may leave from none. */
+/** What a runtime knows of the secrets that its sessions have entered. */
 export class SecretGuard {
-  readonly secrets: UsedSecrets;
   /** Something for the person to know. */
   readonly onWarning = new Emitter<string>();
   readonly log: Logger;
-  readonly #sessions = new Set<Session>();
+  readonly #ofRuntime: UsedSecrets;
+  readonly #ofProfiles = new Map<string, VaultSecret[]>();
 
-  constructor(secrets: UsedSecrets, log: Logger) {
-    this.secrets = secrets;
+  constructor(ofRuntime: UsedSecrets, log: Logger) {
+    this.#ofRuntime = ofRuntime;
     this.log = log;
   }
 
-  /** A session is handed out only after this. */
+  /** A page may have stored a secret in the profile, so the profile's next session is guarded from its start. */
   async adopt(session: Session): Promise<void> {
-    this.#sessions.add(session);
-    session.onClosing.on(() => this.#sessions.delete(session));
-    if (!this.secrets.isEmpty) await session.egress.intercept();
+    const inherited = session.profile === undefined ? undefined : this.#ofProfiles.get(session.profile);
+    await Promise.all((inherited ?? []).map((secret) => this.protect(session, secret)));
   }
 
-  /** Resolves once the secret is masked everywhere, and every session's requests are checked for it. */
-  async protect(secret: VaultSecret): Promise<void> {
-    this.secrets.add(secret);
-    const intercept = (session: Session): Promise<unknown> =>
-      session.egress.intercept().catch((error: unknown) => {
-        if (!session.isClosed) throw error;
-      });
-    await Promise.all([...this.#sessions].map(intercept));
+  /** Resolves once the secret is masked everywhere, and the session's requests are checked for it. */
+  async protect(session: Session, secret: VaultSecret): Promise<void> {
+    this.#ofRuntime.add(secret);
+    session.secrets.add(secret);
+    if (session.profile !== undefined) this.#ofProfiles.set(session.profile, session.secrets.all);
+    await session.egress.intercept();
   }
 }
