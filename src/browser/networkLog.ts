@@ -80,7 +80,9 @@ export class NetworkLog {
     });
     cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled, corsErrorStatus, blockedReason, timestamp }) => {
       this.#update(requestId, (entry) => (entry.endedAtTick = timestamp));
-      const browserReason = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedReason;
+      // The "inspector" is one of Tiller's own checks, whose reason the proxy has been told.
+      const blockedBy = blockedReason === 'inspector' ? undefined : blockedReason;
+      const browserReason = corsErrorStatus ? `CORS: ${corsErrorStatus.corsError}` : blockedBy;
       if (browserReason || canceled) this.#end(requestId, { failure: browserReason ?? errorText, cancelled: canceled });
       else this.#fail(requestId, errorText);
     });

@@ -207,6 +207,41 @@ describe('the installed extension', { timeout: 120_000 }, () => {
   });
 });
 
+describe('a secret', { timeout: 120_000 }, () => {
+  test('is stored by a command, entered by an agent, kept from another site, and removed', async ({
+    onTestFinished,
+  }) => {
+    const { driver, page } = editor;
+    const shop = await startSite();
+    onTestFinished(() => void shop.close());
+    await driver.call('command', 'notifications.clearAll');
+    await editor.runCommand('Tiller: Add Secret');
+    for (const [index, text] of ['shop_key', shop.origin, 'plum-zebra-71'].entries()) {
+      await page.getByText(`Add Secret (${index + 1}/3)`).waitFor();
+      await page.locator('.quick-input-box input').fill(text);
+      await page.keyboard.press('Enter');
+    }
+    await editor.toast('Stored SHOP_KEY').waitFor();
+
+    const send = `for (const to of ['', '${shop.otherOrigin}']) fetch(to + '/' + value)`;
+    const opening = editor.rest('browser_navigate', { url: shop.page(`<input aria-label=Key oninput="${send}">`) });
+    await answer(shop.origin, ALLOW);
+    const steps = [{ action: 'fill', ref: refOf(await opening, 'Key'), value: '{{secret:SHOP_KEY}}' }];
+    expect(await editor.rest('browser_act', { steps })).not.toContain('zebra');
+    await editor.toast('Refused to send SHOP_KEY').waitFor();
+    await editor.shoot('secret-refused');
+    await expect.poll(() => shop.hits.filter((path) => path === '/plum-zebra-71')).toHaveLength(1);
+
+    await editor.runCommand('Tiller: Remove Secret');
+    await page.getByPlaceholder('Pick the one to remove').waitFor();
+    await editor.pick('SHOP_KEY');
+    await page.locator('.monaco-dialog-box').getByRole('button', { name: 'Remove' }).click();
+    await editor.toast('Removed SHOP_KEY').waitFor();
+    expect(await editor.rest('browser_act', { steps })).toMatch(/^not_found/);
+    await editor.rest('browser_session', { action: 'close' });
+  });
+});
+
 describe('a handoff', { timeout: 120_000 }, () => {
   const challenge = (action: string, reason?: string) => editor.rest('browser_challenge', { action, reason });
 

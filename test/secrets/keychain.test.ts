@@ -43,7 +43,10 @@ afterAll(async () => {
 
 test('says that there is no keychain, and writes no file instead', async () => {
   const { code, stderr } = await set('shop_key', VALUE, {});
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/^no_keychain: .*no secret in a plain file.*GNOME Keyring/)]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^no_keychain: .*no secret in a plain file.*GNOME Keyring/),
+  ]);
   expect((await tiller(['secret', 'list'], '', { PATH: setUp.cwd })).stderr).toContain('secret-tool is not installed');
   expect(await leakingFiles(setUp.cwd)).toEqual([]);
 });
@@ -63,7 +66,9 @@ test('refuses a value as an argument, without repeating it', async () => {
 test('lets an agent log in, and keeps the placeholder in the run and its test', async ({ onTestFinished }) => {
   const agent = await connectStdio({ ...setUp, args: [...LOCAL, '--log-level', 'debug'] });
   onTestFinished(() => agent.close());
-  const url = site.page('<form action=/login method=post><label>Password <input type=password name=key></label></form>');
+  const url = site.page(
+    '<form action=/login method=post><label>Password <input type=password name=key></label></form>',
+  );
   await agent.call('browser_navigate', { url });
   const steps = [
     { action: 'fill', text: 'Password', value: PLACEHOLDER },
@@ -74,7 +79,7 @@ test('lets an agent log in, and keeps the placeholder in the run and its test', 
 
   await agent.call('browser_trace', { action: 'export', path: 'login.json' });
   const saved = await readFile(join(setUp.cwd, 'login.json'), 'utf8');
-  expect(saved).toContain(`"value": "${PLACEHOLDER}"`.replace(': ', saved.includes('"value": ') ? ': ' : ':'));
+  expect(saved).toContain(`"${PLACEHOLDER}"`);
   const code = await agent.call('browser_trace', { action: 'test' });
   expect(code).toContain("secret('SHOP_KEY')");
   expect(saved + code + agent.stderr()).not.toMatch(LEAK);

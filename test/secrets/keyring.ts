@@ -28,7 +28,12 @@ export async function startKeyring() {
   const send = async (...args: string[]) =>
     (await promisify(execFile)('dbus-send', ['--session', '--print-reply', ...args], { env: ownEnv })).stdout;
   const ask = (method: string, argument: string) =>
-    send('--dest=org.freedesktop.secrets', '/org/freedesktop/secrets', `org.freedesktop.Secret.Service.${method}`, argument);
+    send(
+      '--dest=org.freedesktop.secrets',
+      '/org/freedesktop/secrets',
+      `org.freedesktop.Secret.Service.${method}`,
+      argument,
+    );
 
   await writeFile(join(folder, 'bus.conf'), busConfig(env.DBUS_SESSION_BUS_ADDRESS));
   const bus = await start('dbus-daemon', `--config-file=${join(folder, 'bus.conf')}`, '--nofork', '--print-address');

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { isSameSite } from '../../src/browser/secrets/egressFindings';
 import { parseSecretName, parseSecretOrigin, parseSecretValue } from '../../src/secrets/secretInput';
 import { UsedSecrets } from '../../src/secrets/usedSecrets';
 import { LEAK, VALUE } from './values';
@@ -58,4 +59,15 @@ test.each([
   ['two lines', () => parseSecretValue('first\nsecond'), /one line/],
 ])('refuses %s', (_name, parse, message) => {
   expect(parse).toThrow(message);
+});
+
+test.each([
+  ['https://www.shop.co.uk', 'https://api.shop.co.uk:8443/', true],
+  ['https://shop.co.uk', 'wss://shop.co.uk/', true],
+  ['https://shop.co.uk', 'https://other.co.uk/', false],
+  ['https://shop.co.uk', 'http://shop.co.uk/', false],
+  ['https://ann.github.io', 'https://bob.github.io/', false],
+  ['http://192.0.2.1', 'http://198.51.2.1/', false],
+])('what belongs to %s stays on its site at %s: %s', (home, url, isSame) => {
+  expect(isSameSite(home, new URL(url))).toBe(isSame);
 });

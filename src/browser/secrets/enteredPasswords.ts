@@ -1,6 +1,5 @@
 import { MIN_MASKED_LENGTH } from '../../policy/typedPattern';
 import { SecretMatcher } from '../../secrets/secretMatcher';
-import { isSameSite } from './isSameSite';
 
 const MAX_PASSWORDS = 50;
 const MAX_LENGTH = 200;
@@ -26,10 +25,12 @@ export class EnteredPasswords {
     if (this.#entries.size > MAX_PASSWORDS) this.#entries.delete(oldest);
   }
 
-  /** The tests for those that belong to another site than this address's. */
-  foreignTo(url: URL): ((text: string) => boolean)[] {
-    const foreign = [...this.#entries.values()].filter(({ origin }) => !isSameSite(origin, url));
-    return foreign.map((entered) => (text) => holds(text, entered));
+  areAllFrom(origin: string): boolean {
+    return [...this.#entries.values()].every((entered) => entered.origin === origin);
+  }
+
+  originsOfThoseIn(text: string): string[] {
+    return [...this.#entries.values()].filter((entered) => holds(text, entered)).map(({ origin }) => origin);
   }
 }
 

@@ -9,6 +9,8 @@ export async function shownSecret(turn: Turn, fields: FieldChoice): Promise<stri
   if (secrets.isEmpty) return undefined;
   // Reading finds the frames, and their closed shadow roots.
   await readPage(turn);
-  const texts = turn.tab.documents.live.map((document) => turn.call(document, 'rawText', fields).catch(ignoreDocumentGone));
+  const texts = turn.tab.documents.live.map((document) =>
+    turn.call(document, 'rawText', fields).catch(ignoreDocumentGone),
+  );
   return secrets.firstIn((await Promise.all(texts)).join('\n'))?.name;
 }
