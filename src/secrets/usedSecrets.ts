@@ -38,13 +38,13 @@ export class UsedSecrets {
     return this.#used.reduce((masked, { matcher }) => matcher.replace(masked, MASK), text);
   }
 
-  /** A copy of plain data with each of its texts masked, but for the fields that are named in `kept`. */
+  /** A copy of plain data with each of its texts masked, but for those whose own field is named in `kept`. */
   maskTexts<Data>(data: Data, kept?: ReadonlySet<string>): Data {
-    const visit = (value: unknown): unknown => {
-      if (typeof value === 'string') return this.mask(value);
-      if (Array.isArray(value)) return value.map(visit);
+    const visit = (value: unknown, field = ''): unknown => {
+      if (typeof value === 'string') return kept?.has(field) ? value : this.mask(value);
+      if (Array.isArray(value)) return value.map((item) => visit(item));
       if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
-      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, kept?.has(key) ? item : visit(item)]));
+      return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, visit(item, key)]));
     };
     // Only texts change, and they stay texts.
     return this.isEmpty ? data : (visit(data) as Data);
