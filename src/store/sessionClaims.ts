@@ -1,9 +1,11 @@
-import { readFile, readlink, stat, utimes } from 'node:fs/promises';
+import { existsSync, readlinkSync } from 'node:fs';
+import { readFile, stat, utimes } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import type { Unsubscribe } from '../protocol/emitter';
 import { hasCode } from '../protocol/errors';
+import { storageFailure } from './storageFailure';
 
 const VERSION = 1;
 const HEARTBEAT_MS = 10_000;
@@ -22,7 +24,7 @@ const claimSchema = z.object({
 
 /** Writes a file which says that a session of this process is using something. */
 export async function writeClaim(file: string, sessionId: string): Promise<void> {
-  const [machine, started] = await Promise.all([thisMachine(), startOf(process.pid)]);
+  const [machine, started] = [thisMachine(), await startOf(process.pid)];
   const claim: z.infer<typeof claimSchema> = { version: VERSION, sessionId, pid: process.pid, machine, started };
   await writeFileAtomic(file, JSON.stringify(claim), { mode: 0o600, fsync: false });
 }
@@ -46,7 +48,7 @@ export async function liveHolder(file: string): Promise<string | undefined> {
   const claim = claimSchema.safeParse(json).data;
   if (!claim) return undefined;
   const holder = `session ${claim.sessionId} of process ${claim.pid}`;
-  if (claim.machine !== (await thisMachine())) return isFresh ? `${holder} on ${claim.machine}` : undefined;
+  if (claim.machine !== thisMachine()) return isFresh ? `${holder} on ${claim.machine}` : undefined;
   const isAlive = isRunning(claim.pid) && claim.started === (await startOf(claim.pid));
   return isAlive ? holder : undefined;
 }
@@ -68,6 +70,15 @@ export function isNewerThan(version: number, json: unknown): boolean {
   return z.object({ version: z.number().gt(version) }).safeParse(json).success;
 }
 
+/** A file's text, or undefined if there is no such file. */
+export async function readIfPresent(file: string): Promise<string | undefined> {
+  try {
+    return await readFile(file, 'utf8').catch(ignoreMissing);
+  } catch (error) {
+    throw storageFailure(file, error);
+  }
+}
+
 /** Undefined for a damaged file. */
 export function parseJson(text: string): unknown {
   try {
@@ -77,9 +88,9 @@ export function parseJson(text: string): unknown {
   }
 }
 
-async function thisMachine(): Promise<string> {
-  const namespace = await readlink('/proc/self/ns/pid').catch(ignoreMissing);
-  return namespace ? `${hostname()} ${namespace}` : hostname();
+export function thisMachine(): string {
+  const namespace = '/proc/self/ns/pid';
+  return existsSync(namespace) ? `${hostname()} ${readlinkSync(namespace)}` : hostname();
 }
 
 async function startOf(pid: number): Promise<string | undefined> {

@@ -1,0 +1,34 @@
+import { isAction } from '../commands/audit/callTrail';
+import { messageOf } from '../protocol/errors';
+import { revokeIssued } from '../store/issuedTokens';
+import { UsageLedger } from '../store/usageLedger';
+import type { Core } from './core';
+
+/** Follows the stop for as long as the runtime lives. The pipeline and the faces end their own work. */
+export function obeyStop({ killSwitch, crawls, sessions, options, host: { log } }: Core): void {
+  const stopWatching = killSwitch.watch();
+  sessions.onRelease.on((caller) => {
+    if (!caller) stopWatching();
+  });
+  killSwitch.onStop.on(() => {
+    log.warn('Agents are stopped');
+    crawls.cancelAll('A person stopped all agents.');
+    // Whoever made the stop file may not have got as far.
+    revokeIssued(options.dataDir).catch((error: unknown) => log.error('Tokens remain', { error: messageOf(error) }));
+  });
+}
+
+export function keepUsage({ pipeline, options, host: { log } }: Core): void {
+  if (!options.usageLedger) return;
+  const ledger = new UsageLedger(options.dataDir);
+  const operations = new Set(pipeline.commands.filter(isAction).map(({ name }) => name));
+  let hasWarned = false;
+  pipeline.onCallEnd.on(({ command, outcome, ms }) => {
+    try {
+      if (operations.has(command)) ledger.add({ operation: command, outcome, ms });
+    } catch (error) {
+      if (!hasWarned) log.warn('The usage ledger misses calls', { error: messageOf(error) });
+      hasWarned = true;
+    }
+  });
+}
