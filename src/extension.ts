@@ -12,6 +12,7 @@ import { showSideBar } from './editor/sideBar/showSideBar';
 import { showStatus } from './editor/statusItem';
 import { offerTerminalCommand } from './editor/terminalCommand';
 import { WindowRuntime } from './editor/windowRuntime';
+import { WindowStop } from './editor/windowStop';
 
 let windowRuntime: WindowRuntime | undefined;
 
@@ -21,6 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const host = createEditorHost(context, channel, grants);
   const runtime = new WindowRuntime(host);
   const panel = new LivePanel(context, runtime, grants);
+  const stop = new WindowStop(runtime, host.log);
   windowRuntime = runtime;
   showNotifications(runtime);
   showHandoffs(runtime);
@@ -31,7 +33,8 @@ export function activate(context: vscode.ExtensionContext): void {
     panel.restoreAfterReload(),
     showSideBar(runtime),
     showProblems(runtime),
-    showStatus(runtime, grants),
+    stop,
+    showStatus(runtime, grants, stop),
     registerMcpServer(runtime),
     ...registerCommands({ context, runtime, panel, channel }, grants),
   );

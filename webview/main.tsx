@@ -6,11 +6,13 @@ import { ClientContext } from './context';
 import { keepFocus } from './keepFocus';
 import { editorTransport } from './transport/editorTransport';
 import { socketTransport } from './transport/socketTransport';
+import { stopOnKey } from './views/stop/stopControls';
 
 const client = new Client(editorTransport() ?? socketTransport());
 client.onOpenRequest.on((url) => openTab(client, { url }));
 client.connect();
 keepFocus();
+stopOnKey(client);
 
 render(
   <ClientContext.Provider value={client}>

@@ -5,6 +5,8 @@ export type RawParams = Record<string, unknown>;
 
 /** What the rules need to know of a session. */
 export interface ClientLimits {
+  /** Runs just before a call reaches the browser, and refuses it by throwing. */
+  beforeCall?: ((method: string, params: RawParams, targetId: string | undefined) => void) | undefined;
   readonly downloadPath: string;
   /** New tabs must not take the person's focus. */
   readonly opensInBackground: boolean;

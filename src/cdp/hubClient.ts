@@ -184,6 +184,7 @@ export class HubClient {
   }
 
   #forward(attachment: Attachment, method: string, params: RawParams, answer: (reply: CdpReply) => void): void {
+    this.#limits.beforeCall?.(method, params, attachment.targetId);
     if (method === 'Browser.setDownloadBehavior') attachment.downloadContexts.add(contextIdIn(params));
     const isRoot = attachment === this.#attachments.get(undefined);
     if (isRoot && TARGET_SUBSCRIPTIONS.has(method)) this.#subscriptions.set(method, params);

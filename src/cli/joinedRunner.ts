@@ -1,10 +1,11 @@
 import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
 import type { Reply } from '../commands/command';
-import { PROGRESS_METHOD, RUN_METHOD } from '../faces/mcp/joinProtocol';
+import { PROGRESS_METHOD, RUN_METHOD, STOPPED_METHOD } from '../faces/mcp/joinProtocol';
 import { streamTransport } from '../faces/mcp/streamTransport';
 import { ERROR_STATUS, TillerError, type ErrorCode } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
+import { stoppedError } from '../protocol/stop';
 import { leaveRuntime, type JoinedRuntime } from '../runtime/joinRuntime';
 import type { OnProgress, ToolRunner } from './toolRunner';
 
@@ -26,9 +27,11 @@ export async function joinedRunner(runtime: JoinedRuntime, log: Logger, onProgre
   const waiting = new Map<unknown, (answer: JSONRPCMessage | undefined) => void>();
   const closed = new Promise<undefined>((resolve) => socket.once('close', () => resolve(undefined)));
   let lastId = 0;
+  let isStopped = false;
   transport.onmessage = (message) => {
     if (!('method' in message)) waiting.get(message.id)?.(message);
     else if (message.method === PROGRESS_METHOD) onProgress(String(message.params?.message));
+    else if (message.method === STOPPED_METHOD) isStopped = true;
   };
   transport.onclose = () => socket.destroy();
   await transport.start();
@@ -40,6 +43,7 @@ export async function joinedRunner(runtime: JoinedRuntime, log: Logger, onProgre
       void transport.send({ jsonrpc: '2.0', id, method: RUN_METHOD, params: { name, input } });
       const answer = await Promise.race([answered, closed]);
       waiting.delete(id);
+      if (!answer && isStopped) throw stoppedError();
       if (!answer) throw new TillerError('session_gone', `The runtime at ${runtime.origin} closed. Try again.`);
       return replyIn(answer);
     },

@@ -1,4 +1,5 @@
 import { Console } from 'node:console';
+import { randomUUID } from 'node:crypto';
 import { finished } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
@@ -23,7 +24,8 @@ export async function mcp(command: Command): Promise<void> {
   const { options, log } = optionsOf(command);
   surviveStrayRejections(log);
   const stop = untilClientLeaves();
-  const request = joinRequest(command, options);
+  const wanted = joinRequest(command, options);
+  const request = wanted && { ...wanted, clientId: randomUUID() };
   const joined = request && (await awaitRuntime(request, log, waitForWindow ? WINDOW_WAIT_MS : 0));
   if (joined) await (await import('./mcpRelay')).serveJoinedMcp(joined, request, log, stop);
   else await (await import('./ownMcp')).serveOwnMcp(options, cliHost(log), stop);

@@ -10,9 +10,11 @@ import {
   type Result,
 } from '@modelcontextprotocol/sdk/types.js';
 import { errorResult } from '../faces/mcp/errorResult';
+import { STOPPED_METHOD } from '../faces/mcp/joinProtocol';
 import { streamTransport } from '../faces/mcp/streamTransport';
 import { TillerError, toTillerError } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
+import { stoppedError } from '../protocol/stop';
 import { awaitRuntime, leaveRuntime, type JoinedRuntime, type JoinRequest } from '../runtime/joinRuntime';
 
 /** Long enough for an editor window to reload. */
@@ -32,6 +34,8 @@ export class McpRelay {
   #hasCalledTool = false;
   #owesRestartNote = false;
   #isClosed = false;
+  /** The key of a runtime that closed the connection for a stop, and so still has the browsers. */
+  #stoppedKey: string | undefined;
 
   constructor(client: Transport, runtime: JoinedRuntime, request: JoinRequest, log: Logger) {
     this.#client = client;
@@ -48,7 +52,9 @@ export class McpRelay {
   }
 
   #use(runtime: JoinedRuntime): Transport {
-    const { socket } = runtime;
+    const { socket, key } = runtime;
+    if (key !== this.#stoppedKey) this.#owesRestartNote = this.#hasCalledTool;
+    this.#stoppedKey = undefined;
     const transport = streamTransport(socket, socket, this.#log);
     transport.onmessage = (message) => this.#fromRuntime(message);
     transport.onclose = () => socket.destroy();
@@ -75,6 +81,10 @@ export class McpRelay {
   }
 
   #fromRuntime(message: JSONRPCMessage): void {
+    if ('method' in message && message.method === STOPPED_METHOD) {
+      this.#stoppedKey = this.#link?.runtime.key;
+      return;
+    }
     if ('method' in message || message.id === undefined) {
       void this.#client.send(message);
       return;
@@ -103,7 +113,10 @@ export class McpRelay {
   #lose(): void {
     this.#link = undefined;
     if (this.#isClosed) return;
-    this.#owesRestartNote = this.#hasCalledTool;
+    if (this.#stoppedKey !== undefined) {
+      this.#failPending(stoppedError());
+      return;
+    }
     this.#log.warn('The joined runtime has gone. The next call looks for it again.');
     const cause =
       "Tiller's runtime closed during this call, as it does when its window reloads, and your browser with it.";

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { LOAD_STAGES } from '../browser/loadState';
 import { INSTRUCTIONS } from '../commands/instructions';
 import { VERSION } from '../protocol/version';
+import { auditCommand } from './auditCommand';
 import { crawlCommand } from './crawlFlags';
 import { doctorCommand } from './doctorCommand';
 import { installBrowserCommand } from './installBrowserCommand';
@@ -10,7 +11,9 @@ import type { PageCommandName } from './pageCommands';
 import { printFailure } from './printResult';
 import { profilesCommand } from './profilesCommand';
 import { secretCommand } from './secretCommand';
+import { resumeCommand, stopCommand } from './stopCommands';
 import { tokenCommand } from './tokenFlags';
+import { usageCommand } from './usageCommand';
 
 /** Each command's code is loaded only when it runs, so that `tiller mcp` starts quickly. */
 function createProgram(): Command {
@@ -88,6 +91,10 @@ function createProgram(): Command {
     .action(() => console.log(INSTRUCTIONS));
 
   return program
+    .addCommand(stopCommand())
+    .addCommand(resumeCommand())
+    .addCommand(auditCommand())
+    .addCommand(usageCommand())
     .addCommand(doctorCommand())
     .addCommand(installBrowserCommand())
     .addCommand(profilesCommand())

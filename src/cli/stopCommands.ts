@@ -22,7 +22,7 @@ export function resumeCommand(): Command {
   const command = new Command('resume').description('Let agents work again after a stop.');
   return addOptionFlags(command).action(async () => {
     const { killSwitch, dataDir } = await killSwitchOf(command);
-    const wasStopped = killSwitch.resume({ caller: 'tiller resume' });
+    const wasStopped = await killSwitch.resume({ caller: 'tiller resume' });
     console.log(wasStopped ? 'Agents may work again.' : `The agents that use ${dataDir} were not stopped.`);
   });
 }

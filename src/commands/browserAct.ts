@@ -41,6 +41,7 @@ export const browserAct = defineTabCommand({
     };
     const { url, documentCount } = turn.tab.load;
     const outcome = await runSteps(turn, steps, permissions, (index, step) => {
+      call.trail.reach(turn.tab, step.action);
       call.progress(`Step ${index + 1} of ${steps.length}: ${step.action}`);
       return recordAgentStep(turn, step, call.host.roots()[0]);
     });

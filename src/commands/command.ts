@@ -11,6 +11,9 @@ import type { Options } from '../protocol/options';
 import type { Runs } from '../recording/runs';
 import type { Crawls } from '../research/crawl/crawls';
 import type { UsedSecrets } from '../secrets/usedSecrets';
+import type { AuditLog } from '../store/audit/auditLog';
+import type { KillSwitch } from '../store/killSwitch';
+import type { CallTrail } from './audit/callTrail';
 import { parseInput } from './parseInput';
 
 export interface Reply {
@@ -33,6 +36,8 @@ export interface Services {
   readonly access: Access;
   readonly crawls: Crawls;
   readonly runs: Runs;
+  readonly killSwitch: KillSwitch;
+  readonly audit: AuditLog;
   /** Where a person finds the dashboard, if there is one. It carries no token. */
   readonly dashboardAddress?: string | undefined;
   /**
@@ -49,7 +54,8 @@ export interface TabAddress {
 
 export interface Call extends Services {
   readonly caller: Caller;
-  /** Aborts when the caller cancels or the call's time is up. */
+  readonly trail: CallTrail;
+  /** Aborts when the caller cancels, the call's time is up or a person stops agents. */
   readonly signal: AbortSignal;
   /** When the call's time is up, in milliseconds since 1970. */
   readonly deadline: number;
@@ -79,12 +85,16 @@ export interface CommandInfo {
   readonly isQuick?: boolean;
   /** The structured fields of its replies, for the OpenAPI document. A function, so that no start pays for it. */
   readonly output?: () => z.ZodRawShape;
-  /** A person's command that the Activity view lists, by its title alone. Every tool is listed. */
+  /** Whether the Activity view and the audit log list it. By default all but a person's commands are. */
   readonly isListed?: boolean;
   /** The title that it is listed by for each value of its `action`. */
   readonly actionTitles?: Readonly<Record<string, string>>;
   /** It may start on a page that the rules refuse, since it leads away from it. */
   readonly leavesPage?: boolean;
+  /** It serves to stop agents or to check on them, so neither a stop nor a broken policy holds it back. */
+  readonly isOversight?: boolean;
+  /** A person's command that goes on acting by itself, so a stop holds for it as for an agent's. */
+  readonly isUnattended?: boolean;
   /** It runs beside the tab's other calls, not after them. */
   readonly passesQueue?: boolean;
 }
@@ -116,6 +126,7 @@ export function defineCommand<Shape extends z.ZodRawShape>(declaration: Declarat
       const byEffect = declaration.effect === 'read' ? 'read' : 'act';
       const scope = declaration.scope ? declaration.scope(parsed) : byEffect;
       return async (call) => {
+        call.trail.begin(parsed);
         if (scope) call.access.require(call.caller, scope);
         return declaration.run(call, parsed);
       };

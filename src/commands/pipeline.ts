@@ -7,10 +7,12 @@ import { PERSON, type Caller } from '../protocol/caller';
 import { Emitter } from '../protocol/emitter';
 import { TillerError, toTillerError } from '../protocol/errors';
 import { ActivityLog, type CallTrace } from './activity/activityLog';
+import { CallTrail } from './audit/callTrail';
 import type { Call, Command, Reply, Services, TabAddress } from './command';
 import { beginAgentTurn, handBackNews } from './control/agentTurn';
 import { errorWithoutTyping, replyWithoutTyping } from './control/withoutTyping';
 import { errorWithoutVaultSecrets, replyWithoutVaultSecrets } from './control/withoutVaultSecrets';
+import { CallsInFlight } from './stop/callsInFlight';
 import { TabQueue } from './tabQueue';
 import { withinRules } from './withinRules';
 
@@ -28,6 +30,7 @@ export class Pipeline {
   /** `outcome` is `ok` or an error's code. */
   readonly onCallEnd = new Emitter<{ command: string; outcome: string; ms: number }>();
   readonly commands: readonly Command[];
+  readonly inFlight: CallsInFlight;
   readonly #services: Services;
   readonly #commands: ReadonlyMap<string, Command>;
   readonly #queue = new TabQueue();
@@ -35,6 +38,7 @@ export class Pipeline {
   constructor(services: Services, commands: readonly Command[]) {
     this.activity = new ActivityLog(services.options.token === undefined ? [] : [services.options.token]);
     this.commands = commands;
+    this.inFlight = new CallsInFlight(services.killSwitch);
     this.#services = services;
     this.#commands = new Map(commands.map((command) => [command.name, command]));
   }
@@ -51,10 +55,12 @@ export class Pipeline {
     // Taken now as well, since the call may close a session.
     const known = this.#services.sessions.list(caller);
     const reached = (): Session[] => [...new Set([...known, ...this.#services.sessions.list(caller)])];
+    const trail = new CallTrail(this.#services, caller, command);
     const trace = this.activity.begin(caller, command, input);
     let outcome = 'ok';
     try {
-      const raw = await this.#runInTime(caller, command, command.prepare(input), options, trace);
+      if (obeysStop(caller, command)) this.#services.killSwitch.admit();
+      const raw = await this.#runInTime(caller, command, command.prepare(input), options, trace, trail);
       const whole = replyWithoutVaultSecrets(this.#services.secrets, raw, command.ownerOnly);
       const reply = isPersons(caller, command) ? whole : replyWithoutTyping(reached(), whole);
       trace?.finish(reply);
@@ -67,6 +73,7 @@ export class Pipeline {
       );
       outcome = error.code;
       trace?.finish(error);
+      trail.fail(error);
       if (error.code === 'internal') log.error('A call failed unexpectedly', { command: name, error: error.message });
       throw error;
     } finally {
@@ -87,10 +94,10 @@ export class Pipeline {
     }
     const { access } = this.#services;
     access.refresh();
-    const objection = command.ownerOnly ? undefined : access.objectionTo(caller);
-    if (objection) throw objection;
-    if (command.ownerOnly && !caller.isOwner) throw new TillerError('forbidden', `${name} needs the owner's token.`);
-    return command;
+    const objection = objectionTo(caller, command, access);
+    if (!objection) return command;
+    new CallTrail(this.#services, caller, command).fail(objection);
+    throw objection;
   }
 
   async #runInTime(
@@ -99,6 +106,7 @@ export class Pipeline {
     work: (call: Call) => Promise<Reply>,
     { signal: callerSignal, onProgress }: CallOptions,
     trace: CallTrace | undefined,
+    trail: CallTrail,
   ): Promise<Reply> {
     const { callTimeoutMs } = this.#services.options;
     const controller = new AbortController();
@@ -117,6 +125,7 @@ export class Pipeline {
     const call: Call = {
       ...this.#services,
       caller,
+      trail,
       signal,
       deadline: Date.now() + callTimeoutMs,
       progress: (message) => {
@@ -129,7 +138,9 @@ export class Pipeline {
     const timer = setTimeout(expire, callTimeoutMs);
     callerSignal?.addEventListener('abort', cancel);
     try {
-      const reply = await Promise.race([work(call), rejection(signal)]);
+      const racing = Promise.race([work(call), rejection(signal)]);
+      if (obeysStop(caller, command)) this.inFlight.add(controller, racing);
+      const reply = await racing;
       return { ...reply, text: [...news.flatMap((tell) => tell() ?? []), reply.text].join('\n') };
     } finally {
       clearTimeout(timer);
@@ -159,6 +170,7 @@ export class Pipeline {
             await beginAgentTurn(turn);
             news.push(() => session.closedByPerson.takeNews(call.caller), handBackNews(tab));
           }
+          call.trail.reach(tab);
           if (!command.ownerOnly) announceTabUse(call.sessions, tab);
           const work = (): Promise<Result> => (isAgents ? withinRules(call, command, turn, use) : use(turn));
           return await Promise.race([betweenStills(tab, work), rejection(turn.signal)]);
@@ -180,6 +192,15 @@ function given(id: string | undefined): string | undefined {
 
 function isPersons(caller: Caller, command: Command): boolean {
   return command.ownerOnly === true || caller.id === PERSON.id;
+}
+
+function obeysStop(caller: Caller, command: Command): boolean {
+  return !command.isOversight && (command.isUnattended === true || !isPersons(caller, command));
+}
+
+function objectionTo(caller: Caller, command: Command, access: Services['access']): TillerError | undefined {
+  if (!command.ownerOnly) return command.isOversight ? undefined : access.objectionTo(caller);
+  return caller.isOwner ? undefined : new TillerError('forbidden', `${command.name} needs the owner's token.`);
 }
 
 /** Rejects a moment after the abort, so that work which notices it first can say more, such as which step it was on. */

@@ -1,3 +1,4 @@
+import { auditList, auditVerify } from './audit/auditCommands';
 import { browserAct } from './browserAct';
 import { browserCapture } from './browserCapture';
 import { browserChallenge } from './browserChallenge';
@@ -20,6 +21,7 @@ import type { Command } from './command';
 import { PANEL_COMMANDS } from './panel/panelCommands';
 import { QUICK_COMMANDS } from './quick/quickCommands';
 import { whoami } from './quick/whoami';
+import { resumeAgents, stopAgents } from './stop/stopCommands';
 
 /** Every command. MCP tools, REST routes and the reference are derived from this list. */
 export const COMMANDS: readonly Command[] = [
@@ -52,6 +54,11 @@ export const COMMANDS: readonly Command[] = [
   // One page in a throw-away session, for scripts
   ...QUICK_COMMANDS,
   whoami,
+  // Oversight
+  stopAgents,
+  resumeAgents,
+  auditList,
+  auditVerify,
   // A person's, through the live view
   ...PANEL_COMMANDS,
 ];

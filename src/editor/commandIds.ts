@@ -37,6 +37,8 @@ export type ActionName = keyof typeof ACTION_IDS;
 export const COMMAND_IDS = {
   ...ACTION_IDS,
   showBrowser: 'tiller.showBrowser',
+  stop: 'tiller.stop',
+  resume: 'tiller.resume',
   restart: 'tiller.restart',
   forgetAllowedServers: 'tiller.forgetAllowedServers',
   showLog: 'tiller.showLog',

@@ -1,5 +1,6 @@
 // The entry of dist/listenerBundle.js: what every window needs just after activation, to read its options, hold a port
 // and be found by its terminals. Reach it only through `import()`, and keep the runtime out of it.
+export { KillSwitch } from '../store/killSwitch';
 export { listProfiles } from '../store/profiles';
 export { holdWindowsPort } from './holdWindowsPort';
 export { readOptions } from './readOptions';

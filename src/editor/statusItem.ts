@@ -1,8 +1,10 @@
 import * as vscode from 'vscode';
+import { describeStop, type StopState } from '../protocol/stop';
 import { COMMAND_IDS } from './commandIds';
 import type { HostGrants } from './hostGrants';
 import { count } from './plainText';
 import type { RuntimeState, WindowRuntime } from './windowRuntime';
+import type { WindowStop } from './windowStop';
 
 interface Look {
   text: string;
@@ -11,20 +13,25 @@ interface Look {
   alarm?: 'warning' | 'error';
 }
 
-export function showStatus(runtime: WindowRuntime, grants: HostGrants): vscode.StatusBarItem {
+export function showStatus(runtime: WindowRuntime, grants: HostGrants, stop: WindowStop): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right);
   const update = (): void => {
-    const { text, tooltip, command, alarm } = lookOf(runtime.state, grants.asking);
+    const { text, tooltip, command, alarm } = stop.state ? stoppedLook(stop.state) : lookOf(runtime.state, grants.asking);
     item.text = text;
     item.tooltip = tooltip;
     item.command = command;
     item.backgroundColor = alarm && new vscode.ThemeColor(`statusBarItem.${alarm}Background`);
   };
-  for (const event of [runtime.onStateChange, runtime.onSessionsChange, grants.onChange]) event.on(update);
+  for (const event of [runtime.onStateChange, runtime.onSessionsChange, grants.onChange, stop.onChange]) event.on(update);
   item.name = 'Tiller';
   update();
   item.show();
   return item;
+}
+
+function stoppedLook(stop: StopState): Look {
+  const tooltip = `${describeStop(stop)} Click to resume.`;
+  return { text: '$(stop-circle) Tiller: Stopped', tooltip, command: COMMAND_IDS.resume, alarm: 'error' };
 }
 
 function lookOf(state: RuntimeState, asking: string[]): Look {

@@ -85,7 +85,7 @@ export class WindowStop {
     }
     const detail = `${describeStop(killSwitch.state)} Tokens that the stop revoked stay revoked.`;
     const answer = await vscode.window.showWarningMessage('Let agents work again?', { modal: true, detail }, RESUME);
-    if (answer === RESUME) killSwitch.resume(YOU);
+    if (answer === RESUME) await killSwitch.resume(YOU);
   }
 
   #update(): void {

@@ -1,6 +1,6 @@
 /** What an entry says. It is for names and kinds: no field may hold a typed value, a page's text or a URL's path. */
 export interface AuditFacts {
-  /** Such as `call`, `step`, `refusal`, `cdp`, `stop` or `resume`. */
+  /** Such as `call`, `reach`, `refusal`, `cdp`, `stop` or `resume`. */
   event: string;
   /** The name of the token, never the token. */
   token?: string | undefined;
@@ -35,7 +35,7 @@ export interface AuditEntry extends AuditFacts {
 }
 
 export interface AuditProblem {
-  kind: 'edited' | 'removed' | 'reordered' | 'cut_off' | 'head';
+  kind: 'edited' | 'removed' | 'reordered' | 'cut_off' | 'head' | 'absent';
   /** Its name in the data folder. */
   file: string;
   line?: number | undefined;

@@ -73,6 +73,7 @@ export const optionsSchema = z.object({
     .boolean()
     .default(false)
     .describe('Serve counts and times of calls at /metrics. Nothing is sent anywhere.'),
+  usageLedger: z.boolean().default(true).describe('Keep the name, time and outcome of each call for tiller usage. Nothing is sent anywhere.'),
   spareBrowser: z.boolean().default(true).describe('After a quick action, keep a fresh browser ready for the next.'),
   maxSessions: z.int().min(1).max(1000).default(8).describe('How many sessions may be open at once.'),
   maxChars: z

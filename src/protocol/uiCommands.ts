@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { AuditVerdict } from './audit';
 import { TREE_STEPS } from './elementApi';
 import type { Box } from './pageApi';
 import type { ElementBrief, PointedElement } from './uiElements';
@@ -52,6 +53,9 @@ export const PANEL_INPUTS = {
   panel_curl: { ...tabKey, id: z.int() },
   panel_har: { ...tabKey, ids: z.array(z.int()), withBodies: z.boolean(), withCredentials: z.boolean() },
   panel_input: { ...tabKey, events: z.array(personInputSchema) },
+  stop_agents: {},
+  resume_agents: {},
+  audit_verify: {},
 };
 
 export type PanelCommand = keyof typeof PANEL_INPUTS;
@@ -72,6 +76,7 @@ interface PanelResults {
   panel_curl: { command: string };
   panel_har: { har: string };
   panel_open_tab: TabKey;
+  audit_verify: AuditVerdict;
 }
 
 export type PanelResult<Name extends PanelCommand> = Name extends keyof PanelResults ? PanelResults[Name] : undefined;

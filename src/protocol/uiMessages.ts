@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { ErrorCode } from './errors';
 import type { SourcePlace } from './sourcePlace';
+import type { StopState } from './stop';
 import { tabKeySchema, type TabKey } from './uiCommands';
 import type { ControlView } from './uiControl';
 import { personInputSchema } from './uiInput';
@@ -43,6 +44,8 @@ export interface BrowserView {
   watched?: (TabKey & HistoryView) | undefined;
   /** The view moves to whichever tab an agent opens or uses. */
   isFollowing: boolean;
+  /** Present while agents are stopped. */
+  stop?: StopState | undefined;
 }
 
 export interface Frame extends TabKey {
@@ -79,6 +82,7 @@ const feedSourceSchema = z.discriminatedUnion('view', [
   z.strictObject({ view: z.literal('snapshot'), target: tabKeySchema, scope: z.enum(SNAPSHOT_SCOPES) }),
   z.strictObject({ view: z.enum(['network', 'console']), target: tabKeySchema }),
   z.strictObject({ view: z.literal('activity') }),
+  z.strictObject({ view: z.literal('audit') }),
 ]);
 
 /** What a view wants to be kept up to date with. */

@@ -1,8 +1,9 @@
+import type { AuditEntry } from './audit';
 import type { ErrorCode } from './errors';
 import type { SourcePlace } from './sourcePlace';
 import type { Failure } from './uiMessages';
 
-// What the Snapshot, Network, Console and Activity views show. Times are milliseconds since 1970.
+// What the Snapshot, Network, Console, Activity and Audit views show. Times are milliseconds since 1970.
 
 /** `default` is what `browser_snapshot` gives with no input. */
 export const SNAPSHOT_SCOPES = ['default', 'whole', 'interactive'] as const;
@@ -127,10 +128,15 @@ export interface CallRow {
   changes: string[];
 }
 
+export interface AuditRow extends AuditEntry {
+  id: number;
+}
+
 export interface LogRows {
   network: RequestRow;
   console: MessageRow;
   activity: CallRow;
+  audit: AuditRow;
 }
 
 export interface LogUpdate<Row> {

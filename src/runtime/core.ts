@@ -11,6 +11,9 @@ import { Crawls } from '../research/crawl/crawls';
 import { maskedLogger } from '../secrets/maskedLogger';
 import { UsedSecrets } from '../secrets/usedSecrets';
 import { LaunchedSource } from '../sources/launchedSource';
+import { AuditLog } from '../store/audit/auditLog';
+import { KillSwitch } from '../store/killSwitch';
+import { keepUsage, obeyStop } from './oversight';
 
 /** A runtime without its faces. `sessions.close()` ends it. */
 export interface Core extends Services {
@@ -30,6 +33,10 @@ export function createCore(
   const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate, access, secrets);
   const crawls = new Crawls(sessions, { gate, host });
   const runs = new Runs(sessions);
-  const services: Services = { options, host, sessions, secrets, gate, access, crawls, runs, cdpUrl, dashboardAddress };
-  return { ...services, pipeline: new Pipeline(services, COMMANDS) };
+  const oversight = { killSwitch: new KillSwitch(options.dataDir, host.log), audit: new AuditLog(options.dataDir) };
+  const services: Services = { ...oversight, options, host, sessions, secrets, gate, access, crawls, runs, cdpUrl, dashboardAddress };
+  const pipeline = new Pipeline(services, COMMANDS);
+  obeyStop(services);
+  keepUsage(services, pipeline);
+  return { ...services, pipeline };
 }

@@ -28,6 +28,8 @@ export interface JoinedRuntime {
   readonly origin: string;
   /** The root that holds the folder. */
   readonly root: string;
+  /** New at each start of a runtime. */
+  readonly key: string;
 }
 
 export interface JoinRequest extends Pick<Options, 'dataDir' | 'tools'> {
@@ -36,14 +38,16 @@ export interface JoinRequest extends Pick<Options, 'dataDir' | 'tools'> {
   root?: string;
   /** The editor window whose terminal this is. */
   windowId?: string | undefined;
+  /** A UUID. Joining with the same one after a stop gives the browsers back. */
+  clientId?: string;
 }
 
 /** Of the live runtimes with a root that holds the folder, joins the terminal's own, else the deepest, else the latest. */
 export async function joinRuntime(wanted: JoinRequest, log: Logger): Promise<JoinedRuntime | undefined> {
   for (const { record, root } of await findCandidates(wanted, log)) {
     try {
-      const socket = await join(record, wanted.tools);
-      if (socket) return { socket, origin: record.origin, root };
+      const socket = await join(record, wanted);
+      if (socket) return { socket, origin: record.origin, root, key: record.key };
       await clearRecord(record.file);
     } catch (error) {
       log.warn(`The runtime at ${record.origin} could not be joined: ${messageOf(error)}`);
@@ -87,7 +91,7 @@ async function findCandidates(wanted: JoinRequest, log: Logger): Promise<{ recor
 }
 
 /** Undefined if the record is stale. The token goes over the very connection on which the runtime proved itself. */
-async function join(record: FoundRecord, tools: Options['tools']): Promise<Socket | undefined> {
+async function join(record: FoundRecord, { tools, clientId = '' }: JoinRequest): Promise<Socket | undefined> {
   const { hostname, port, host } = new URL(record.origin);
   const socket = connect({ host: withoutBrackets(hostname), port: Number(port || 80), noDelay: true });
   const timer = setTimeout(() => socket.destroy(new Error('It did not answer in time.')), ANSWER_TIMEOUT_MS);
@@ -102,7 +106,7 @@ async function join(record: FoundRecord, tools: Options['tools']): Promise<Socke
         upgrade: JOIN_PROTOCOL,
         authorization: `Bearer ${record.agentToken}`,
       };
-      const response = await ask(socket, { path: `${JOIN_PATH}?tools=${tools}`, headers });
+      const response = await ask(socket, { path: `${JOIN_PATH}?tools=${tools}&client=${clientId}`, headers });
       if (response.statusCode === 101) return socket;
       throw new Error(refusalSchema.safeParse(await readJson(response)).data?.error.message ?? 'It refused.');
     }

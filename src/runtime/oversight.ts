@@ -1,11 +1,11 @@
 import { isAction } from '../commands/audit/callTrail';
+import type { Services } from '../commands/command';
+import type { Pipeline } from '../commands/pipeline';
 import { messageOf } from '../protocol/errors';
-import { revokeIssued } from '../store/issuedTokens';
 import { UsageLedger } from '../store/usageLedger';
-import type { Core } from './core';
 
 /** Follows the stop for as long as the runtime lives. The pipeline and the faces end their own work. */
-export function obeyStop({ killSwitch, crawls, sessions, options, host: { log } }: Core): void {
+export function obeyStop({ killSwitch, crawls, sessions, host: { log } }: Services): void {
   const stopWatching = killSwitch.watch();
   sessions.onRelease.on((caller) => {
     if (!caller) stopWatching();
@@ -13,12 +13,11 @@ export function obeyStop({ killSwitch, crawls, sessions, options, host: { log } 
   killSwitch.onStop.on(() => {
     log.warn('Agents are stopped');
     crawls.cancelAll('A person stopped all agents.');
-    // Whoever made the stop file may not have got as far.
-    revokeIssued(options.dataDir).catch((error: unknown) => log.error('Tokens remain', { error: messageOf(error) }));
+    killSwitch.revokeEarlier().catch((error: unknown) => log.error('Tokens remain', { error: messageOf(error) }));
   });
 }
 
-export function keepUsage({ pipeline, options, host: { log } }: Core): void {
+export function keepUsage({ options, host: { log } }: Services, pipeline: Pipeline): void {
   if (!options.usageLedger) return;
   const ledger = new UsageLedger(options.dataDir);
   const operations = new Set(pipeline.commands.filter(isAction).map(({ name }) => name));

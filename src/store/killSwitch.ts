@@ -88,14 +88,21 @@ export class KillSwitch {
   }
 
   /** Returns whether agents were stopped. */
-  resume(who: Who): boolean {
+  async resume(who: Who): Promise<boolean> {
     this.#look();
     if (!this.#state) return false;
+    await this.revokeEarlier();
     this.#audit.record({ event: 'resume', ...who });
     removeStop(this.#dataDir);
     this.#unsaved = undefined;
     this.#look();
     return true;
+  }
+
+  /** Whoever made the stop file may not have got as far. A token that a person has issued since is left. */
+  async revokeEarlier(): Promise<void> {
+    const at = this.#state?.at;
+    await revokeIssued(this.#dataDir, ({ issuedAt }) => at === undefined || issuedAt <= Date.parse(at));
   }
 
   #look(): void {

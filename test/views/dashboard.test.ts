@@ -217,3 +217,33 @@ test('the drawer moves, resizes by keyboard, and comes back as it was after a re
   await drawer.button('Hide Views').click();
   await drawer.filter.waitFor({ state: 'detached' });
 });
+
+test('the button and the key stop agents until Resume, and Audit lists that and tells of an edit', async () => {
+  const { page } = host;
+  const view = liveView(page);
+  await open('<title>Harbour</title><h1>Harbour</h1>');
+  const waiting = host.call('browser_act', { steps: [{ action: 'wait', value: 'Never there', timeoutMs: 25_000 }] });
+  await drawer.show('Audit');
+  await drawer.button('Move Views Below').click();
+  await drawer.region.getByText('Whole.').waitFor();
+  await drawer.rows.last().getByText('browser_act wait').waitFor();
+  await view.button('Stop All Agents').click();
+  expect(await waiting).toMatch(/^stopped: /);
+  await drawer.rows.last().getByText('stop', { exact: true }).waitFor();
+  await drawer.row('browser_act wait').last().click();
+  await drawer.details.getByText(host.site.origin).waitFor();
+  expect(await violationsIn(page)).toEqual([]);
+  await page.screenshot({ path: join(RESULTS, 'views-audit.png') });
+  await view.button('Resume').click();
+  await view.button('Resume').waitFor({ state: 'detached' });
+  expect(await host.call('browser_snapshot')).toContain('Harbour');
+
+  await page.keyboard.press('Control+Shift+F9');
+  await page.getByText('Agents are stopped.').waitFor();
+  const file = join(runtime.dataDir, 'audit.ndjson');
+  await writeFile(file, (await readFile(file, 'utf8')).replace('"seq":2,', '"seq":7,'));
+  await drawer.button('Verify Again').click();
+  await drawer.region.getByText('audit.ndjson, line 2: This entry was changed').waitFor();
+  await page.setViewportSize({ width: host.narrowWidth, height: 760 });
+  await page.screenshot({ path: join(RESULTS, 'views-audit-narrow.png') });
+});

@@ -7,6 +7,7 @@ import { TabList } from '../components/tabList';
 import { MemoryContext } from '../logs/useRemembered';
 import { useField, type Store } from '../store';
 import { ActivityView } from '../views/activity/activityView';
+import { AuditView } from '../views/audit/auditView';
 import { ConsoleView } from '../views/console/consoleView';
 import { NetworkView } from '../views/network/networkView';
 import { SnapshotView } from '../views/snapshot/snapshotView';
@@ -66,6 +67,7 @@ export function Drawer({ layout, isBeside, fitsBeside, target }: Props): VNode {
 
 function View({ view, target }: Pick<Layout, 'view'> & Pick<Props, 'target'>): VNode {
   if (view === 'Activity') return <ActivityView />;
+  if (view === 'Audit') return <AuditView />;
   if (!target) {
     return (
       <Placeholder icon="browser" title="No tab to inspect">

@@ -1,6 +1,6 @@
 import { Store } from '../store';
 
-export const VIEW_NAMES = ['Snapshot', 'Network', 'Console', 'Activity'] as const;
+export const VIEW_NAMES = ['Snapshot', 'Network', 'Console', 'Activity', 'Audit'] as const;
 
 export interface Layout {
   view: (typeof VIEW_NAMES)[number];

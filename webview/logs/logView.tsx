@@ -33,6 +33,8 @@ interface Props<Row> {
   isWanted: (row: Row) => boolean;
   filters: ComponentChildren;
   actions?: (listed: Row[]) => ComponentChildren;
+  /** Nothing offers to clear it, not even from view. */
+  isPermanent?: boolean;
   /** More for the status line. */
   totals: (listed: Row[]) => (string | false)[];
   details: (row: Row, closeButton: VNode) => VNode;
@@ -40,7 +42,7 @@ interface Props<Row> {
 
 /** A log as a filterable table, with the details of one row beside it or, where there is no room, over it. */
 export function LogView<Row extends { id: number }>(props: Props<Row>): VNode {
-  const { kind, target, log, isWanted, filters, actions, totals, details } = props;
+  const { kind, target, log, isWanted, filters, actions, isPermanent, totals, details } = props;
   const [filter, setFilter] = useRemembered(`${kind.noun} filter`, '');
   const [clearedId, setClearedId] = useRemembered(`${kind.noun} cleared ${JSON.stringify(target)}`, 0);
   const [currentId, setCurrentId] = useState<number>();
@@ -81,12 +83,12 @@ export function LogView<Row extends { id: number }>(props: Props<Row>): VNode {
         {filters}
         <span class="view-actions">
           {actions?.(listed)}
-          <IconButton
+          {!isPermanent && <IconButton
             icon="clear-all"
             label={`Clear ${kind.title} from View`}
             isDisabled={kept.length === 0}
             onClick={() => setClearedId(kept.at(-1)?.id ?? 0)}
-          />
+          />}
         </span>
       </div>
       <div class="log-body" onKeyDown={({ key }) => key === 'Escape' && setWantsDetails(false)}>

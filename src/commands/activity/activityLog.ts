@@ -33,7 +33,7 @@ export class ActivityLog {
 
   /** Undefined for a call that is not listed. */
   begin(caller: Caller, command: CommandInfo, input: unknown): CallTrace | undefined {
-    if (command.ownerOnly && !command.isListed) return undefined;
+    if (!(command.isListed ?? !command.ownerOnly)) return undefined;
     const who = {
       caller: shorten(caller.name, MAX_CALLER_LENGTH),
       command: command.name,

@@ -6,7 +6,7 @@ import { defineCommand, type CommandInfo } from '../command';
 
 const DEFAULT_LIMIT = 100;
 const MAX_LIMIT = 10_000;
-const OVERSIGHT = { effect: 'read', isQuick: true, isOversight: true } satisfies Partial<CommandInfo>;
+const OVERSIGHT = { effect: 'read', isQuick: true, isListed: false, isOversight: true } satisfies Partial<CommandInfo>;
 
 export const auditList = defineCommand({
   ...OVERSIGHT,

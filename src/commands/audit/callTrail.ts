@@ -16,7 +16,7 @@ const CHOICE_FIELDS = ['action', 'kind', 'mode', 'format', 'method'];
 
 /** Not the live view's own input and looking, which come many times a second. */
 export function isAction({ ownerOnly, isListed, isOversight }: CommandInfo): boolean {
-  return !isOversight && (!ownerOnly || isListed === true);
+  return !isOversight && (isListed ?? !ownerOnly);
 }
 
 /** One call's entries in the audit log. A method that throws has written nothing, and the call must end there. */
@@ -26,6 +26,7 @@ export class CallTrail {
   readonly #command: Command;
   #place: Place = {};
   #target: string | undefined;
+  #hasBegun = false;
 
   constructor(services: Services, caller: Caller, command: Command) {
     this.#services = services;
@@ -33,9 +34,10 @@ export class CallTrail {
     this.#command = command;
   }
 
-  /** Before any of the work. The input has passed the command's schema. */
+  /** Before any of the work. The input has passed the command's schema. A command that this one uses adds nothing. */
   begin(input: Input): void {
-    if (!isAction(this.#command)) return;
+    if (this.#hasBegun || !isAction(this.#command)) return;
+    this.#hasBegun = true;
     const { session, tab } = addressedBy(this.#services.sessions, this.#caller, this.#command, input);
     this.#place = tab ? placeOf(tab) : { session };
     this.#target = targetOf(input.url);
@@ -48,7 +50,7 @@ export class CallTrail {
     const [last, place] = [this.#place, placeOf(tab)];
     if (place.session === last.session && place.tab === last.tab && place.origin === last.origin) return;
     this.#place = place;
-    this.record({ event: 'step', action });
+    this.record({ event: 'reach', action });
   }
 
   /** Any other entry of this call, such as an approval. Who calls what, and where, is filled in. */

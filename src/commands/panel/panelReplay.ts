@@ -6,6 +6,7 @@ import { BY_A_PERSON } from './panelCommand';
 export const panelReplay = defineCommand({
   ...BY_A_PERSON,
   isListed: true,
+  isUnattended: true,
   name: 'panel_replay',
   title: 'Replay',
   description: 'Replays a run in a fresh session, with the values that the person gave for its placeholders.',

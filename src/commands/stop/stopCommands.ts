@@ -25,12 +25,13 @@ export const resumeAgents = defineCommand({
   description: "Ends a stop. Tokens that it revoked stay revoked. Needs the owner's token.",
   effect: 'consequential',
   ownerOnly: true,
+  isListed: true,
   isOversight: true,
   input: PANEL_INPUTS.resume_agents,
   output: () => ({ stopped: z.literal(false) }),
-  run({ killSwitch, caller }) {
-    const wasStopped = killSwitch.resume({ token: caller.tokenName, caller: caller.name });
+  async run({ killSwitch, caller }) {
+    const wasStopped = await killSwitch.resume({ token: caller.tokenName, caller: caller.name });
     const text = wasStopped ? 'Agents may work again.' : 'Agents were not stopped.';
-    return Promise.resolve({ text, data: { stopped: false } });
+    return { text, data: { stopped: false } };
   },
 });

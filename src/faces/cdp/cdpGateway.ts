@@ -26,6 +26,9 @@ export class CdpGateway implements Face {
   constructor(backend: Backend, origin: string) {
     this.#backend = backend;
     this.#origin = origin;
+    backend.killSwitch.onStop.on(() => {
+      for (const session of backend.sessions.all) this.#tokens.delete(session);
+    });
   }
 
   urlFor(sessionId: string, debugged?: Tab): string | undefined {
@@ -55,8 +58,9 @@ export class CdpGateway implements Face {
       return token !== undefined && isSameSecret(upgrade.url.searchParams.get('token') ?? '', token);
     };
     const debugged = session?.tabs.find(isOpened);
+    if (!debugged) this.#backend.killSwitch.admit();
     if (!session || !(debugged ?? isOpened(session))) {
-      throw new TillerError('unauthorized', `The token is wrong, or its session has closed. ${REMEDY}`);
+      throw new TillerError('unauthorized', `The token is wrong, a stop has revoked it, or its session has closed. ${REMEDY}`);
     }
     this.#backend.access.refresh();
     if (!debugged) this.#backend.access.require(session.creator, 'cdp');

@@ -12,6 +12,7 @@ import { messageOf } from '../../protocol/errors';
 import { resolveInRoots } from '../../store/roots';
 import type { Backend } from '../backend';
 import type { Upgrade } from '../http/face';
+import { overseeClient } from './overseeClient';
 
 /** Under the 100 MiB at which Chromium drops its pipe, and over Playwright's largest upload. */
 const MAX_MESSAGE_BYTES = 80 * 1024 * 1024;
@@ -24,11 +25,12 @@ const NEVER_SUSPENDED: Suspension = { reason: () => undefined, onChange: () => (
 
 /** Completes the upgrade, and relays between the client and the session until either goes. */
 export function serveCdpClient(
-  { host, options, access }: Backend,
+  backend: Backend,
   session: Session,
   upgrade: Upgrade,
   debugged?: Tab,
 ): void {
+  const { host, options, access, killSwitch } = backend;
   const { request, socket, head } = upgrade;
   handshaker.handleUpgrade(request, socket, head, (webSocket) => {
     const release = session.hold();
@@ -37,11 +39,16 @@ export function serveCdpClient(
     const stopFollowing = access.onChange.on(() => {
       if (!debugged && !access.has(session.creator, 'cdp')) webSocket.terminate();
     });
+    // A closing handshake would wait on the client.
+    const stopObeying = killSwitch.onStop.on(() => {
+      if (!debugged) webSocket.terminate();
+    });
     webSocket.on('error', (error) => host.log.warn('A CDP client failed', { error: error.message }));
     host.log.info('CDP client connected', { session: session.id });
     const limits: ClientLimits = {
       downloadPath: path.join(session.browser.filesDir, 'downloads'),
       opensInBackground: session.hasWindow,
+      beforeCall: debugged ? undefined : overseeClient(backend, session),
       onlyTab: debugged?.targetId,
       resolveUpload: (file) => resolveInRoots(file, host.roots(), options, 'read'),
     };
@@ -56,6 +63,7 @@ export function serveCdpClient(
         session.cdpClients--;
         stopWatching();
         stopFollowing();
+        stopObeying();
         host.log.info('CDP client left', { session: session.id });
       });
   });

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { CancelledNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { TillerError } from '../../protocol/errors';
 import type { Backend } from '../backend';
 import type { Exchange } from '../http/face';
 import type { Identity } from '../http/tokens';
@@ -18,12 +19,18 @@ export class HttpMcpSession {
   readonly #transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => this.id });
   #openRequests = 0;
   #hasListened = false;
+  /** A stop closed its event stream, so the lack of one does not mean that the client has left. */
+  #isCutOff = false;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(backend: Backend, identity: Identity) {
     this.#backend = backend;
     this.connection = new McpConnection(backend, identity);
-    this.#transport.onclose = () => clearTimeout(this.#timer);
+    const stopObeying = backend.killSwitch.onStop.on(() => this.#closeStream());
+    this.#transport.onclose = () => {
+      clearTimeout(this.#timer);
+      stopObeying();
+    };
     this.#transport.onmessage = (message) => {
       // A cancelled request gets no answer, so nothing else would end its response.
       const requestId = CancelledNotificationSchema.safeParse(message).data?.params.requestId;
@@ -46,6 +53,11 @@ export class HttpMcpSession {
 
   async handle({ request, response, signal }: Exchange, body: unknown): Promise<void> {
     if (signal.aborted) return;
+    if (request.method === 'GET' && this.#backend.killSwitch.state) {
+      // Clients take this status to mean that there is no stream, and any other for a broken server.
+      throw new TillerError('method_not_allowed', 'There is no event stream while agents are stopped.');
+    }
+    if (request.method === 'GET') this.#isCutOff = false;
     clearTimeout(this.#timer);
     this.#openRequests++;
     response.on('close', () => {
@@ -55,15 +67,22 @@ export class HttpMcpSession {
     await this.#transport.handleRequest(request, response, body);
   }
 
+  /** Its calls end their own responses. The session stays, so that the client goes on after a resume. */
+  #closeStream(): void {
+    this.#isCutOff = true;
+    this.#transport.closeStandaloneSSEStream();
+  }
+
   #hasBrowser(): boolean {
     return this.#backend.sessions.all.some(({ creator }) => creator.id === this.connection.caller.id);
   }
 
   #endIfAbandoned(): void {
-    const patience = this.#hasListened ? RECONNECT_MS : SILENCE_MS;
+    const isListener = this.#hasListened && !this.#isCutOff;
+    const patience = isListener ? RECONNECT_MS : SILENCE_MS;
     const check = (): void => {
       // A client that never listens may only be thinking, so its browsers are left to their own idle timeout.
-      if (!this.#hasListened && this.#hasBrowser()) this.#endIfAbandoned();
+      if (!isListener && this.#hasBrowser()) this.#endIfAbandoned();
       else void this.connection.close();
     };
     this.#timer = setTimeout(check, patience).unref();

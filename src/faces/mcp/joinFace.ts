@@ -3,7 +3,7 @@ import { TillerError, toTillerError } from '../../protocol/errors';
 import type { Backend } from '../backend';
 import type { Face, Upgrade } from '../http/face';
 import type { Identity } from '../http/tokens';
-import { COMMAND_CALLER_NAME, JOIN_PATH, JOIN_PROTOCOL, PROGRESS_METHOD, RUN_METHOD } from './joinProtocol';
+import { COMMAND_CALLER_NAME, JOIN_PATH, JOIN_PROTOCOL, PROGRESS_METHOD, RUN_METHOD, STOPPED_METHOD } from './joinProtocol';
 
 /** Serves the commands that join this runtime: `tiller mcp`, `tiller read` and the like. */
 export function joinFace(backend: Backend): Face {
@@ -27,10 +27,12 @@ async function join(backend: Backend, { request, socket, head, url }: Upgrade, i
     socket.destroy();
     return;
   }
+  const clientId = z.uuid().safeParse(url.searchParams.get('client')).data;
   const connection = new McpConnection(
     backend,
     identity,
     url.searchParams.get('tools') === 'core' ? 'core' : undefined,
+    clientId,
   );
   const runRequest = z.object({
     method: z.literal(RUN_METHOD),
@@ -48,6 +50,14 @@ async function join(backend: Backend, { request, socket, head, url }: Upgrade, i
       return { failure: { code, message } };
     }
   });
+
+  const stopObeying = backend.pipeline.inFlight.onStopped.on(() => {
+    connection.server.notification({ method: STOPPED_METHOD }).catch(() => undefined);
+    // A client with an id comes back for its browsers.
+    void (clientId ? connection.cutOff() : connection.close());
+    socket.end();
+  });
+  void connection.ended.then(stopObeying);
 
   // The command ends its side first, and takes the close of ours as word that its browsers are gone.
   for (const event of ['end', 'close']) socket.on(event, () => void connection.close());

@@ -11,5 +11,8 @@ export const RUN_METHOD = 'tiller/run';
 /** A notification, with the `message` of a call that is being run. */
 export const PROGRESS_METHOD = 'tiller/progress';
 
+/** A notification: a person has stopped agents, and that is why the connection closes next. */
+export const STOPPED_METHOD = 'tiller/stopped';
+
 /** What a person sees as the maker of a command's session. */
 export const COMMAND_CALLER_NAME = 'tiller command';

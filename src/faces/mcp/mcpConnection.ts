@@ -56,18 +56,21 @@ export class McpConnection {
   readonly ended: Promise<void>;
   readonly #backend: Backend;
 
-  constructor(backend: Backend, identity: Identity, listed: Options['tools'] = backend.options.tools) {
+  #keepsSessions = false;
+
+  /** Connections of one token and one `clientId` are the same caller. */
+  constructor(backend: Backend, identity: Identity, listed: Options['tools'] = backend.options.tools, clientId: string = randomUUID()) {
     const { server } = this;
     this.#backend = backend;
     this.caller = {
       ...identity,
-      id: `mcp:${randomUUID()}`,
+      id: `mcp:${clientId}:${identity.tokenName}`,
       get name() {
         return server.getClientVersion()?.name.slice(0, MAX_NAME_LENGTH) ?? 'MCP client';
       },
     };
     this.ended = new Promise<void>((resolve) => (server.onclose = resolve)).then(() =>
-      backend.sessions.release(this.caller),
+      this.#keepsSessions ? undefined : backend.sessions.release(this.caller),
     );
     server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: toolListing(backend.pipeline.tools, listed) }));
     server.setRequestHandler(CallToolRequestSchema, ({ params }, context) => this.#callTool(params, context));
@@ -78,6 +81,12 @@ export class McpConnection {
 
   connect(transport: Transport): Promise<void> {
     return this.server.connect(transport);
+  }
+
+  /** Leaves its sessions to the client's next connection, or else to their idle timeout. */
+  cutOff(): Promise<void> {
+    this.#keepsSessions = true;
+    return this.close();
   }
 
   async close(): Promise<void> {

@@ -57,7 +57,7 @@ function operationOf(route: RestRoute, command: Command): Json {
     operationId: toIdentifier(`${method.toLowerCase()}${path.replace('/v1', '')}`),
     summary: route.summary ?? command.title,
     description: route.summary ?? command.description,
-    tags: [/^\/v1\/(tools|sessions)\b/.exec(path)?.[1] ?? 'quick'],
+    tags: [/^\/v1\/(tools|sessions)\b/.exec(path)?.[1] ?? (command.isOversight ? 'oversight' : 'quick')],
     parameters: [
       ...inPath.map((name) => parameter(name, 'path')),
       ...(method === 'POST' ? [] : names.map((name) => parameter(name, 'query'))),

@@ -46,8 +46,9 @@ function callerOf(identity: Identity): Caller {
 }
 
 async function inputOf({ method, takes }: RestRoute, { request, url }: Exchange): Promise<object> {
-  // Clients add parameters of their own to a bare route, such as one against caches.
-  if (method !== 'POST') return takes?.length === 0 ? {} : Object.fromEntries(url.searchParams);
+  // Clients add parameters of their own to a bare route, such as one against caches. No body may fail a stop.
+  if (takes?.length === 0) return {};
+  if (method !== 'POST') return Object.fromEntries(url.searchParams);
   const body = (await readJson(request)) ?? {};
   if (typeof body === 'object' && !Array.isArray(body)) return body;
   throw new TillerError('invalid_input', 'The body must be a JSON object. /openapi.json lists its fields.');

@@ -78,4 +78,9 @@ export const REST_ROUTES: readonly RestRoute[] = [
   log('GET', `${TAB}/downloads`, 'downloads', "The session's downloads", LISTING),
 
   { method: 'GET', path: '/v1/whoami', command: 'quick_whoami' },
+
+  { ...post('/v1/stop', 'stop_agents'), takes: [] },
+  { ...post('/v1/resume', 'resume_agents'), takes: [] },
+  { method: 'GET', path: '/v1/audit', command: 'audit_list' },
+  { method: 'GET', path: '/v1/audit/verify', command: 'audit_verify', takes: [] },
 ];

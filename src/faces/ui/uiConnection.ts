@@ -31,6 +31,7 @@ export class UiConnection {
   readonly #feeds: ViewFeeds;
   readonly #inputs = new WeakMap<Tab, InputQueue>();
   readonly #stopWarning: Unsubscribe;
+  readonly #unfollowStop: Unsubscribe;
   #watch: TabWatch | undefined;
   #isVisible = false;
   #isClosed = false;
@@ -54,6 +55,7 @@ export class UiConnection {
     this.#stopWarning = backend.sessions.guard.onWarning.on((message) => {
       if (!backend.host.notifiesPerson) this.#report(new TillerError('blocked_by_policy', message));
     });
+    this.#unfollowStop = backend.killSwitch.onChange.on(() => this.#update());
   }
 
   receive(raw: unknown): void {
@@ -74,6 +76,7 @@ export class UiConnection {
     this.#stopWarning();
     this.#feeds.close();
     this.#choice.close();
+    this.#unfollowStop();
     this.#watchTab(undefined);
   }
 
@@ -185,6 +188,7 @@ export class UiConnection {
       sessions: this.#backend.sessions.list(PERSON).map(sessionView),
       watched: tab && { session: tab.session.id, tab: tab.id, ...history },
       isFollowing,
+      stop: this.#backend.killSwitch.state,
     };
   }
 }

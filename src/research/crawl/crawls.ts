@@ -36,6 +36,10 @@ export class Crawls {
     });
   }
 
+  cancelAll(reason: string): void {
+    for (const job of this.#jobs.values()) job.cancel(reason);
+  }
+
   list(caller: Caller): CrawlJob[] {
     return [...this.#jobs.values()].filter((job) => caller.isOwner || job.caller.tokenName === caller.tokenName);
   }

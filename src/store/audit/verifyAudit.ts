@@ -27,7 +27,7 @@ export async function verifyAudit(dataDir: string): Promise<AuditVerdict> {
   const { head, files } = await readSteadily(dataDir);
   const chain = new ChainCheck();
   if (!head && files.every(({ text }) => text === '')) {
-    chain.report({ kind: 'removed', file: LOG_NAME, message: 'There is no log. Nothing was done yet, or it was deleted.' });
+    chain.report({ kind: 'absent', file: LOG_NAME, message: 'There is no log. Nothing was done yet, or it was deleted.' });
   } else {
     await checkFiles(chain, files, head);
     if (!head) {

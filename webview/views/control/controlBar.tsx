@@ -9,6 +9,7 @@ import { Icon } from '../../components/icon';
 import { IconButton } from '../../components/iconButton';
 import { useClient } from '../../context';
 import { findWatched, titleOf, type Watched } from '../live/watched';
+import { StopBanner } from '../stop/stopControls';
 
 /** A page chooses its title, and a long one would leave a narrow panel no room for the picture. */
 const MAX_TITLE_LENGTH = 50;
@@ -30,6 +31,7 @@ export function ControlBar({ view }: { view: BrowserView }): VNode {
   useTitleMark(view.sessions.some(({ tabs }) => tabs.some((tab) => isAsking(tab.control))));
   return (
     <section class="control" aria-label="Control" tabIndex={-1} ref={bar}>
+      {view.stop && <StopBanner stop={view.stop} onResume={keepFocus} />}
       <Elsewhere view={view} watched={watched} onShow={keepFocus} />
       {control?.note && (
         <div class="control-row">

@@ -22,6 +22,7 @@ export function LiveView({ view }: { view: BrowserView }): VNode {
       <Toolbar
         watched={watched}
         isFollowing={view.isFollowing}
+        isStopped={view.stop !== undefined}
         addressRef={address}
         onEntered={() => stage.current?.focus()}
       />

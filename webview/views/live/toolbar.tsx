@@ -3,6 +3,7 @@ import type { PanelInput } from '../../../src/protocol/uiCommands';
 import { moveInHistory } from '../../actions';
 import { IconButton } from '../../components/iconButton';
 import { useClient, useUiState } from '../../context';
+import { StopButton } from '../stop/stopControls';
 import { AddressBar } from './addressBar';
 import { DeviceMenu } from './deviceMenu';
 import { isWatchOnly, TAKE_OVER_FIRST, type Watched } from './watched';
@@ -10,11 +11,12 @@ import { isWatchOnly, TAKE_OVER_FIRST, type Watched } from './watched';
 interface Props {
   watched: Watched | undefined;
   isFollowing: boolean;
+  isStopped: boolean;
   addressRef: RefObject<HTMLInputElement | null>;
   onEntered: () => void;
 }
 
-export function Toolbar({ watched, isFollowing, addressRef, onEntered }: Props): VNode {
+export function Toolbar({ watched, isFollowing, isStopped, addressRef, onEntered }: Props): VNode {
   const client = useClient();
   const isPicking = useUiState('isPicking') === true;
   const move = (action: PanelInput<'panel_history'>['action']) => (): void => {
@@ -63,6 +65,7 @@ export function Toolbar({ watched, isFollowing, addressRef, onEntered }: Props):
         isPressed={isFollowing}
         onClick={() => client.send({ type: 'follow', isFollowing: !isFollowing })}
       />
+      <StopButton isStopped={isStopped} />
     </div>
   );
 }

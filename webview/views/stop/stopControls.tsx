@@ -31,15 +31,19 @@ export function StopButton({ isStopped }: { isStopped: boolean }): VNode {
   );
 }
 
-export function StopBanner({ stop }: { stop: StopState }): VNode {
+export function StopBanner({ stop, onResume }: { stop: StopState; onResume: () => void }): VNode {
   const client = useClient();
+  const resume = (): void => {
+    onResume();
+    attempt(client, () => client.call('resume_agents', {}));
+  };
   return (
     <div class="control-row stop-banner" data-state="alarm">
       <Icon name="stop-circle" />
       <p role="status">
         <strong>Agents are stopped.</strong> <bdi>{describeStop(stop)}</bdi>
       </p>
-      <button type="button" class="button" onClick={() => attempt(client, () => client.call('resume_agents', {}))}>
+      <button type="button" class="button" onClick={resume}>
         Resume
       </button>
     </div>

@@ -4,6 +4,7 @@ import type { Caller } from '../../../protocol/caller';
 import type { TabKey } from '../../../protocol/uiCommands';
 import type { FeedSource, ToUi } from '../../../protocol/uiMessages';
 import type { Backend } from '../../backend';
+import { AuditFeed } from './auditFeed';
 import { consoleFeed } from './consoleFeed';
 import type { Feed } from './feed';
 import { LogFeed } from './logFeed';
@@ -56,9 +57,10 @@ export class ViewFeeds {
   }
 
   #feedOf(source: FeedSource): Feed | undefined {
-    const { pipeline } = this.#backend;
+    const { pipeline, options } = this.#backend;
     const isUnfinished = ({ durationMs }: { durationMs?: number }): boolean => durationMs === undefined;
     if (source.view === 'activity') return new LogFeed(pipeline.activity.calls, (call) => ({ ...call }), isUnfinished);
+    if (source.view === 'audit') return new AuditFeed(options.dataDir);
     const tab = this.#viewer.findTab(source.target);
     if (!tab) return undefined;
     switch (source.view) {
