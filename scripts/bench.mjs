@@ -9,6 +9,7 @@ const PARTS = {
   quick: async () => (await import('./bench/quick.mjs')).measureQuick(),
   crawl: async () => (await import('./bench/crawl.mjs')).measureCrawl(),
   research: async () => (await import('./bench/research.mjs')).measureResearch(),
+  stop: async () => (await import('./bench/stop.mjs')).measureStop(),
   activation: async () => (await import('./bench/activation.mjs')).measureActivation(),
 };
 

@@ -27,7 +27,7 @@ export async function withTiller(use, ownFlags = []) {
       if (!response.ok) throw new Error(body.error.message);
       return body;
     };
-    return await use({ dashboardUrl, post });
+    return await use({ dashboardUrl, post, origin, headers, dataDir: folder });
   } finally {
     child.kill();
     await exited;

@@ -165,6 +165,28 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     await editor.status.getByText('2 tabs').waitFor();
   });
 
+  test('stops agents from the status bar and by the key in a terminal, until the person resumes', async () => {
+    const { page, status } = editor;
+    const resume = async () => {
+      await status.getByText('Stopped').click();
+      await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click();
+      await status.getByText('2 tabs').waitFor();
+    };
+    const waiting = editor.rest('browser_act', { steps: [{ action: 'wait', value: 'Never', timeoutMs: 25_000 }] });
+    await page.locator('[id="tiller.tiller.stop"]').click();
+    expect(await waiting).toMatch(/^stopped: /);
+    await editor.panel.getByText('Agents are stopped.').waitFor();
+    await editor.shoot('stopped');
+    await resume();
+
+    await editor.driver.call('runInTerminal', 'cat');
+    await page.locator('.terminal.xterm').last().click();
+    await page.keyboard.press('Control+Shift+F9');
+    await resume();
+    await editor.driver.call('command', 'workbench.action.terminal.killAll');
+    expect(await editor.rest('browser_snapshot')).toContain('<untrusted-page');
+  });
+
   test('names a bad setting, and recovers with the panel and the MCP client when it is mended', async () => {
     await editor.driver.call('setting', 'tiller.maxSessions', 0);
     await editor.status.getByText('Restart Needed').click();

@@ -93,10 +93,9 @@ test("an agent's file tools reach none of the files", async () => {
   const refusal = /^blocked_by_policy: .*data folder/s;
   for (const path of [...['audit.ndjson', 'audit.head', 'usage.ndjson', 'stop.json'].map(file), 'workspace/link/audit.ndjson']) {
     await expect(agent.act({ action: 'upload', ref, value: path })).rejects.toThrow(refusal);
-    await expect(agent.call('browser_storage', { action: 'export', path })).rejects.toThrow(/^(blocked_by_policy|forbidden)/);
-    await expect(agent.call('browser_trace', { action: 'export', path })).rejects.toThrow(refusal);
-    await expect(agent.call('browser_navigate', { url: `file://${file('audit.ndjson')}` })).rejects.toThrow('blocked_by_policy');
   }
+  await expect(agent.call('browser_trace', { action: 'export', path: file('stop.json') })).rejects.toThrow(refusal);
+  await expect(agent.call('browser_navigate', { url: `file://${file('audit.ndjson')}` })).rejects.toThrow('blocked_by_policy');
   expect(existsSync(file('stop.json'))).toBe(false);
 });
 

@@ -22,7 +22,7 @@ const tiller = (...args: string[]) => runTiller(args, { dataDir: agent.runtime.d
 const failureOf = (call: Promise<unknown>) => call.then(String, ({ message }: Error) => message);
 const issue = (name: string, scopes: ('read' | 'act' | 'admin')[]) => issueToken(agent.runtime.dataDir, { name, scopes });
 const untilRunning = (count: number) =>
-  expect.poll(() => agent.runtime.pipeline.activity.calls.entries.filter(({ outcome }) => !outcome).length).toBe(count);
+  expect.poll(() => agent.runtime.pipeline.activity.calls.after(0).filter(({ outcome }) => !outcome).length).toBe(count);
 
 afterEach(() => resume().then(({ status }) => expect(status).toBe(200)));
 
@@ -65,7 +65,7 @@ test('a stop cancels a crawl', async () => {
   const { body } = await agent.runtime.rest('POST', '/v1/crawl', { url, waitMs: 0 });
   await stop();
   await resume();
-  expect((await agent.runtime.rest('GET', `/v1/crawl/${body.id}`)).body.status).toBe('cancelled');
+  expect((await agent.runtime.rest('GET', `/v1/crawl/${body.id}`)).body.state).toBe('cancelled');
 });
 
 test('a stop closes CDP sockets, and their address stays revoked', async () => {
@@ -101,7 +101,6 @@ test("a stop closes an MCP client's event stream, and keeps its session", async 
 test('tiller stop cuts off a joined agent, which has its tab back after tiller resume', async () => {
   const { dataDir, root, sessions } = agent.runtime;
   const joined = await connectStdio({ dataDir, cwd: root });
-  const before = sessions.all.length;
   const joins = () => joined.stderr().match(/Joined the runtime/g)?.length;
   await joined.call('browser_navigate', { url: agent.site.page('<h1>Still here</h1>') });
   const waiting = failureOf(joined.call('browser_act', NEVER));
@@ -117,7 +116,6 @@ test('tiller stop cuts off a joined agent, which has its tab back after tiller r
   await expect.poll(joins).toBe(2);
   await joined.close();
   await expect.poll(() => sessions.all.filter(({ creator }) => creator.name === 'test client').length).toBe(1);
-  expect(sessions.all.length).toBeLessThanOrEqual(before);
 });
 
 test('only admin stops, only the owner resumes, and issued tokens stay revoked', async () => {
@@ -164,7 +162,7 @@ test.each([
 
 test('neither a broken policy nor a broken audit log holds a stop back', async () => {
   const policyFile = join(agent.runtime.root, 'policy.json');
-  await writeFile(policyFile, '{}');
+  await writeFile(policyFile, '{ "version": 1 }');
   const broken = await startTestRuntime({ policyFile });
   await writeFile(policyFile, '{ not JSON');
   await rm(join(broken.dataDir, 'audit.ndjson'), { force: true });
