@@ -92,6 +92,7 @@ const results = await Promise.all([
     define: { window: 'undefined' },
   }),
   build({ ...inPage, entryPoints: { element: 'src/page/element/main.ts' }, globalName: 'element' }),
+  build({ ...inPage, entryPoints: { intent: 'src/page/intent/main.ts' }, globalName: 'intent' }),
   build({ ...inPage, entryPoints: { frameworks: 'src/page/frameworks/main.ts' } }),
   build(editor),
   build(ui),

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { showApprovals } from './editor/approvalNotifications';
 import { registerCommands } from './editor/commands';
 import { showCrawls } from './editor/crawlProgress';
 import { createEditorHost } from './editor/editorHost';
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     channel,
     panel.restoreAfterReload(),
+    showApprovals(runtime),
     showSideBar(runtime),
     showProblems(runtime),
     stop,

@@ -22,7 +22,7 @@ export class Errands {
   /** An expression whose value is the API. */
   readonly source: string;
 
-  static async load(host: Host): Promise<Errands> {
+  static async load(host: Pick<Host, 'assetsDir'>): Promise<Errands> {
     return new Errands(await readFile(path.join(host.assetsDir, 'errands.js'), 'utf8'));
   }
 
@@ -30,21 +30,28 @@ export class Errands {
     this.source = `(() => { const errands = {}; ${script}\n return errands.api; })()`;
   }
 
-  async run<Name extends keyof ErrandApi>(
+  run<Name extends keyof ErrandApi>(
     turn: Turn,
+    place: Place,
+    name: Name,
+    ...args: Parameters<ErrandApi[Name]>
+  ): Promise<Awaited<ReturnType<ErrandApi[Name]>>> {
+    return turn.run(() => this.runApart(place, name, ...args));
+  }
+
+  /** For undoing something, which must happen even when the turn is over. */
+  async runApart<Name extends keyof ErrandApi>(
     { cdp, objectId }: Place,
     name: Name,
     ...args: Parameters<ErrandApi[Name]>
   ): Promise<Awaited<ReturnType<ErrandApi[Name]>>> {
-    const { result, exceptionDetails } = await turn.run(() =>
-      cdp.send('Runtime.callFunctionOn', {
+    const { result, exceptionDetails } = await cdp.send('Runtime.callFunctionOn', {
         objectId,
         functionDeclaration: `function (name, args) { return ${this.source}[name](...args); }`,
         arguments: [{ value: name }, { value: args }],
         awaitPromise: true,
         returnByValue: true,
-      }),
-    );
+      });
     if (exceptionDetails) throw new ErrandFailed(describeException(exceptionDetails));
     // The script is built from the same types.
     return result.value as Awaited<ReturnType<ErrandApi[Name]>>;

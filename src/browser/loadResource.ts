@@ -1,5 +1,6 @@
 import { ignoreCdpError } from '../cdp/cdpSession';
 import { TillerError } from '../protocol/errors';
+import { withoutClosedHops } from './approvals/withoutClosedHops';
 import type { Turn } from './turn';
 
 export interface Resource {
@@ -23,11 +24,11 @@ export class HttpFailure extends TillerError {
 export async function loadResource(turn: Turn, url: URL, maxBytes: number): Promise<Resource> {
   const { tab } = turn;
   const options = { disableCache: false, includeCredentials: true };
-  const { resource } = await turn.send('Network.loadNetworkResource', {
+  const { resource } = await withoutClosedHops(turn, url, () => turn.send('Network.loadNetworkResource', {
     frameId: tab.targetId,
     url: url.href,
     options,
-  });
+  }));
   if (!resource.success || !resource.stream) {
     if (resource.httpStatusCode) throw new HttpFailure(url, resource.httpStatusCode, resource.headers);
     const refusal = tab.session.proxy.failureFor(url.href);

@@ -1,5 +1,6 @@
 import { ignoreCdpError } from '../cdp/cdpSession';
 import { TillerError } from '../protocol/errors';
+import { guardNavigation } from './approvals/guardNavigation';
 import type { LoadStage } from './loadState';
 import { Settler } from './settler';
 import { prepareToLeave } from './stopStuckScript';
@@ -17,6 +18,7 @@ const START_LIMIT_MS = 1000;
 export async function navigate(turn: Turn, where: URL | HistoryAction, waitUntil?: LoadStage): Promise<void> {
   const { tab } = turn;
   const { load } = tab;
+  await guardNavigation(turn, where);
   await dismissDialog(turn);
   await prepareToLeave(tab);
   const settler = new Settler(turn);
@@ -29,6 +31,7 @@ export async function navigate(turn: Turn, where: URL | HistoryAction, waitUntil
   } finally {
     settler.close();
   }
+  turn.guard?.requireOpenTab();
   if (load.isErrorPage && !tab.dialog && !tab.notices.has('download')) throw explainErrorPage(turn);
 }
 

@@ -36,6 +36,11 @@ export class DocumentRefs {
     return this.#ids.get(ref);
   }
 
+  forgetAll(): void {
+    this.#ids.clear();
+    this.#refs.clear();
+  }
+
   forget(ids: readonly ElementId[]): void {
     for (const id of ids) {
       this.#ids.delete(this.#refs.get(id) ?? '');

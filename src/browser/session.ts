@@ -114,6 +114,11 @@ export class Session {
     return this.#closing !== undefined;
   }
 
+  /** It may hold the person's own logins, so sensitive sites are closed in it and consequential steps wait for a card. */
+  get isSignedIn(): boolean {
+    return this.profile !== undefined;
+  }
+
   get hasWindow(): boolean {
     return this.browser.capabilities.has('window');
   }

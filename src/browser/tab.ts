@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
 import { Emitter } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
+import { TabSites } from './approvals/tabSites';
 import { ConsoleLog } from './consoleLog';
 import type { Pause } from './debuggerPause';
 import { Documents } from './documents';
@@ -17,7 +18,7 @@ import type { Session } from './session';
 import { prepareToLeave } from './stopStuckScript';
 import { watchFaults } from './watchFaults';
 
-export type Dialog = Pick<Protocol.Page.JavascriptDialogOpeningEvent, 'type' | 'message' | 'defaultPrompt'>;
+export type Dialog = Pick<Protocol.Page.JavascriptDialogOpeningEvent, 'type' | 'message' | 'defaultPrompt' | 'url'>;
 
 export interface FileChooser {
   cdp: CdpSession;
@@ -50,6 +51,7 @@ export class Tab {
   readonly network: NetworkLog;
   readonly emulation: Emulation;
   readonly pageTools: OfferedTools;
+  readonly sites: TabSites;
   readonly console = new ConsoleLog();
   readonly notices = new Notices();
   readonly pauses = new Set<Pause>();
@@ -79,6 +81,7 @@ export class Tab {
     this.network = new NetworkLog(cdp, (url) => session.proxy.failureFor(url));
     this.emulation = new Emulation(session, this.opener?.emulation.settings, () => this.onChange.emit());
     this.pageTools = new OfferedTools(targetId);
+    this.sites = new TabSites(this);
     this.#watchTab();
     this.ready = this.#start(cdp, 'tab', [...this.#setUpTab(), ...this.#setUpFrame(cdp)]);
   }
@@ -151,6 +154,7 @@ export class Tab {
       if (backendNodeId) this.onFileChooser.emit({ cdp, backendNodeId, multiple: mode === 'selectMultiple' });
     });
     this.frameLoads.watch(cdp);
+    this.sites.watch(cdp);
     return [
       cdp.send('Page.enable', {}),
       cdp.send('Page.setLifecycleEventsEnabled', { enabled: true }),

@@ -3,6 +3,7 @@ import type { Emitter, Unsubscribe } from '../protocol/emitter';
 import { TillerError, toTillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import type { PageApi } from '../protocol/pageApi';
+import type { SiteGuard } from './approvals/siteGuard';
 import { pausedError, pausedTabOf } from './debuggerPause';
 import type { PageDocument, PageMethod, PageResult } from './pageDocument';
 import type { Tab } from './tab';
@@ -34,6 +35,8 @@ export function tabWithDialog(tab: Tab): Tab | undefined {
 export class Turn {
   readonly tab: Tab;
   readonly signal: AbortSignal;
+  /** Holds an agent's turn to the site grants. A person's has none. */
+  guard: SiteGuard | undefined;
   readonly #own = new AbortController();
   readonly #waiting = new Set<() => void>();
   readonly #undo: Unsubscribe[];

@@ -3,6 +3,15 @@ import { TillerError } from '../protocol/errors';
 
 export type RawParams = Record<string, unknown>;
 
+/** What the site grants keep from a client. */
+export interface ClientSites {
+  /** Throws if the call may not be made, on this target or on none. */
+  admit(method: string, params: RawParams, targetId: string | undefined): void;
+  hides(url: string): boolean;
+  /** A reply, without what it lists of closed sites. */
+  filter(result: unknown): unknown;
+}
+
 /** What the rules need to know of a session. */
 export interface ClientLimits {
   /** Runs just before a call reaches the browser, and refuses it by throwing. */
@@ -12,6 +21,8 @@ export interface ClientLimits {
   readonly opensInBackground: boolean;
   /** A debugger is told of this tab and of no other. */
   readonly onlyTab?: string | undefined;
+  /** The person's own debugger has none. */
+  readonly sites?: ClientSites | undefined;
   /** The real path of a file that may be uploaded. Throws for any other. */
   resolveUpload(path: string): Promise<string>;
 }

@@ -56,7 +56,7 @@ export class HubClient {
     this.#limits = limits;
     this.#suspension = suspension;
     this.#stopWatching = connection.root.on('Target.targetInfoChanged', ({ targetInfo }) => {
-      if (isPrivilegedUrl(targetInfo.url)) this.#withdraw(targetInfo.targetId);
+      if (isPrivilegedUrl(targetInfo.url) || limits.sites?.hides(targetInfo.url)) this.#withdraw(targetInfo.targetId);
     });
     this.#lastCall = this.#attachRoot().catch(() => client.close());
   }
@@ -137,7 +137,8 @@ export class HubClient {
     const { onlyTab } = this.#limits;
     const target = targetEventSchema.safeParse(params).data?.targetInfo;
     const isOtherTab = onlyTab !== undefined && target?.type === 'page' && target.targetId !== onlyTab;
-    const isHidden = isWithheld || isOtherTab || isPrivilegedUrl(target?.url ?? '');
+    const isClosed = target !== undefined && this.#limits.sites?.hides(target.url) === true;
+    const isHidden = isWithheld || isOtherTab || isClosed || isPrivilegedUrl(target?.url ?? '');
     if (method !== 'Target.attachedToTarget') return !isHidden;
     // The event's name settles its type.
     const { sessionId, targetInfo } = params as Protocol.Target.AttachedToTargetEvent;
@@ -174,6 +175,7 @@ export class HubClient {
       const suspended = this.#suspension.reason();
       if (suspended) throw suspended;
       const attachment = this.#attachments.get(sessionId === '' ? undefined : sessionId);
+      this.#limits.sites?.admit(method, params, attachment?.targetId);
       if (!attachment) answer(UNKNOWN_SESSION);
       else if (wouldTakeFocus(method, this.#limits)) answer({ result: {} });
       else this.#forward(attachment, method, params, answer);
@@ -193,7 +195,8 @@ export class HubClient {
       if (method === 'Target.createBrowserContext' && reply.result) {
         void this.#claimDownloads(contextIdIn(reply.result));
       }
-      answer(reply);
+      const { sites } = this.#limits;
+      answer(sites ? { ...reply, result: sites.filter(reply.result) } : reply);
     });
   }
 

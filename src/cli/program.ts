@@ -12,6 +12,7 @@ import { printFailure } from './printResult';
 import { profilesCommand } from './profilesCommand';
 import { secretCommand } from './secretCommand';
 import { resumeCommand, stopCommand } from './stopCommands';
+import { sitesCommand } from './sitesCommand';
 import { tokenCommand } from './tokenFlags';
 import { usageCommand } from './usageCommand';
 
@@ -98,6 +99,7 @@ function createProgram(): Command {
     .addCommand(doctorCommand())
     .addCommand(installBrowserCommand())
     .addCommand(profilesCommand())
+    .addCommand(sitesCommand())
     .addCommand(tokenCommand());
 }
 

@@ -1,3 +1,4 @@
+import { hostOf } from '../browser/approvals/siteAccess';
 import { toNavigableUrl } from '../policy/urls';
 import { resolveInRoots } from '../store/roots';
 import type { Call, Services, TabAddress, TabCall } from './command';
@@ -12,6 +13,7 @@ export async function admitUrl(call: Call & Partial<TabCall>, typed: string, pla
   const url = toNavigableUrl(typed);
   const refusal = call.access.refusalOf(call.caller, url);
   if (refusal) throw refusal;
+  call.turn?.guard?.access.requireOpen(hostOf(url.href));
   // The gate looks the name up, which a denied name must not come to.
   if (call.turn) call.turn.tab.session.rules.check(url, call.turn.tab);
   else if (place) checkAt(call, place, url);

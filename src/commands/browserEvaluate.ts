@@ -36,6 +36,12 @@ export const browserEvaluate = defineTabCommand({
     const target = ref === undefined ? undefined : targetOfRef(tab, ref);
     const script = { code: expression, target, timeoutMs: Math.min(timeoutMs, options.callTimeoutMs) };
     await admitScript(turn);
+    await turn.guard?.allow({
+      hosts: tab.sites.around(target?.document.frameId),
+      consequence: 'script',
+      step: 'Run a script, which can do anything that the page can',
+      values: [{ name: 'Script', value: expression }],
+    });
     recordOf(tab.session).noteUnrecorded('browser_evaluate');
     const evaluation = await evaluate(turn, await Errands.load(host), script);
     if (evaluation.outcome === 'threw') throw scriptError('The script threw', evaluation.message);

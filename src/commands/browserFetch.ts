@@ -1,4 +1,7 @@
 import * as z from 'zod';
+import { refuseIfClosed } from '../browser/approvals/closedContent';
+import { hostOf } from '../browser/approvals/siteAccess';
+import type { Proposal } from '../browser/approvals/siteGuard';
 import { Errands } from '../browser/errands';
 import { sendRequest, type Exchange, type OutgoingRequest } from '../browser/fetch/sendRequest';
 import { MAX_BODY_BYTES } from '../browser/inspect/bodies';
@@ -29,6 +32,8 @@ const NOT_REPLAYED = /^(:.*|sec-.*|accept-encoding|priority|if-none-match|if-mod
 const HARMLESS = /^(accept|content-type)$/i;
 const SHOWN = /^(content-type|content-range|location|retry-after|www-authenticate|link)$/i;
 
+const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+
 const input = {
   url: z.string().trim().optional(),
   id: z.int().optional(),
@@ -57,6 +62,7 @@ export const browserFetch = defineTabCommand({
     const { maxChars, cursor } = given;
     if (cursor !== undefined) return continuedReply(turn.tab, cursor, { maxChars });
     const request = await requestOf(call, given);
+    if (!SAFE_METHODS.has(request.method)) await turn.guard?.allow(proposalOf(request));
     if (request.method !== 'GET') recordOf(turn.tab.session).noteUnrecorded('browser_fetch');
     return exchangeReply(turn.tab, await sendRequest(turn, await Errands.load(call.host), request), maxChars);
   },
@@ -65,6 +71,7 @@ export const browserFetch = defineTabCommand({
 async function requestOf(call: TabCall, given: Input): Promise<OutgoingRequest> {
   const { turn } = call;
   const captured = given.id === undefined ? undefined : entryOf(turn.tab.network.requests, given.id, 'request');
+  if (captured) refuseIfClosed(turn.tab, captured, 'request');
   const url = await urlOf(call, given.url ?? captured?.url, captured?.url ?? turn.tab.url);
   const method = given.method ?? captured?.method ?? (given.body === undefined ? 'GET' : 'POST');
   if (/^(CONNECT|TRAC[EK])$/.test(method)) throw new TillerError('unsupported', `A browser cannot send ${method}.`);
@@ -77,6 +84,16 @@ async function requestOf(call: TabCall, given: Input): Promise<OutgoingRequest> 
   if (!takesBody) return { url, method, headers, body: undefined };
   if (given.body !== undefined) return { url, method, headers, body: Buffer.from(given.body) };
   return { url, method, headers, body: captured?.hasBody ? await capturedBody(turn, captured) : undefined };
+}
+
+function proposalOf({ url, method, body }: OutgoingRequest): Proposal {
+  const query = [...url.searchParams].map(([name, value]) => ({ name, value }));
+  return {
+    hosts: [hostOf(url.href)],
+    consequence: method === 'DELETE' ? 'delete' : 'request',
+    step: `${method} ${url.origin}${url.pathname}`,
+    values: [...query, ...(body ? [{ name: 'Body', value: body.toString() }] : [])],
+  };
 }
 
 async function urlOf(call: TabCall, typed: string | undefined, base: string): Promise<URL> {

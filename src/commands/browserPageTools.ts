@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { callPageTool } from '../browser/pageTools/callPageTool';
 import type { PageTool } from '../browser/pageTools/offeredTools';
-import type { Tab } from '../browser/tab';
 import type { Turn } from '../browser/turn';
 import { TillerError } from '../protocol/errors';
 import { recordOf } from '../recording/sessionRecord';
@@ -54,13 +53,21 @@ export const browserPageTools = defineTabCommand({
     if (!pageTools.isSupported) {
       throw new TillerError('unsupported', 'This browser has no WebMCP. Use a newer Chromium.');
     }
-    if (name === undefined) return listReply(turn.tab, maxChars);
-    const tool = pageTools.all.find((candidate) => candidate.name === name);
+    if (name === undefined) return listReply(turn, maxChars);
+    const tool = openTools(turn).find((candidate) => candidate.name === name);
     if (!tool) {
       throw new TillerError('not_found', 'The page has no tool of that name now. Call without one to list them.');
     }
+    const given = parseObject(input ?? '{}');
+    await turn.guard?.allow({
+      hosts: turn.tab.sites.around(tool.declared.frameId),
+      consequence: 'pageTool',
+      step: `Call the page's tool ${JSON.stringify(name)}`,
+      values: Object.entries(given).map(([key, value]) => ({ name: key, value: JSON.stringify(value) })),
+      isUnchanged: () => Promise.resolve(pageTools.all.some(({ declared }) => declared === tool.declared)),
+    });
     recordOf(turn.tab.session).noteUnrecorded('browser_page_tools');
-    return callReply(turn, tool, parseObject(input ?? '{}'), maxChars);
+    return callReply(turn, tool, given, maxChars);
   },
 });
 
@@ -72,9 +79,14 @@ function parseObject(json: string): object {
   }
 }
 
-function listReply(tab: Tab, maxChars: number | undefined): Reply {
-  const { all, dropped } = tab.pageTools;
-  const tools = all.map(({ name, declared }) => {
+function openTools({ tab, guard }: Turn): PageTool[] {
+  return tab.pageTools.all.filter(({ declared }) => !guard?.hides(declared));
+}
+
+function listReply(turn: Turn, maxChars: number | undefined): Reply {
+  const { tab } = turn;
+  const { dropped } = tab.pageTools;
+  const tools = openTools(turn).map(({ name, declared }) => {
     const inputSchema: unknown = declared.inputSchema;
     const { description, annotations, frameId } = declared;
     return { name, description, inputSchema, annotations, inFrame: frameId !== tab.targetId };

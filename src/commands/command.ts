@@ -14,6 +14,7 @@ import type { UsedSecrets } from '../secrets/usedSecrets';
 import type { AuditLog } from '../store/audit/auditLog';
 import type { KillSwitch } from '../store/killSwitch';
 import type { CallTrail } from './audit/callTrail';
+import type { Approvals, Elicit } from './approvals/approvals';
 import { parseInput } from './parseInput';
 
 export interface Reply {
@@ -34,6 +35,7 @@ export interface Services {
   readonly secrets: UsedSecrets;
   readonly gate: EgressGate;
   readonly access: Access;
+  readonly approvals: Approvals;
   readonly crawls: Crawls;
   readonly runs: Runs;
   readonly killSwitch: KillSwitch;
@@ -59,6 +61,10 @@ export interface Call extends Services {
   readonly signal: AbortSignal;
   /** When the call's time is up, in milliseconds since 1970. */
   readonly deadline: number;
+  /** Shows a card in the caller's own client, where that is allowed. */
+  readonly elicit?: Elicit | undefined;
+  /** Unlike `deadline`, it follows `renewTime`. */
+  timeLeftMs(): number;
   progress(message: string): void;
   /** Starts the time limit anew, for a call that does the work of many. `deadline` stays the first one. */
   renewTime(): void;

@@ -19,6 +19,7 @@ import { withinRules } from './withinRules';
 export interface CallOptions {
   signal?: AbortSignal | undefined;
   onProgress?: ((message: string) => void) | undefined;
+  elicit?: Call['elicit'];
 }
 
 /** What a reply must begin with, asked for once the work is done. */
@@ -104,7 +105,7 @@ export class Pipeline {
     caller: Caller,
     command: Command,
     work: (call: Call) => Promise<Reply>,
-    { signal: callerSignal, onProgress }: CallOptions,
+    { signal: callerSignal, onProgress, elicit }: CallOptions,
     trace: CallTrace | undefined,
     trail: CallTrail,
   ): Promise<Reply> {
@@ -122,6 +123,7 @@ export class Pipeline {
     signal.throwIfAborted();
 
     const news: News[] = [];
+    let renewedAt = Date.now();
     const call: Call = {
       ...this.#services,
       caller,
@@ -131,7 +133,12 @@ export class Pipeline {
       progress: (message) => {
         if (!signal.aborted) onProgress?.(this.#services.secrets.mask(message));
       },
-      renewTime: () => void timer.refresh(),
+      elicit: this.#services.options.approveInClient ? elicit : undefined,
+      timeLeftMs: () => renewedAt + callTimeoutMs - Date.now(),
+      renewTime: () => {
+        renewedAt = Date.now();
+        timer.refresh();
+      },
       onTab: (address, use, passesQueue = command.passesQueue) =>
         this.#onTab(call, { ...command, passesQueue }, address, trace?.around(use) ?? use, news),
     };

@@ -1,3 +1,4 @@
+import { hostOf, SiteAccess } from '../browser/approvals/siteAccess';
 import type { Tab } from '../browser/tab';
 import { toNavigableUrl } from '../policy/urls';
 import { TillerError } from '../protocol/errors';
@@ -6,6 +7,7 @@ import { TillerError } from '../protocol/errors';
 export function siteOf(tab: Tab, typed: string | undefined, inputName: string): URL {
   const url = typed === undefined ? new URL(tab.url) : toNavigableUrl(typed);
   tab.session.rules.check(url, tab);
+  new SiteAccess(tab.session).requireOpen(hostOf(url.href));
   if (/^https?:$/.test(url.protocol)) return url;
   throw new TillerError(
     'invalid_input',

@@ -26,6 +26,7 @@ export const ACTION_IDS = {
   addSecret: 'tiller.addSecret',
   listSecrets: 'tiller.listSecrets',
   removeSecret: 'tiller.removeSecret',
+  reviewSites: 'tiller.reviewSites',
   openDashboard: 'tiller.openDashboard',
   copyConsentCode: 'tiller.copyConsentCode',
   doctor: 'tiller.doctor',

@@ -46,6 +46,10 @@ function lookOf(state: RuntimeState, asking: string[]): Look {
     const tooltip = `An agent wants to open ${asking.join(', ')}. Click to answer.`;
     return { text: '$(bell-dot) Tiller: Allow?', tooltip, command: 'notifications.showList', alarm: 'warning' };
   }
+  if (state.held.current?.approvals.cards.length) {
+    const tooltip = "An agent's step waits for your approval. Click to see it.";
+    return { text: '$(bell-dot) Tiller: Approve?', tooltip, command: COMMAND_IDS.showBrowser, alarm: 'warning' };
+  }
   const sessions = state.held.current?.sessions.all ?? [];
   if (sessions.some(({ tabs, control }) => tabs.some((tab) => control.requestOn(tab) && !control.holdOn(tab)))) {
     const tooltip = 'An agent asks you to take over a tab. Click to see why.';

@@ -39,6 +39,13 @@ export function fromFrame(frame: Element, { x, y }: Point): Point {
   return { x: middle.x + offset.x, y: middle.y + offset.y };
 }
 
+/** The reverse of `fromFrame`. */
+export function intoFrame(frame: Element, { x, y }: Point): Point {
+  const corner = fromFrame(frame, { x: 0, y: 0 });
+  const inner = distortionOf(frame).inverse().transformPoint({ x: x - corner.x, y: y - corner.y });
+  return { x: inner.x, y: inner.y };
+}
+
 /** How the element and its ancestors scale, turn and skew it. Where they move it does not count. */
 function distortionOf(element: Element): DOMMatrix {
   let distortion = new DOMMatrix().scale(element.currentCSSZoom);

@@ -34,4 +34,5 @@ export interface ErrandApi {
   readStorage(area: StorageArea): StorageItem[];
   changeStorage(area: StorageArea, change: StorageChange): void;
   sendRequest(request: PageRequest): Promise<PageResponse>;
+  blankDocument(isBlank: boolean): Promise<void>;
 }

@@ -40,6 +40,10 @@ export const optionsSchema = z.object({
   allowDomains: z.array(z.string()).default([]).describe('If given, the only domains that any browser may reach.'),
   denyDomains: z.array(z.string()).default([]).describe('Domains that no browser may reach. Subdomains count.'),
   policyFile: z.string().optional().describe('A JSON or TOML file of tokens, with their scopes and domains.'),
+  approveInClient: z
+    .boolean()
+    .default(false)
+    .describe("Also ask for approvals in the agent's MCP client. Set it only if that client shows its forms to you."),
   headed: z.boolean().default(false).describe("Show the browser's own window."),
   profile: z.string().optional().describe('The named profile for default sessions. It keeps logins.'),
   chromiumArgs: z.array(z.string()).default([]).describe('Extra arguments for Chromium.'),
@@ -87,6 +91,7 @@ export const optionsSchema = z.object({
     'A tab that you took over goes back to its agent once no view has shown it for this long.',
   ),
   callTimeoutMs: z.int().min(100).max(DAY_MS).default(50_000).describe('The longest that any call may take.'),
+  approvalTimeoutMs: milliseconds(45_000).describe('How long a step waits for your approval, within callTimeoutMs.'),
   navigationTimeoutMs: z.int().min(100).max(DAY_MS).default(30_000).describe('The longest wait for a page to answer.'),
   settleTimeoutMs: milliseconds(2000).describe('The longest wait for what an action or a page load set off.'),
   waitTimeoutMs: milliseconds(10_000).describe('How long a wait step waits by default.'),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { AuditVerdict } from './audit';
+import { ANSWERS } from './approvals';
 import { TREE_STEPS } from './elementApi';
 import type { Box } from './pageApi';
 import type { ElementBrief, PointedElement } from './uiElements';
@@ -38,6 +39,7 @@ export const PANEL_INPUTS = {
     dropAt: z.strictObject({ x: z.number(), y: z.number() }).optional(),
   },
   panel_control: { ...tabKey, action: z.enum(['takeOver', 'handBack', 'decline', 'dismissNote']) },
+  panel_approval: { card: z.string(), action: z.enum(ANSWERS) },
   panel_locate: { ...tabKey, spot: z.union([z.string(), z.strictObject({ frame: z.string(), line: z.int() })]) },
   panel_point_at: {
     ...tabKey,

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Card } from './approvals';
 import type { ErrorCode } from './errors';
 import type { SourcePlace } from './sourcePlace';
 import type { StopState } from './stop';
@@ -46,6 +47,8 @@ export interface BrowserView {
   isFollowing: boolean;
   /** Present while agents are stopped. */
   stop?: StopState | undefined;
+  /** The steps that wait for the person, oldest first. */
+  cards: Card[];
 }
 
 export interface Frame extends TabKey {

@@ -4,6 +4,7 @@ import { namesTarget } from '../browser/actions/locate';
 import type { StepFailure } from '../browser/actions/runSteps';
 import type { Step } from '../browser/actions/step';
 import { takeNotes, type Slot } from '../browser/actions/stepNotes';
+import { frameForAgents } from '../browser/approvals/closedContent';
 import type { Target } from '../browser/target';
 import type { Turn } from '../browser/turn';
 import { holdsToken, namesSecret } from '../policy/secretWords';
@@ -44,7 +45,7 @@ export function recordAgentStep(turn: Turn, step: Step, root: string | undefined
     element: (slot, target) => questions.follow(describe(slot, target)),
     async point(slot, point) {
       const { documents } = tab;
-      const spot = await describeSpot(questions, (frame) => documents.inFrame(frame), documents.main, point);
+      const spot = await describeSpot(questions, (frame) => frameForAgents(tab, frame), documents.main, point);
       placeAt(entry, slot, point, spot);
     },
     way: (way) => (entry.way = way),

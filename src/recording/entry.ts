@@ -51,3 +51,6 @@ export interface Entry extends Intent {
   readonly exceptions: string[];
   readonly requests: RunRequest[];
 }
+
+/** Among a run's `unrecorded`, it stands for the steps on a site that is closed to agents. */
+export const CLOSED_SITE = 'closed site';

@@ -1,4 +1,5 @@
 import { focusedTarget } from '../browser/actions/locate';
+import { frameForAgents } from '../browser/approvals/closedContent';
 import { aside } from '../browser/live/aside';
 import type { HistoryAction } from '../browser/navigate';
 import type { Tab } from '../browser/tab';
@@ -231,7 +232,7 @@ export class PersonSteps {
 
   #spotAt({ x, y }: Point): Promise<Spot | undefined> {
     const { documents } = this.#tab;
-    const inFrame = (frame: Target): ReturnType<typeof documents.inFrame> => documents.inFrame(frame);
+    const inFrame = (frame: Target): ReturnType<typeof frameForAgents> => frameForAgents(this.#tab, frame);
     return this.#look((turn) =>
       turn.run(() => this.#atOnce(describeSpot(this.#record.questions, inFrame, documents.main, { x, y }))),
     );

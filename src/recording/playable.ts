@@ -1,5 +1,6 @@
 import { TillerError } from '../protocol/errors';
 import type { Run, RunStep, RunText } from '../store/runFormat';
+import { CLOSED_SITE } from './entry';
 import type { Recorded } from './toRun';
 
 export type SecretValues = ReadonlyMap<string, string>;
@@ -69,11 +70,11 @@ export function shownText(text: RunText): string {
 }
 
 /** What the run lacks, so that it may not go as it did. */
-export function gapsOf({ dropped, unrecorded }: Run): string[] {
+export function gapsOf({ dropped, unrecorded = [] }: Run): string[] {
+  const tools = unrecorded.filter((name) => /^\w+$/.test(name));
   return [
     ...(dropped ? [`The record had no room for its first ${dropped} steps.`] : []),
-    ...(unrecorded?.length
-      ? [`What ${unrecorded.filter((name) => /^\w+$/.test(name)).join(' and ')} did is not in it.`]
-      : []),
+    ...(tools.length > 0 ? [`What ${tools.join(' and ')} did is not in it.`] : []),
+    ...(unrecorded.includes(CLOSED_SITE) ? ['What was done on a site that is closed to agents is not in it.'] : []),
   ];
 }

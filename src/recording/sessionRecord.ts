@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { addressForAgents, closedSiteOf, showsClosedSite } from '../browser/approvals/closedContent';
 import { BoundedLog } from '../browser/boundedLog';
 import { aside } from '../browser/live/aside';
 import type { PageDocument } from '../browser/pageDocument';
@@ -7,7 +8,7 @@ import { previewPage } from '../browser/snapshot/previewPage';
 import type { PageView } from '../browser/snapshot/readPage';
 import type { Tab } from '../browser/tab';
 import { within } from '../protocol/within';
-import type { Entry, Intent, Secret } from './entry';
+import { CLOSED_SITE, type Entry, type Intent, type Secret } from './entry';
 import { Observer } from './observer';
 import { Questions } from './questions';
 import { watchEffects } from './watchEffects';
@@ -56,7 +57,12 @@ export class SessionRecord {
   begin(tab: Tab, intent: Intent, carrier?: PageDocument): Entry {
     this.questions.send(carrier);
     this.#noteAddress();
-    const start = { tab: tab.id, page: tab.url, startedAt: Date.now(), checks: [], exceptions: [], requests: [] };
+    const start = { tab: tab.id, page: addressForAgents(tab), startedAt: Date.now(), checks: [], exceptions: [], requests: [] };
+    // Agents read the record, and a step names what it touched.
+    if (closedSiteOf(tab) && intent.action !== 'navigate' && intent.action !== 'close') {
+      this.unrecorded.add(CLOSED_SITE);
+      return { ...intent, ...start, id: 0 };
+    }
     const entry = this.entries.add((id) => ({ ...intent, ...start, id }));
     this.entries.charge(entry, (intent.value?.length ?? 0) + (intent.base64?.length ?? 0) + tab.url.length);
     this.#running = entry;
@@ -98,7 +104,7 @@ export class SessionRecord {
   /** Reads a tab where no reply does. It makes no ref stale. */
   async look(tab: Tab): Promise<void> {
     const view = await within(LOOK_LIMIT_MS, aside(tab, previewPage));
-    if (view && !this.#running) this.see(tab, view);
+    if (view && !this.#running && !showsClosedSite(tab)) this.see(tab, view);
   }
 
   /** Gets the last answers. With `looksAgain` it also finds out which of the numbers on the pages change by themselves. */
@@ -127,7 +133,9 @@ export class SessionRecord {
   /** A page may change its address some time after the step. */
   #noteAddress(): void {
     const { entry, tab } = this.#recentCause() ?? {};
-    if (entry && tab && !tab.signal.aborted && !this.#running) entry.url = tab.url === entry.page ? undefined : tab.url;
+    if (!entry || !tab || tab.signal.aborted || this.#running) return;
+    const url = addressForAgents(tab);
+    entry.url = url === entry.page ? undefined : url;
   }
 
   #watchTabs(): void {

@@ -1,3 +1,4 @@
+import { closedEntries } from '../browser/approvals/closedContent';
 import type { RequestEntry } from '../browser/networkLog';
 import type { Tab } from '../browser/tab';
 import { shorten } from '../protocol/shorten';
@@ -11,14 +12,15 @@ const PAGE_REQUESTS = new Set(['Document', 'Fetch', 'XHR']);
 /** Notes a tab's exceptions and requests on the step that is `current` as they begin. */
 export function watchEffects(tab: Tab, current: () => Entry | undefined): void {
   const causes = new WeakMap<RequestEntry, Entry>();
-  tab.console.onEntry.on(({ source, text }) => {
-    const exceptions = source === 'exception' ? current()?.exceptions : undefined;
+  tab.console.onEntry.on((logged) => {
+    const { source, text } = logged;
+    const exceptions = source === 'exception' && !closedEntries(tab)(logged) ? current()?.exceptions : undefined;
     const message = exceptions && shorten(text, MAX_TEXT_LENGTH);
     if (message && exceptions.length < MAX_EXCEPTIONS && !exceptions.includes(message)) exceptions.push(message);
   });
   tab.network.onStart.on((request) => {
     const step = current();
-    if (step) causes.set(request, step);
+    if (step && !closedEntries(tab)(request)) causes.set(request, step);
   });
   const noteAnswer = (request: RequestEntry): void => {
     const { method, url, type, status = 0, cancelled, isAgents } = request;

@@ -1,5 +1,6 @@
 import { Access } from '../access/access';
 import { Sessions } from '../browser/sessions';
+import { Approvals } from '../commands/approvals/approvals';
 import type { Services } from '../commands/command';
 import { Pipeline } from '../commands/pipeline';
 import { COMMANDS } from '../commands/registry';
@@ -33,7 +34,7 @@ export function createCore(
   const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate, access, secrets);
   const crawls = new Crawls(sessions, { gate, host });
   const runs = new Runs(sessions);
-  const oversight = { killSwitch: new KillSwitch(options.dataDir, host.log), audit: new AuditLog(options.dataDir) };
+  const oversight = { killSwitch: new KillSwitch(options.dataDir, host.log), audit: new AuditLog(options.dataDir), approvals: new Approvals(options.dataDir, host) };
   const services: Services = { ...oversight, options, host, sessions, secrets, gate, access, crawls, runs, cdpUrl, dashboardAddress };
   const pipeline = new Pipeline(services, COMMANDS);
   obeyStop(services);

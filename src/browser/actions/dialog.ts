@@ -1,4 +1,5 @@
 import { TillerError } from '../../protocol/errors';
+import { stepGuardOf } from '../approvals/stepGuard';
 import { ignoreDialogOpen, tabWithDialog } from '../turn';
 import { requireValue, type StepContext, type StepResult } from './step';
 
@@ -22,6 +23,7 @@ export async function answerDialog({ turn, step }: StepContext): Promise<StepRes
     );
   }
   const promptText = step.promptText ?? step.text ?? tab.dialog.defaultPrompt;
+  if (answer === 'accept') await stepGuardOf(turn)?.beforeAccepting(tab, promptText);
   await tab.cdp.send('Page.handleJavaScriptDialog', { accept: answer === 'accept', promptText });
   return {};
 }

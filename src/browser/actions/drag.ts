@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import { hasCode, TillerError } from '../../protocol/errors';
 import type { Point } from '../../protocol/pageApi';
+import { stepGuardOf } from '../approvals/stepGuard';
 import type { PageDocument } from '../pageDocument';
 import { refuseWhileShown } from '../secrets/keepWhole';
 import { parseRef, targetOfRef, type Target } from '../target';
@@ -17,7 +18,7 @@ import {
   pointOf,
   reach,
 } from './locate';
-import { LEFT_CLICK, pressEvent, pressOn, sendMouse, type MouseEvent } from './mouse';
+import { LEFT_CLICK, pressAt, pressEvent, pressOn, sendMouse, type MouseEvent } from './mouse';
 import type { StepContext, StepResult } from './step';
 
 const GRAB: MouseEvent[] = [{ type: 'mouseMoved' }, pressEvent('mousePressed', LEFT_CLICK)];
@@ -37,6 +38,7 @@ export async function drag(context: StepContext): Promise<StepResult> {
   // Tried before anything is picked up, so that a refusal leaves the page as it was.
   const firstAim =
     'document' in destination ? await patiently(turn, () => reach(turn, destination, 'hover')) : destination;
+  await stepGuardOf(turn)?.beforeDrop(destination);
 
   const gesture = new DragGesture(turn);
   try {
@@ -111,7 +113,7 @@ class DragGesture {
   async grab(source: Target | Point, towards: Point): Promise<void> {
     const turn = this.#turn;
     await turn.send('Input.setInterceptDrags', { enabled: true });
-    if (!('document' in source)) await sendMouse(turn, source, GRAB);
+    if (!('document' in source)) await pressAt(turn, source, GRAB);
     const start = 'document' in source ? await pressOn(turn, source, GRAB) : source;
     this.#held = start;
     await turn.pause(HOLD_MS);

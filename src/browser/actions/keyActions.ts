@@ -10,7 +10,7 @@ import { notePassword } from './filledPasswords';
 import { insertText, pressChord, pressKey, runEditingCommand, splitCharacters, typeCharacter } from './keyboard';
 import { parseChord } from './keys';
 import { focusedTarget, isAimedDirectly, locate, namesTarget, noted, patiently, pointOf, reach } from './locate';
-import { clickEvents, LEFT_CLICK, sendMouse } from './mouse';
+import { clickEvents, LEFT_CLICK, pressAt } from './mouse';
 import { requireValue, type StepContext, type StepResult } from './step';
 
 /** Suggestions are usually fetched once typing has paused for about this long. */
@@ -33,7 +33,7 @@ export async function focusOn(turn: Turn, target: Target, select: 'all' | 'end' 
 export async function locateField(context: StepContext): Promise<Target | undefined> {
   if (namesTarget(context.step)) return locate(context, FIELD_ROLES);
   const point = await pointOf(context);
-  if (point) await sendMouse(context.turn, point, clickEvents(LEFT_CLICK));
+  if (point) await pressAt(context.turn, point, clickEvents(LEFT_CLICK));
   const focused = await focusedTarget(context.turn);
   return focused && noted(context.turn, 'target', focused);
 }

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { stepGuardOf } from '../approvals/stepGuard';
 import type { Turn } from '../turn';
 import { keyNamed, keyOfCharacter, modifierBits, type Chord, type Key } from './keys';
 
@@ -14,7 +15,8 @@ const MAC_COMMANDS: Record<string, string | undefined> = {
   Z: 'redo',
 };
 
-export function pressChord(turn: Turn, { modifiers, key }: Chord): Promise<void> {
+export async function pressChord(turn: Turn, { modifiers, key }: Chord): Promise<void> {
+  await stepGuardOf(turn)?.beforeKey({ modifiers, key });
   const held = (count: number): Key[] => modifiers.slice(0, count);
   const isShortcut = modifiers.some((modifier) => modifier.key !== 'Shift');
   const holdsMeta = process.platform === 'darwin' && modifiers.some((modifier) => modifier.key === 'Meta');
@@ -49,7 +51,8 @@ export function releaseKeyOf(turn: Turn, character: string): Promise<void> {
   return sendKeys(turn, [keyEvent('keyUp', keyOfCharacter(/[ -~]/.test(character) ? character : ' '), [])]);
 }
 
-export function insertText(turn: Turn, text: string): Promise<void> {
+export async function insertText(turn: Turn, text: string): Promise<void> {
+  await stepGuardOf(turn)?.beforeText();
   return turn.act(() => turn.tab.cdp.send('Input.insertText', { text }));
 }
 

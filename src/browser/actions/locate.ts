@@ -1,5 +1,7 @@
 import { hasCode, TillerError } from '../../protocol/errors';
 import type { AimPurpose, Point } from '../../protocol/pageApi';
+import { openFrame } from '../approvals/closedContent';
+import { stepGuardOf } from '../approvals/stepGuard';
 import { announceAim } from '../live/aims';
 import { ignoreDocumentGone } from '../pageDocument';
 import { findTargets, onlyBest, targetOfRef, type Target } from '../target';
@@ -37,6 +39,7 @@ export async function locate({ turn, step }: StepContext, preferred?: ReadonlySe
 }
 
 export function noted(turn: Turn, slot: Slot, target: Target): Target {
+  stepGuardOf(turn)?.found(target);
   notesOf(turn)?.element(slot, target);
   return target;
 }
@@ -114,7 +117,7 @@ export async function focusedTarget(turn: Turn): Promise<Target | undefined> {
     const focused = await turn.call(document, 'focused');
     if (!focused) return undefined;
     const target = { document, id: focused.id };
-    const inner = focused.isFrame ? await turn.run(() => turn.tab.documents.inFrame(target)) : undefined;
+    const inner = focused.isFrame ? await turn.run(() => openFrame(turn, target)) : undefined;
     if (!inner) return target;
     document = inner;
   }

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { TillerError } from '../../protocol/errors';
 import type { Point, PressOutcome } from '../../protocol/pageApi';
+import { stepGuardOf } from '../approvals/stepGuard';
 import { announceAim } from '../live/aims';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
@@ -46,6 +47,12 @@ export function clickEvents(click: Click): MouseEvent[] {
   return [{ type: 'mouseMoved', modifiers }, ...presses.flat()];
 }
 
+/** Sends events that press on whatever is at a point. */
+export async function pressAt(turn: Turn, point: Point, events: MouseEvent[]): Promise<void> {
+  await stepGuardOf(turn)?.beforePressAt(point);
+  await sendMouse(turn, point, events);
+}
+
 export async function clickOn(
   turn: Turn,
   target: Target,
@@ -79,12 +86,14 @@ export function pressOn(turn: Turn, target: Target, events: MouseEvent[], isLast
 }
 
 async function aimAndGuard(turn: Turn, target: Target, guarded: Target[], isLast: boolean): Promise<Point> {
-  if (isAimedDirectly(turn, target)) {
+  const stepGuard = stepGuardOf(turn);
+  if (!stepGuard && isAimedDirectly(turn, target)) {
     const point = await turn.call(target.document, 'aimAndGuard', target.id, isLast);
     announceAim(turn.tab, target);
     return point;
   }
-  const point = await reach(turn, target, 'click');
+  const aim = (): Promise<Point> => reach(turn, target, 'click');
+  const point = await (stepGuard?.beforePress(target, aim) ?? aim());
   await Promise.all(guarded.map(({ document, id }) => turn.call(document, 'guardPress', id)));
   return point;
 }

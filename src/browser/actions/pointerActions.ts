@@ -2,7 +2,7 @@ import { TillerError } from '../../protocol/errors';
 import { CHECK_ROLES } from '../../protocol/roles';
 import { keyNamed, modifierBits, namesModifier } from './keys';
 import { ignoreAftermath, locate, patiently, pointOf, reach } from './locate';
-import { clickEvents, clickOn, LEFT_CLICK, sendMouse, type Click } from './mouse';
+import { clickEvents, clickOn, LEFT_CLICK, pressAt, sendMouse, type Click } from './mouse';
 import type { StepContext, StepResult } from './step';
 
 /** Menus and tooltips often open on a short timer. */
@@ -14,7 +14,7 @@ export async function click(context: StepContext): Promise<StepResult> {
   const point = await pointOf(context);
   if (point) {
     await settler.watch();
-    await sendMouse(turn, point, clickEvents(how));
+    await pressAt(turn, point, clickEvents(how));
   } else {
     const target = await locate(context);
     settler.watchFromNextCall(target.document);

@@ -1,4 +1,5 @@
 import { toTillerError, type TillerError } from '../../protocol/errors';
+import { guardStep } from '../approvals/stepGuard';
 import type { RequestEntry } from '../networkLog';
 import { Settler } from '../settler';
 import type { Turn } from '../turn';
@@ -49,6 +50,7 @@ export async function runSteps(
       const isLast = index === steps.length - 1;
       const onEnd = onStep(index, step);
       try {
+        guardStep(turn, step.action);
         const { remark, patienceMs, isQuiet } = await ACTIONS[step.action]({ turn, step, settler, permissions });
         if (remark) outcome.remarks.push(remark);
         if (isQuiet && !isLast) continue;

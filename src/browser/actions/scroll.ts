@@ -1,5 +1,6 @@
 import { TillerError } from '../../protocol/errors';
 import type { ScrollDirection } from '../../protocol/pageApi';
+import { openFrame } from '../approvals/closedContent';
 import { locate, namesTarget, patiently, pointOf, reach } from './locate';
 import { sendMouse } from './mouse';
 import type { StepContext, StepResult } from './step';
@@ -34,7 +35,7 @@ export async function scroll(context: StepContext): Promise<StepResult> {
   }
 
   const isFrame = target && (await turn.call(target.document, 'facts', target.id)).role === 'frame';
-  const inFrame = isFrame ? await turn.run(() => turn.tab.documents.inFrame(target)) : undefined;
+  const inFrame = isFrame ? await turn.run(() => openFrame(turn, target)) : undefined;
   const document = inFrame ?? target?.document ?? turn.tab.documents.main;
   const { moved, percent } = await turn.call(
     document,

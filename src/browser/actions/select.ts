@@ -1,6 +1,7 @@
 import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
 import { FIELD_ROLES } from '../../protocol/roles';
+import { stepGuardOf } from '../approvals/stepGuard';
 import type { Target } from '../target';
 import { chooseCustom } from './customList';
 import { fillText } from './fillText';
@@ -36,6 +37,7 @@ async function chooseSuggestion(
 export async function chooseNative({ turn, settler }: StepContext, target: Target, value: string): Promise<StepResult> {
   await settler.watch(target.document);
   await patiently(turn, () => reach(turn, target, 'type'));
+  await stepGuardOf(turn)?.beforeChoice(target, value);
   await turn.act(() => target.document.call('chooseOption', target.id, value));
   return {};
 }

@@ -1,5 +1,6 @@
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
+import { stepGuardOf } from '../approvals/stepGuard';
 import type { FileChooser } from '../tab';
 import type { Target } from '../target';
 import { dropFiles } from './drag';
@@ -18,6 +19,7 @@ export async function upload(context: StepContext): Promise<StepResult> {
   const target = await locate(context, FILE_ROLES);
   const { document } = target;
   const files = await filesToUpload(context);
+  await stepGuardOf(turn)?.beforeUpload(target, files);
   await settler.watch(document);
 
   const input = await turn.call(document, 'fileInput', target.id);

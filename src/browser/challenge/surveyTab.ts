@@ -1,5 +1,6 @@
 import type { Challenge, ChallengeSurvey } from '../../protocol/challenge';
 import { hasCode } from '../../protocol/errors';
+import { openFrame } from '../approvals/closedContent';
 import { headerValue, responseHeadersOf } from '../inspect/requestEntry';
 import type { Tab } from '../tab';
 import type { Turn } from '../turn';
@@ -22,7 +23,7 @@ export async function surveyTab(turn: Turn): Promise<ChallengeSurvey | undefined
 
 async function wallInFrame(turn: Turn, id: number): Promise<Challenge | undefined> {
   const { documents } = turn.tab;
-  const frame = await turn.run(() => documents.inFrame({ document: documents.main, id }));
+  const frame = await turn.run(() => openFrame(turn, { document: documents.main, id }));
   const challenge = frame && (await turn.call(frame, 'surveyChallenge')).challenge;
   // A widget's own frame has such words even once it is passed, or when it is only a badge.
   return challenge?.isWall && challenge.kind !== 'unknown' ? challenge : undefined;

@@ -1,5 +1,6 @@
 import { TillerError } from '../../protocol/errors';
 import { within } from '../../protocol/within';
+import { withoutClosedFrames } from '../approvals/closedContent';
 import { ignoreDocumentGone } from '../pageDocument';
 import { refuseWhileShown } from '../secrets/keepWhole';
 import { readPage } from '../snapshot/readPage';
@@ -7,8 +8,13 @@ import type { Turn } from '../turn';
 
 const ANSWER_LIMIT_MS = 5000;
 
-/** Takes a picture while the fields that hold a person's typing or a secret are drawn as grey boxes. */
-export async function whileCovered<Result>(turn: Turn, capture: () => Promise<Result>): Promise<Result> {
+/** Takes a picture that shows no closed site, no secret and none of a person's typing. */
+export function whileCovered<Result>(turn: Turn, capture: () => Promise<Result>): Promise<Result> {
+  return withoutClosedFrames(turn, () => withoutTyping(turn, capture));
+}
+
+/** The fields that hold them are drawn as grey boxes meanwhile. */
+async function withoutTyping<Result>(turn: Turn, capture: () => Promise<Result>): Promise<Result> {
   const { documents, session } = turn.tab;
   if (session.control.typed.isEmpty) return capture();
   const cover = (isCovered: boolean): Promise<unknown> =>

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { TillerError } from '../../protocol/errors';
+import { refuseIfClosed } from '../approvals/closedContent';
 import type { Download } from '../downloads';
 import { loadResource, readStream } from '../loadResource';
 import type { Tab } from '../tab';
@@ -55,6 +56,7 @@ export async function fileAt(turn: Turn, url: URL): Promise<LoadedFile> {
 }
 
 export async function fileOfDownload(turn: Turn, download: Download): Promise<LoadedFile> {
+  if (turn.guard) refuseIfClosed(turn.tab, download, 'download');
   const hasEnded = (): boolean => download.state !== 'inProgress' || download.bytes > MAX_FILE_BYTES;
   await turn.until(hasEnded, turn.options.navigationTimeoutMs, [turn.tab.session.downloads.onEnd]);
   if (download.bytes > MAX_FILE_BYTES) {

@@ -15,6 +15,7 @@ import type {
   Table,
 } from '../../protocol/extractApi';
 import type { ElementId } from '../../protocol/pageApi';
+import { openFrame } from '../approvals/closedContent';
 import { withholdFields } from '../control/withholdFields';
 import { DocumentGone, type PageDocument } from '../pageDocument';
 import type { Target } from '../target';
@@ -153,7 +154,7 @@ export class PageReader {
   async #inFrame<Result>(owner: Target, read: (document: PageDocument) => Promise<Result>): Promise<Result | null> {
     const done = new AbortController();
     try {
-      const document = await this.#turn.tab.documents.inFrame(owner);
+      const document = await openFrame(this.#turn, owner);
       if (!document) return null;
       if (document.cdp === owner.document.cdp) return await read(document);
       const result = await Promise.race([read(document), delay(REMOTE_FRAME_LIMIT_MS, null, { signal: done.signal })]);

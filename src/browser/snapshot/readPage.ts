@@ -3,7 +3,6 @@ import type { ElementId, PageContent } from '../../protocol/pageApi';
 import { within } from '../../protocol/within';
 import { maskLines, withholdFields } from '../control/withholdFields';
 import { DocumentGone, type PageDocument } from '../pageDocument';
-import type { Tab } from '../tab';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { drawStampOf } from './drawStamp';
@@ -20,8 +19,12 @@ export interface PageView {
 interface DocumentReading {
   document: PageDocument;
   content: PageContent;
-  frames: Map<ElementId, DocumentReading | 'silent' | undefined>;
+  frames: Map<ElementId, FrameReading>;
 }
+
+type FrameReading = DocumentReading | 'silent' | 'closed' | undefined;
+
+const FRAME_NOTES = { silent: 'the frame is not ready', closed: 'the frame shows a site that is closed to agents' };
 
 /** Asks one document for its lines. */
 export type Reader = (document: PageDocument) => Promise<PageContent>;
@@ -39,7 +42,7 @@ const MAX_TRIES = 5;
 /** Reads what a person could see of the tab, or of one element, through all its frames. */
 export async function readPage(turn: Turn, root?: Target, reader = readWhole): Promise<PageView> {
   const reading = root
-    ? await turn.run(() => readDocument(turn.tab, root.document, reader, root.id))
+    ? await turn.run(() => readDocument(turn, root.document, reader, root.id))
     : await readMain(turn, reader);
   const lines: Line[] = [];
   appendLines(lines, reading, true);
@@ -50,7 +53,7 @@ export async function readPage(turn: Turn, root?: Target, reader = readWhole): P
 async function readMain(turn: Turn, reader: Reader): Promise<DocumentReading> {
   for (let tries = 1; ; tries++) {
     try {
-      return await turn.run(() => readDocument(turn.tab, turn.tab.documents.main, reader));
+      return await turn.run(() => readDocument(turn, turn.tab.documents.main, reader));
     } catch (error) {
       // The page went on to another as it was read.
       if (!(error instanceof DocumentGone) || tries === MAX_TRIES) throw error;
@@ -60,11 +63,12 @@ async function readMain(turn: Turn, reader: Reader): Promise<DocumentReading> {
 }
 
 async function readDocument(
-  tab: Tab,
+  turn: Turn,
   document: PageDocument,
   reader: Reader,
   root?: ElementId,
 ): Promise<DocumentReading> {
+  const { tab } = turn;
   const content = await document.unseenFacts.around(async () => {
     await withholdFields(tab, document);
     const read = await (root === undefined ? reader(document) : document.call('read', root, null));
@@ -74,21 +78,22 @@ async function readDocument(
   maskLines(tab, content.lines);
   const frameIds = content.lines.flatMap(({ frame }) => frame ?? []);
   const frames = await Promise.all(
-    frameIds.map(async (id) => [id, await readFrame(tab, document, id, reader)] as const),
+    frameIds.map(async (id) => [id, await readFrame(turn, document, id, reader)] as const),
   );
   return { document, content, frames: new Map(frames) };
 }
 
 async function readFrame(
-  tab: Tab,
+  turn: Turn,
   parent: PageDocument,
   id: ElementId,
   reader: Reader,
-): Promise<DocumentReading | 'silent' | undefined> {
+): Promise<FrameReading> {
   try {
-    const document = await tab.documents.inFrame({ document: parent, id });
+    const document = await turn.tab.documents.inFrame({ document: parent, id });
     if (!document) return undefined;
-    const reading = readDocument(tab, document, reader);
+    if (turn.guard?.hides(document)) return 'closed';
+    const reading = readDocument(turn, document, reader);
     if (document.cdp === parent.cdp) return await reading;
     return (await within(REMOTE_FRAME_LIMIT_MS, reading)) ?? 'silent';
   } catch (error) {
@@ -109,12 +114,12 @@ function appendLines(lines: Line[], { document, content, frames }: DocumentReadi
     const hasFailed = typeof frame === 'object' && frame.content.url.startsWith('chrome-error:');
     const hasContent = typeof frame === 'object' && !hasFailed && frame.content.lines.length > 0;
     const isNamed = source.parts.some((part) => isControl(part) && part.name);
-    if (!hasContent && !isNamed && frame !== 'silent') continue;
+    if (!hasContent && !isNamed && typeof frame !== 'string') continue;
     const opening = renderLine(source, refOf, isInView);
     lines.push(opening);
     if (hasContent) appendLines(lines, frame, opening.inView);
     const state =
-      frame === 'silent' ? 'the frame is not ready' : hasFailed ? 'the frame failed to load' : 'end of frame';
+      typeof frame === 'string' ? FRAME_NOTES[frame] : hasFailed ? 'the frame failed to load' : 'end of frame';
     lines.push(noteLine(state, opening.inView));
   }
 }

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import type { StateCookie } from '../../store/storageState';
+import { hostOfCookie } from '../approvals/siteAccess';
 import type { Turn } from '../turn';
 import { cookieReach, isSentTo } from './withinReach';
 
@@ -10,6 +11,7 @@ export async function readCookies(turn: Turn, host?: string): Promise<StateCooki
   const isInReach = cookieReach(turn.tab);
   return cookies
     .filter(({ domain }) => (host === undefined ? isInReach(domain) : isSentTo(host, domain)))
+    .filter(({ domain }) => !turn.guard?.access.isClosed(hostOfCookie(domain)))
     .map(toStateCookie)
     .sort((a, b) => a.domain.localeCompare(b.domain) || a.name.localeCompare(b.name));
 }
@@ -20,6 +22,7 @@ export type NewCookie = Omit<StateCookie, 'sameSite'> & Partial<Pick<StateCookie
 /** Returns those that the browser or the rules refused. Each is set alone, since one bad cookie would fail a whole batch. */
 export async function setCookies(turn: Turn, cookies: NewCookie[]): Promise<NewCookie[]> {
   const isInReach = cookieReach(turn.tab);
+  requireAct(turn, cookies.filter(({ domain }) => isInReach(domain)));
   const set = async (cookie: NewCookie): Promise<NewCookie[]> => {
     if (!isInReach(cookie.domain)) return [cookie];
     const { name, value, domain, path, httpOnly, secure, sameSite } = cookie;
@@ -42,11 +45,16 @@ export async function setCookies(turn: Turn, cookies: NewCookie[]): Promise<NewC
 }
 
 export async function deleteCookies(turn: Turn, cookies: StateCookie[]): Promise<void> {
+  requireAct(turn, cookies);
   const remove = (cookie: StateCookie): Promise<unknown> => {
     const { name, domain, path } = cookie;
     return turn.send('Network.deleteCookies', { name, domain, path, partitionKey: partitionOf(cookie) });
   };
   await Promise.all(cookies.map(remove));
+}
+
+function requireAct({ guard }: Turn, cookies: NewCookie[]): void {
+  for (const { domain } of cookies) guard?.access.requireAct(hostOfCookie(domain));
 }
 
 function toStateCookie(cookie: Protocol.Network.Cookie): StateCookie {

@@ -1,5 +1,6 @@
 import type { StorageArea, StorageChange, StorageItem } from '../../protocol/errandApi';
 import { TillerError } from '../../protocol/errors';
+import { hostOf } from '../approvals/siteAccess';
 import { ErrandFailed, type Errands, type Place } from '../errands';
 import { ScratchPage } from '../scratchPage';
 import type { Turn } from '../turn';
@@ -26,6 +27,7 @@ export class WebStorage {
   }
 
   async change(area: StorageArea, changes: ReadonlyMap<string, StorageChange>): Promise<void> {
+    this.#turn.guard?.access.requireAct(...[...changes.keys()].map(hostOf));
     await this.#atEach(area, [...changes.keys()], async (place, origin) => {
       this.#turn.tab.session.usedOrigins.add(origin);
       await this.#errands.run(this.#turn, place, 'changeStorage', area, changes.get(origin) ?? {});

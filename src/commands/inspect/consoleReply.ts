@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import { refuseIfClosed } from '../../browser/approvals/closedContent';
 import { CONSOLE_LEVELS, type ConsoleEntry, type ConsoleLevel } from '../../browser/consoleLog';
 import type { Errands } from '../../browser/errands';
 import { consoleText, showRemote } from '../../browser/inspect/consoleText';
@@ -49,6 +50,7 @@ export async function messageReply(turn: Turn, errands: Errands, id: number, max
   const { tab } = turn;
   const entry = entryOf(tab.console.entries, id, 'message');
   refuseIfHeldAt(tab, entry.at, 'message');
+  refuseIfClosed(tab, entry, 'message');
   const expanded = await expand(turn, errands, entry).catch(ignoreCdpError).catch(ignoreDialogOpen);
   const { places, errorPlaces } = await placesOfMessage(tab, entry);
   const lines = [`${id} ${labelOf(entry)}: ${entry.text}`, ...stackLines(places)];

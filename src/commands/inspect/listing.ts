@@ -1,4 +1,5 @@
 import { maskPasswords } from '../../browser/actions/filledPasswords';
+import { closedEntries } from '../../browser/approvals/closedContent';
 import type { BoundedLog } from '../../browser/boundedLog';
 import type { Stack } from '../../browser/inspect/stack';
 import type { Tab } from '../../browser/tab';
@@ -45,12 +46,15 @@ export async function listReply<Entry extends { id: number }>(
     );
   }
   const logged = log.after(after ?? 0);
-  const all = logged.filter((entry) => !timeOf || !tab.session.control.wasHeldAt(tab, timeOf(entry)));
+  const isClosed = closedEntries(tab);
+  const open = logged.filter((entry) => !isClosed(entry));
+  const all = open.filter((entry) => !timeOf || !tab.session.control.wasHeldAt(tab, timeOf(entry)));
   const entries = all.filter(matches);
   const count = entries.length === all.length ? `${all.length}` : `${entries.length} of ${all.length}`;
   const remarks = [`Listed ${noun}: ${count}.${lastId > 0 ? ` For newer ones pass after ${lastId}.` : ''}`];
   if (dropped > (after ?? 0)) remarks.push(`The log is full: its oldest ${dropped} ${noun} were dropped.`);
-  if (all.length < logged.length) remarks.push(`Withheld, as a person held the tab: ${logged.length - all.length}.`);
+  if (all.length < open.length) remarks.push(`Withheld, as a person held the tab: ${open.length - all.length}.`);
+  if (open.length < logged.length) remarks.push(`Withheld, as their site is closed: ${logged.length - open.length}.`);
   const places = trailOf ? await firstPlaces(tab, entries, trailOf) : new Map<Entry, SourcePlace>();
   const lines = linesOf(entries, places).map((line) => maskPasswords(tab.session, line));
   const withPlace = (entry: Entry): object => ({ ...dataOf(entry), ...(places.has(entry) && { place: places.get(entry) }) });

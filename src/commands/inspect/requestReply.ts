@@ -1,3 +1,4 @@
+import { refuseIfClosed } from '../../browser/approvals/closedContent';
 import { MASK } from '../../browser/control/typedTexts';
 import type { Content } from '../../browser/inspect/bodies';
 import { requestHeadersOf, responseHeadersOf, type HeaderMap } from '../../browser/inspect/requestEntry';
@@ -18,6 +19,7 @@ export async function requestReply(turn: Turn, id: number, maxChars?: number): P
   const { tab } = turn;
   const entry = entryOf(tab.network.requests, id, 'request');
   refuseIfHeldAt(tab, entry.startedAt, 'request');
+  refuseIfClosed(tab, entry, 'request');
   const { initiator, redirectedFrom, timing, protocol } = entry;
   const places = await placesOfStack(tab, initiator.stack, { at: entry.startedAt });
   const lines = [

@@ -1,4 +1,5 @@
 import type { Command } from '../command';
+import { panelApproval } from './panelApproval';
 import { panelControl } from './panelControl';
 import { panelMarkdown, panelScreenshot } from './panelCopies';
 import { panelFilePart, panelGiveFiles, panelPick } from './panelAnswers';
@@ -36,5 +37,6 @@ export const PANEL_COMMANDS: readonly Command[] = [
   panelInput,
   panelDialog,
   panelControl,
+  panelApproval,
   panelReplay,
 ];

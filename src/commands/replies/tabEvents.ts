@@ -1,3 +1,4 @@
+import { addressForAgents, closedEntries, closedSiteOf, withoutClosedNotices } from '../../browser/approvals/closedContent';
 import type { Download } from '../../browser/downloads';
 import { refreshTitle } from '../../browser/live/refreshTitle';
 import type { RequestEntry } from '../../browser/networkLog';
@@ -39,7 +40,7 @@ export async function takeEvents(turn: Turn): Promise<TabEvent[]> {
   await Promise.all(newTabs.map(refreshTitle));
 
   const tellings = batches.map(async ({ notices, more, plural }) => [
-    ...(await eventsOf(tab, notices)),
+    ...(await eventsOf(tab, withoutClosedNotices(tab, notices))),
     ...(more > 0 && plural ? [`and ${more} more ${plural}`] : []),
   ]);
   const told = (await Promise.all(tellings)).flat();
@@ -75,12 +76,14 @@ export function describeRequest(tab: Tab, { method, url }: RequestEntry): string
 /** Where a person is, while they hold the tab, is not the agent's to know. */
 export function summariseTab(tab: Tab): Record<string, unknown> {
   const { id, url, title } = tab;
-  return tab.session.control.holdOn(tab) ? { id, url: '', title: '', heldByPerson: true } : { id, url, title };
+  if (tab.session.control.holdOn(tab)) return { id, url: '', title: '', heldByPerson: true };
+  return closedSiteOf(tab) ? { id, url: addressForAgents(tab), title: '' } : { id, url, title };
 }
 
 export function describeTab(tab: Tab): string {
   const { id, url, title } = tab;
   if (tab.session.control.holdOn(tab)) return `${id} (held by a person)`;
+  if (closedSiteOf(tab)) return `${id} ${addressForAgents(tab)} (closed to agents)`;
   const named = url.includes(title) ? '' : ` ${quote(title)}`;
   return `${id}${named} ${shorten(url, MAX_URL_LENGTH)}`;
 }
@@ -126,7 +129,8 @@ function describeResize({ emulation: { settings, viewport } }: Tab): string {
 function describeNewTab(tab: Tab): string | undefined {
   // A link with a target opens a tab only to hold a download.
   if (tab.signal.aborted) return tab.load.documentCount > 0 ? `New tab ${tab.id} opened and closed again.` : undefined;
-  const pending = tab.session.control.holdOn(tab) ? undefined : tab.load.pending;
+  const isWithheld = tab.session.control.holdOn(tab) ?? closedSiteOf(tab);
+  const pending = isWithheld ? undefined : tab.load.pending;
   return `New tab ${pending ? `${tab.id} loading ${shorten(pending.url, MAX_URL_LENGTH)}` : describeTab(tab)}`;
 }
 
@@ -140,6 +144,7 @@ function describeDialog(tab: Tab): string | undefined {
   if (!holder?.dialog) return undefined;
   const { type, message, defaultPrompt } = holder.dialog;
   const where = holder === tab ? '' : ` in tab ${holder.id}`;
+  if (closedEntries(tab)(holder.dialog)) return `Dialog (${type})${where} of a site that is closed to agents`;
   const question = type === 'beforeunload' ? 'leave the page?' : quote(message, MAX_DIALOG_LENGTH);
   return `Dialog (${type})${where}: ${question}${defaultPrompt ? ` default ${quote(defaultPrompt)}` : ''}`;
 }

@@ -11,6 +11,7 @@ import { openDashboard } from './openDashboard';
 import { openAsMarkdown, screenshot } from './pageCopies';
 import { pickElement } from './pickElement';
 import { deleteProfile, newSessionWithProfile, openProfile } from './profileActions';
+import { reviewSites } from './reviewSites';
 import { exportRun, replayOnSave, saveRunAsTest, showReplayReport, stopReplayOnSave } from './runActions';
 import { doctor } from './runDoctor';
 import { addSecret, listSecrets, removeSecret } from './secretActions';
@@ -44,6 +45,7 @@ export const ACTIONS: Record<ActionName, Action> = {
   addSecret,
   listSecrets,
   removeSecret,
+  reviewSites,
   openDashboard,
   copyConsentCode,
   doctor,

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { WebSocketServer, type WebSocket } from 'ws';
+import { RawClientSites } from '../../browser/approvals/rawClientSites';
 import { heldError } from '../../browser/control/control';
 import { watchPauses } from '../../browser/debuggerPause';
 import type { Session } from '../../browser/session';
@@ -50,6 +51,7 @@ export function serveCdpClient(
       opensInBackground: session.hasWindow,
       beforeCall: debugged ? undefined : overseeClient(backend, session),
       onlyTab: debugged?.targetId,
+      sites: debugged ? undefined : new RawClientSites(session),
       resolveUpload: (file) => resolveInRoots(file, host.roots(), options, 'read'),
     };
     const suspension = debugged ? NEVER_SUSPENDED : suspensionOf(session);

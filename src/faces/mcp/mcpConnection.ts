@@ -26,6 +26,7 @@ import { VERSION } from '../../protocol/version';
 import type { Backend } from '../backend';
 import { MAX_BODY_BYTES, tooLarge } from '../http/json';
 import type { Identity } from '../http/tokens';
+import { Elicitation } from './elicitation';
 import { errorResult } from './errorResult';
 import { toolListing } from './toolListing';
 
@@ -55,6 +56,7 @@ export class McpConnection {
   /** Resolves once the connection has ended and its sessions are closed. */
   readonly ended: Promise<void>;
   readonly #backend: Backend;
+  readonly #elicitation = new Elicitation();
 
   #keepsSessions = false;
 
@@ -108,10 +110,11 @@ export class McpConnection {
         })
         .catch((error: unknown) => this.#backend.host.log.debug('Progress was not sent', { error: messageOf(error) }));
     };
+    const elicit = this.server.getClientCapabilities()?.elicitation?.form && this.#elicitation.during(context);
     try {
       if (Buffer.byteLength(JSON.stringify(input)) > MAX_BODY_BYTES) throw tooLarge("The tool's input");
       return toResult(
-        await this.#backend.pipeline.run(this.caller, name, input, { signal: context.signal, onProgress }),
+        await this.#backend.pipeline.run(this.caller, name, input, { signal: context.signal, onProgress, elicit }),
       );
     } catch (error) {
       return errorResult(toTillerError(error));

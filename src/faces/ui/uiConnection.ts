@@ -32,6 +32,7 @@ export class UiConnection {
   readonly #inputs = new WeakMap<Tab, InputQueue>();
   readonly #stopWarning: Unsubscribe;
   readonly #unfollowStop: Unsubscribe;
+  readonly #stopAttending: Unsubscribe;
   #watch: TabWatch | undefined;
   #isVisible = false;
   #isClosed = false;
@@ -56,6 +57,7 @@ export class UiConnection {
       if (!backend.host.notifiesPerson) this.#report(new TillerError('blocked_by_policy', message));
     });
     this.#unfollowStop = backend.killSwitch.onChange.on(() => this.#update());
+    this.#stopAttending = backend.approvals.attend(() => this.#update());
   }
 
   receive(raw: unknown): void {
@@ -74,6 +76,7 @@ export class UiConnection {
   close(): void {
     this.#isClosed = true;
     this.#stopWarning();
+    this.#stopAttending();
     this.#feeds.close();
     this.#choice.close();
     this.#unfollowStop();
@@ -189,6 +192,7 @@ export class UiConnection {
       watched: tab && { session: tab.session.id, tab: tab.id, ...history },
       isFollowing,
       stop: this.#backend.killSwitch.state,
+      cards: this.#backend.approvals.cards,
     };
   }
 }

@@ -1,5 +1,5 @@
 import type { ElementApi, Handle, LayoutSurvey } from '../../protocol/elementApi';
-import type { PageReply } from '../../protocol/pageApi';
+import { dispatcherOf } from '../extract/dispatcher';
 import { lent } from '../extract/lent';
 import { tagOf } from '../tagOf';
 import { controlsOfPage, findCovers } from './covers';
@@ -51,17 +51,7 @@ const api: { [Method in keyof ElementApi]: ElementApi[Method] } = {
   survey,
 };
 
-export function dispatch(method: keyof ElementApi, args: unknown[]): string {
-  let reply: PageReply;
-  lent.forgetClobbering();
-  try {
-    reply = { value: Reflect.apply(api[method], undefined, args) };
-  } catch (error) {
-    if (!(error instanceof lent.Refusal)) throw error;
-    reply = { refusal: { code: error.code, message: error.message } };
-  }
-  return JSON.stringify(reply);
-}
+export const dispatch = dispatcherOf(api);
 
 /** Nothing for an element that has left the page. */
 export function objectOf(handle: Handle): Element | undefined {

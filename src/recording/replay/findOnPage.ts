@@ -1,3 +1,4 @@
+import { openFrame } from '../../browser/approvals/closedContent';
 import { ignoreDocumentGone, type PageDocument } from '../../browser/pageDocument';
 import { readPage } from '../../browser/snapshot/readPage';
 import type { Target } from '../../browser/target';
@@ -42,7 +43,7 @@ async function innermost(
     const [id, ...others]: number[] = await turn.call(document, 'resolve', links);
     if (id === undefined || others.length > 0) return undefined;
     const owner: Target = { document, id };
-    document = await turn.run(() => turn.tab.documents.inFrame(owner));
+    document = await turn.run(() => openFrame(turn, owner));
     if (!document) return undefined;
     links = [];
   }

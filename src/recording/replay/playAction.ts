@@ -3,6 +3,7 @@ import { reach } from '../../browser/actions/locate';
 import { runSteps } from '../../browser/actions/runSteps';
 import type { Permissions, Step } from '../../browser/actions/step';
 import { refuseEditOfSecret } from '../../browser/secrets/keepWhole';
+import { guardStep } from '../../browser/approvals/stepGuard';
 import { readPage } from '../../browser/snapshot/readPage';
 import { boxesOf } from '../../browser/target';
 import type { Turn } from '../../browser/turn';
@@ -48,6 +49,7 @@ async function attempt(turn: Turn, step: RunStep & Pick<Step, 'action'>, means: 
   const { secrets, permissions, patienceMs } = means;
   const value = step.value === undefined ? undefined : filledIn(step.value, secrets);
   if (action === 'type' && !target && !position) {
+    guardStep(turn, action);
     for (const character of splitCharacters(value ?? '')) {
       await refuseEditOfSecret(turn);
       await typeCharacter(turn, character);

@@ -28,7 +28,7 @@ export function ControlBar({ view }: { view: BrowserView }): VNode {
     if (watched) attempt(client, () => client.call('panel_control', { ...watched.key, action }));
   };
   const control = watched?.tab.control;
-  useTitleMark(view.sessions.some(({ tabs }) => tabs.some((tab) => isAsking(tab.control))));
+  useTitleMark(view.cards.length > 0 || view.sessions.some(({ tabs }) => tabs.some((tab) => isAsking(tab.control))));
   return (
     <section class="control" aria-label="Control" tabIndex={-1} ref={bar}>
       {view.stop && <StopBanner stop={view.stop} onResume={keepFocus} />}

@@ -4,6 +4,7 @@ import type { BrowserView } from '../../../src/protocol/uiMessages';
 import { Placeholder } from '../../components/placeholder';
 import { ProblemBanner } from '../../components/problemBanner';
 import { useUiState } from '../../context';
+import { ApprovalCard } from '../control/approvalCard';
 import { ControlBar } from '../control/controlBar';
 import { PageDialog } from './pageDialog';
 import { Screen } from './screen';
@@ -16,6 +17,7 @@ export function LiveView({ view }: { view: BrowserView }): VNode {
   const address = useRef<HTMLInputElement>(null);
   const watched = findWatched(view);
   const stage = useRef<HTMLDivElement>(null);
+  const [card] = view.cards;
   return (
     <>
       {watched && <TabStrip sessions={view.sessions} watched={watched} />}
@@ -27,6 +29,15 @@ export function LiveView({ view }: { view: BrowserView }): VNode {
         onEntered={() => stage.current?.focus()}
       />
       <div class="progress" data-active={isOpening || watched?.tab.isLoading} />
+      {card && (
+        <ApprovalCard
+          key={card.id}
+          card={card}
+          waiting={view.cards.length - 1}
+          isTabShown={watched?.key.session === card.session && watched.key.tab === card.tab}
+          onAnswer={() => stage.current?.focus()}
+        />
+      )}
       <ControlBar view={view} />
       <ProblemBanner />
       {/* The keyboard's focus carries over to a tab of the same session, such as a popup. Nothing else does. */}

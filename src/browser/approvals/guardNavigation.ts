@@ -1,0 +1,16 @@
+import type { HistoryAction } from '../navigate';
+import type { Turn } from '../turn';
+import { hostOf } from './siteAccess';
+
+/** Keeps an agent from opening a closed site, and from sending a form again unasked. */
+export async function guardNavigation({ guard, tab }: Turn, where: URL | HistoryAction): Promise<void> {
+  if (where instanceof URL) guard?.access.requireOpen(hostOf(where.href));
+  if (!guard || where !== 'reload') return;
+  guard.requireOpenTab();
+  const page = tab.network.requests
+    .after(0)
+    .findLast(({ type, frameId }) => type === 'Document' && frameId === tab.targetId);
+  if (page?.method !== 'POST') return;
+  const step = 'Reload the page, which sends its form again';
+  await guard.allow({ hosts: [tab.sites.top], consequence: 'send', step, values: [] });
+}
