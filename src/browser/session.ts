@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { Access } from '../access/access';
 import type { CdpSession } from '../cdp/cdpSession';
 import type { EgressProxy } from '../egress/egressProxy';
+import { redactorFor, type Redactor } from '../policy/redaction/redactor';
 import type { Caller } from '../protocol/caller';
 import { Emitter, type Unsubscribe } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
@@ -104,6 +105,15 @@ export class Session {
 
   get root(): CdpSession {
     return this.browser.connection.root;
+  }
+
+  get redactor(): Redactor {
+    return redactorFor(this.options);
+  }
+
+  /** For a text that is about to be cut, searched or saved. Known values go first, since a mask could part one. */
+  mask(text: string): string {
+    return this.redactor.text(this.control.typed.mask(text));
   }
 
   get tabs(): Tab[] {

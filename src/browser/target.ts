@@ -1,10 +1,11 @@
+import { REDACTED } from '../policy/redaction/spans';
 import { TillerError } from '../protocol/errors';
 import type { Box, ElementId, TextMatch } from '../protocol/pageApi';
 import { shorten } from '../protocol/shorten';
 import { ignoreDocumentGone, type PageDocument } from './pageDocument';
 import { withoutGuesses } from './secrets/withoutGuesses';
 import { readPage } from './snapshot/readPage';
-import { renderControl } from './snapshot/renderLine';
+import { plainText, renderControl, type Line } from './snapshot/renderLine';
 import type { Tab } from './tab';
 import type { Turn } from './turn';
 
@@ -46,12 +47,20 @@ export function targetOfRef(tab: Tab, text: string): Target {
 
 /** Every visible control and text that goes by this text, in any visible frame, best first. */
 export async function findTargets(turn: Turn, text: string): Promise<FoundTarget[]> {
-  const { documents } = await readPage(turn);
+  const { documents, lines } = await readPage(turn);
+  if (couldOnlyMatchMasked(lines, text)) return [];
   const inDocument = async (document: PageDocument): Promise<FoundTarget[]> => {
     const matches = await turn.call(document, 'findByText', text).catch(ignoreDocumentGone);
     return (await withoutGuesses(turn, document, matches ?? [], text)).map((match) => ({ ...match, document }));
   };
   return (await Promise.all(documents.map(inDocument))).flat().sort((a, b) => a.rank - b.rank);
+}
+
+/** The page is searched as it is, so a match inside a masked value would let that be guessed a character at a time. */
+function couldOnlyMatchMasked(lines: Line[], text: string): boolean {
+  if (!lines.some((line) => line.text.includes(REDACTED))) return false;
+  const squeezed = (words: string): string => words.toLowerCase().replace(/\s+/g, '');
+  return !squeezed(lines.map(plainText).join('')).includes(squeezed(text));
 }
 
 /** The one best match. Tiller never guesses between equals. */

@@ -22,7 +22,7 @@ const INPUTS_OF_ACTION = {
   import: ['path', 'value'],
 };
 
-const HANDLERS = { get: getEntries, set: setEntry, delete: removeEntries, clear: removeEntries };
+const HANDLERS = { set: setEntry, delete: removeEntries, clear: removeEntries };
 
 export const browserStorage = defineTabCommand({
   name: 'browser_storage',
@@ -45,7 +45,9 @@ export const browserStorage = defineTabCommand({
   async run(call, input) {
     const { turn } = call;
     const { action, maxChars, cursor } = input;
-    if (cursor !== undefined) return continuedReply(turn.tab, cursor, { maxChars });
+    const mayExport = call.access.has(call.caller, 'storage');
+    // The text behind a cursor is masked already, unless it is an export's.
+    if (cursor !== undefined) return continuedReply(turn.tab, cursor, { maxChars, isExact: mayExport });
     refuseUnused(input, action, INPUTS_OF_ACTION[action], Object.values(INPUTS_OF_ACTION).flat());
     if (action === 'delete' && input.name === undefined) {
       throw new TillerError('invalid_input', 'delete needs a name. To remove everything, use clear.');
@@ -56,6 +58,7 @@ export const browserStorage = defineTabCommand({
     const storage = new WebStorage(turn, await Errands.load(call.host));
     if (action === 'export') return exportState(call, storage, input);
     if (action === 'import') return importState(call, storage, input);
+    if (action === 'get') return getEntries(turn, storage, input, mayExport);
     return HANDLERS[action](turn, storage, input);
   },
 });

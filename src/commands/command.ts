@@ -25,6 +25,8 @@ export interface Reply {
   image?: { mimeType: string; base64: string };
   /** The result in a few words for the Activity view, where it is not a change to the page. */
   summary?: string;
+  /** It is not redacted. Only for a caller whose scope grants the exact data. */
+  isExact?: boolean;
 }
 
 /** The parts of a runtime that commands use. */

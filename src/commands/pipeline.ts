@@ -3,6 +3,7 @@ import { betweenStills } from '../browser/live/stills';
 import { announceTabUse } from '../browser/live/tabUse';
 import type { Session } from '../browser/session';
 import { Turn } from '../browser/turn';
+import { redactorFor } from '../policy/redaction/redactor';
 import { PERSON, type Caller } from '../protocol/caller';
 import { Emitter } from '../protocol/emitter';
 import { TillerError, toTillerError } from '../protocol/errors';
@@ -12,6 +13,7 @@ import type { Call, Command, Reply, Services, TabAddress } from './command';
 import { beginAgentTurn, handBackNews } from './control/agentTurn';
 import { errorWithoutTyping, replyWithoutTyping } from './control/withoutTyping';
 import { errorWithoutVaultSecrets, replyWithoutVaultSecrets } from './control/withoutVaultSecrets';
+import { redactError, redactReply } from './redactReply';
 import { CallsInFlight } from './stop/callsInFlight';
 import { TabQueue } from './tabQueue';
 import { withinRules } from './withinRules';
@@ -58,20 +60,19 @@ export class Pipeline {
     const reached = (): Session[] => [...new Set([...known, ...this.#services.sessions.list(caller)])];
     const trail = new CallTrail(this.#services, caller, command);
     const trace = this.activity.begin(caller, command, input);
+    const redactor = redactorFor(this.#services.options);
     let outcome = 'ok';
     try {
       if (obeysStop(caller, command)) this.#services.killSwitch.admit();
       const raw = await this.#runInTime(caller, command, command.prepare(input), options, trace, trail);
       const whole = replyWithoutVaultSecrets(this.#services.secrets, raw, command.ownerOnly);
-      const reply = isPersons(caller, command) ? whole : replyWithoutTyping(reached(), whole);
+      const reply = isPersons(caller, command) ? whole : redactReply(redactor, replyWithoutTyping(reached(), whole));
       trace?.finish(reply);
       const loss = this.#services.sessions.takeLoss(caller);
       return loss ? { ...reply, text: `${loss}\n${reply.text}` } : reply;
     } catch (thrown) {
-      const error = errorWithoutTyping(
-        reached(),
-        errorWithoutVaultSecrets(this.#services.secrets, toTillerError(thrown)),
-      );
+      const withoutSecrets = errorWithoutVaultSecrets(this.#services.secrets, toTillerError(thrown));
+      const error = redactError(redactor, errorWithoutTyping(reached(), withoutSecrets));
       outcome = error.code;
       trace?.finish(error);
       trail.fail(error);
@@ -131,7 +132,7 @@ export class Pipeline {
       signal,
       deadline: Date.now() + callTimeoutMs,
       progress: (message) => {
-        if (!signal.aborted) onProgress?.(this.#services.secrets.mask(message));
+        if (!signal.aborted) onProgress?.(redactorFor(this.#services.options).text(this.#services.secrets.mask(message)));
       },
       elicit: this.#services.options.approveInClient ? elicit : undefined,
       timeLeftMs: () => renewedAt + callTimeoutMs - Date.now(),

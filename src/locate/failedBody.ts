@@ -20,7 +20,7 @@ export async function failedBody(tab: Tab, request: RequestEntry): Promise<strin
   const start = content?.toString().slice(0, READ_CHARACTERS);
   if (!start || /[\0\ufffd]/.test(start.slice(0, MAX_LENGTH))) return undefined;
   // Masked before it is cut, which could split a secret.
-  const masked = maskPasswords(tab.session, tab.session.control.typed.mask(start));
+  const masked = tab.session.mask(maskPasswords(tab.session, start));
   const words = mimeType === 'text/html' ? masked.replace(UNSEEN_MARKUP, ' ') : masked;
   const line = words.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return line === '' || line.toLowerCase() === statusText.toLowerCase() ? undefined : shorten(line, MAX_LENGTH);

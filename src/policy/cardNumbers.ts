@@ -16,8 +16,10 @@ const ISSUERS: Readonly<Record<number, RegExp>> = {
   19: /^(?:4|6[257]|6011|35(?:2[89]|[3-8]))/,
 };
 
-/** Between groups: a kind of space or dash, or a space as an address or HTML writes it. */
-const GAP = String.raw`[ \u00a0\u2009\u202f+\-\u2010-\u2013]|%20|&nbsp;| - |  `;
+/** From one group's element to the next one's, in HTML and in Markdown. */
+const MARKUP = String.raw`</(?:span|b|strong|i|em|code|div)>\s{0,40}<(?:span|b|strong|i|em|code|div)\b[^<>]{0,80}>|\*\* \*\*|_ _|\x60 \x60`;
+/** Between groups: a kind of space or dash, a space as an address or HTML writes it, or markup. */
+const GAP = String.raw`[ \u00a0\u2009\u202f+\-\u2010-\u2013]|%20|&nbsp;| - |  |${MARKUP}`;
 const CANDIDATE = new RegExp(
   String.raw`[2-68]\d{3}(?:\d{10,15}|(${GAP})(?:\d{6}\1\d{4,5}|\d{4}\1\d{4}\1\d{2,4}(\1\d{3}(?!\d))?))(?!\d)`,
   'g',
@@ -45,6 +47,26 @@ export function findCardNumbers(text: string): CardNumber[] {
     if (card) found.push(card);
     // The first group may be another number that stands before a card's.
     CANDIDATE.lastIndex = card?.end ?? match.index + 4;
+  }
+  return found;
+}
+
+const CUT_CANDIDATE = /(?<![a-z\d.])[2-6]\d{3}(?:\d{3,14}|(?:[ +-]\d{4,6}){0,2}[ +-]\d{1,6})[ +-]?$/i;
+/** The first six digits only name the issuer. */
+const MIN_CUT_DIGITS = 7;
+
+/** What may be the start of a card number, where a text was cut short with an ellipsis. */
+export function findCutCardNumbers(text: string): CardNumber[] {
+  const found: CardNumber[] = [];
+  for (let end = text.indexOf('…'); end >= 0; end = text.indexOf('…', end + 1)) {
+    if (!/[\d +-]/.test(text.charAt(end - 1))) continue;
+    const before = text.slice(Math.max(0, end - 2 * CONTEXT_LENGTH), end);
+    const match = CUT_CANDIDATE.exec(before);
+    const digits = match?.[0].replace(/\D/g, '') ?? '';
+    const mayBeCard = digits.length >= MIN_CUT_DIGITS && Object.values(ISSUERS).some((issuer) => issuer.test(digits));
+    if (match && mayBeCard && !isCalledOtherwise(before.slice(0, match.index))) {
+      found.push({ start: end - match[0].length, end, digits });
+    }
   }
   return found;
 }
@@ -78,7 +100,8 @@ function standsAsCard(text: string, { start, end, digits }: CardNumber, isGroupe
 }
 
 function isCalledOtherwise(before: string): boolean {
-  return OTHER_LABEL.test(before) && !CARD_LABEL.test(before);
+  const label = OTHER_LABEL.exec(before);
+  return label !== null && !/card[ _-]?$/i.test(before.slice(0, label.index));
 }
 
 function passesLuhn(digits: string): boolean {

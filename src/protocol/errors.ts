@@ -26,6 +26,7 @@ export const ERROR_STATUS = {
   assertion_failed: 422,
   script_error: 422,
   unsupported: 422,
+  redaction_failed: 422,
   stopped: 423,
   limit_reached: 429,
   cancelled: 499,

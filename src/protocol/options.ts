@@ -48,6 +48,8 @@ export const optionsSchema = z.object({
   profile: z.string().optional().describe('The named profile for default sessions. It keeps logins.'),
   chromiumArgs: z.array(z.string()).default([]).describe('Extra arguments for Chromium.'),
   pageTools: z.boolean().default(false).describe('Let agents list and call the tools that pages offer by WebMCP.'),
+  redact: z.boolean().default(true).describe('Mask card numbers, tokens and passwords in what agents and programs get.'),
+  redactEmails: z.boolean().default(false).describe('Mask e-mail addresses too.'),
   challengeAutoSolve: z
     .boolean()
     .default(false)

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import type { Redactor } from '../policy/redaction/redactor';
 import { holdsToken, isSecretParameter } from '../policy/secretWords';
 import { MIN_MASKED_LENGTH, typedPatterns } from '../policy/typedPattern';
 import { HIDDEN, withoutSecrets } from '../policy/withoutSecrets';
@@ -21,8 +22,10 @@ export class Placeholders {
   readonly byName = new Map<string, Secret>();
   readonly #known: { secret: Secret; pattern: RegExp }[] = [];
   readonly #short: Secret[] = [];
+  readonly #redactor: Redactor;
 
-  constructor(secrets: readonly Secret[]) {
+  constructor(secrets: readonly Secret[], redactor: Redactor) {
+    this.#redactor = redactor;
     // The longest go first, or one that holds another would be left in part.
     for (const secret of secrets.toSorted((a, b) => b.value.length - a.value.length)) this.#learn(secret);
   }
@@ -137,7 +140,18 @@ export class Placeholders {
       if (step !== undefined && step <= (secret.step ?? 0) && /^\p{L}+$/u.test(secret.value)) continue;
       pieces = splitAt(pieces, pattern, secret);
     }
-    return pieces;
+    return pieces.flatMap((piece) => (typeof piece === 'string' ? this.#splitAtSensitive(piece) : [piece]));
+  }
+
+  /** What a reply would mask is a placeholder in a file, so that a replay can still be given it. */
+  #splitAtSensitive(text: string): (string | Secret)[] {
+    let from = 0;
+    const pieces = this.#redactor.find(text).flatMap(({ start, end }) => {
+      const before = text.slice(from, start);
+      from = end;
+      return [before, { label: 'redacted', value: text.slice(start, end), isPersons: false }];
+    });
+    return [...pieces, text.slice(from)];
   }
 }
 

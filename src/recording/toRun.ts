@@ -1,4 +1,5 @@
 import { passwordsOf } from '../browser/actions/filledPasswords';
+import { REDACTED } from '../policy/redaction/spans';
 import { holdsToken } from '../policy/secretWords';
 import { TEXT_KEYS, type FoundQuery } from '../protocol/locator';
 import { shorten } from '../protocol/shorten';
@@ -26,7 +27,7 @@ export interface Recorded {
 /** `secrets` has the values of the placeholders. It must not outlive the session, unless the person asks for that. */
 export function toRun(record: SessionRecord): Recorded & { secrets: Map<string, Secret> } {
   const { session, entries, unrecorded } = record;
-  const placeholders = new Placeholders(secretsOf(record));
+  const placeholders = new Placeholders(secretsOf(record), session.redactor);
   // These go first, so that no other placeholder takes one of their names.
   for (const secret of vaultSecretsOf(record)) placeholders.byName.set(secret.label, secret);
   const ended = entries.after(0).filter(({ outcome }) => outcome !== undefined);
@@ -147,6 +148,8 @@ function checkOf(
   placeholders: Placeholders,
 ): RunCheck | undefined {
   const texts = [value, ...target.flatMap((query) => [query.whole, ...TEXT_KEYS.map((key) => query[key])])];
+  // The page shows something else than the reading that the check was made from.
+  if (texts.some((text) => text?.includes(REDACTED))) return undefined;
   const secrets = texts.flatMap((text) => (text === undefined ? [] : placeholders.secretsIn(text)));
   if (secrets.some(({ isPersons, step }) => !isPersons || step === undefined)) return undefined;
   if (texts.some((text) => text !== undefined && holdsToken(text) && !target.some(({ whole }) => whole === text))) {

@@ -2,7 +2,8 @@ import { text } from 'node:stream/consumers';
 import { beforeAll, expect, test } from 'vitest';
 import { pageText, useAgent } from '../support/agent';
 
-const agent = useAgent({ navigationTimeoutMs: 5000 });
+// The site's echo has to show which credentials were sent.
+const agent = useAgent({ navigationTimeoutMs: 5000, redact: false });
 const send = (input: object) => agent.call('browser_fetch', { ...input });
 const echoed = async (input: object) => JSON.parse(pageText(await send(input)).split('\n\n')[1]);
 const idOf = async (find: string) => {

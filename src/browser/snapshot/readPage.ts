@@ -6,6 +6,7 @@ import { DocumentGone, type PageDocument } from '../pageDocument';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { drawStampOf } from './drawStamp';
+import { redactLines } from './redactLines';
 import { isControl, noteLine, renderLine, type Line } from './renderLine';
 
 export interface PageView {
@@ -76,6 +77,7 @@ async function readDocument(
     return read;
   });
   maskLines(tab, content.lines);
+  redactLines(tab.session.redactor, content.lines);
   const frameIds = content.lines.flatMap(({ frame }) => frame ?? []);
   const frames = await Promise.all(
     frameIds.map(async (id) => [id, await readFrame(turn, document, id, reader)] as const),

@@ -80,6 +80,9 @@ export class CallRecord {
     const known = [...this.#secrets, ...(session ? passwordsOf(session) : []), ...alsoSecret];
     const masked = lines.map((line) => session?.control.typed.mask(line) ?? line);
     // Copied, because a slice would keep the whole of its source alive.
-    return masked.map((line) => Buffer.from(shorten(withoutSecrets(line, known), MAX_LINE_LENGTH)).toString());
+    return masked.map((line) => {
+      const safe = withoutSecrets(line, known);
+      return Buffer.from(shorten(session?.redactor.text(safe) ?? safe, MAX_LINE_LENGTH)).toString();
+    });
   }
 }

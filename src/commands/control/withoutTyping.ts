@@ -5,7 +5,7 @@ import { TillerError } from '../../protocol/errors';
 import type { Reply } from '../command';
 
 /** Fields that Tiller makes itself, and that a mask would only break. */
-const OWN_FIELDS = new Set(['session', 'tab', 'cursor', 'cdpUrl', 'base64']);
+export const OWN_FIELDS = new Set(['session', 'tab', 'cursor', 'cdpUrl', 'base64']);
 
 /** The last guard for what a person typed: whatever way it came, it leaves in no reply. */
 export function replyWithoutTyping(sessions: Session[], reply: Reply): Reply {

@@ -34,11 +34,7 @@ export function consoleReply(tab: Tab, request: ListRequest & { level?: ConsoleL
     noun: 'messages',
     timeOf: ({ at }) => at,
     matches: ({ level, text, url, stack }) =>
-      levels.includes(level) &&
-      includesText(
-        request.find,
-        ...[text, url, stack[0]?.url].map((each) => each && tab.session.control.typed.mask(each)),
-      ),
+      levels.includes(level) && includesText(tab, request.find, text, url, stack[0]?.url),
     trailOf: trailOfMessage,
     linesOf: (entries, places) => linesOf(tab, entries, places),
     dataOf,

@@ -10,7 +10,7 @@ export function downloadsReply(tab: Tab, request: ListRequest): Promise<Reply> {
   return listReply(tab, request, {
     log: tab.session.downloads.entries,
     noun: 'downloads',
-    matches: ({ name, url }) => includesText(request.find, name, url),
+    matches: ({ name, url }) => includesText(tab, request.find, name, url),
     linesOf: (downloads) => downloads.map(lineOf),
     dataOf,
   });

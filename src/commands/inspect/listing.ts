@@ -56,7 +56,7 @@ export async function listReply<Entry extends { id: number }>(
   if (all.length < open.length) remarks.push(`Withheld, as a person held the tab: ${open.length - all.length}.`);
   if (open.length < logged.length) remarks.push(`Withheld, as their site is closed: ${logged.length - open.length}.`);
   const places = trailOf ? await firstPlaces(tab, entries, trailOf) : new Map<Entry, SourcePlace>();
-  const lines = linesOf(entries, places).map((line) => maskPasswords(tab.session, line));
+  const lines = linesOf(entries, places).map((line) => tab.session.mask(maskPasswords(tab.session, line)));
   const withPlace = (entry: Entry): object => ({ ...dataOf(entry), ...(places.has(entry) && { place: places.get(entry) }) });
   const data = { [noun]: entries.map(withPlace), lastId, dropped };
   const fill = after === undefined ? newestOf(tab, lines) : pagesOf(tab, lines.join('\n'));
@@ -93,8 +93,10 @@ export function refuseIfHeldAt(tab: Tab, time: number, noun: string): void {
   throw new TillerError('forbidden', `That ${noun} is withheld: a person held the tab, and it may hold their typing.`);
 }
 
-export function includesText(find: string | undefined, ...texts: (string | undefined)[]): boolean {
-  return find === undefined || texts.some((text) => text?.toLowerCase().includes(find.toLowerCase()));
+/** What is masked is not searched, or it could be guessed a character at a time. */
+export function includesText(tab: Tab, find: string | undefined, ...texts: (string | undefined)[]): boolean {
+  const includes = (text: string, part: string): boolean => tab.session.mask(text).toLowerCase().includes(part);
+  return find === undefined || texts.some((text) => text !== undefined && includes(text, find.toLowerCase()));
 }
 
 /** An address, without the origin if that is the tab's own. */

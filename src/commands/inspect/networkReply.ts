@@ -37,7 +37,7 @@ export function networkReply(tab: Tab, request: NetworkRequest): Promise<Reply> 
       (method === undefined || entry.method === method) &&
       hasStatus(entry) &&
       hasType(entry) &&
-      includesText(request.find, tab.session.control.typed.mask(entry.url), entry.failure),
+      includesText(tab, request.find, entry.url, entry.failure),
     trailOf: (entry) => (hasFailed(entry) ? trailOfRequest(entry) : { stacks: [], at: entry.startedAt }),
     linesOf: (entries, places) =>
       entries.map((entry) => {

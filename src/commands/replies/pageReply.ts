@@ -1,11 +1,13 @@
 import * as z from 'zod';
 import type { Line } from '../../browser/snapshot/renderLine';
 import type { Tab } from '../../browser/tab';
+import { REDACTED } from '../../policy/redaction/spans';
 import { MAX_CHARS_LIMIT, MIN_CHARS_LIMIT } from '../../protocol/options';
 import { shorten } from '../../protocol/shorten';
 import type { Reply } from '../command';
+import { REDACTION_NOTE } from '../redactReply';
 import { eventData, writeEvents, type TabEvent } from './faultEvents';
-import { INSTRUCTION_WARNING, untrusted, warningFor, type Attributes } from './untrusted';
+import { untrusted, warningFor, type Attributes } from './untrusted';
 
 /** The input of every command whose reply can be long. */
 export const paging = {
@@ -34,6 +36,8 @@ export interface Framing {
   /** The structured field that holds the bare text. The default is `content`. */
   field?: string;
   data?: Record<string, unknown>;
+  /** As in `Reply`. */
+  isExact?: boolean;
 }
 
 export interface Body {
@@ -51,7 +55,9 @@ export type Fill = (room: number, fitsWhole: number) => Body;
 /** Puts a page's text in its untrusted mark, within the budget, with what Tiller has to say around it. */
 export function pageReply(tab: Tab, framing: Framing, fill: Fill): Reply {
   const { maxChars = tab.session.options.maxChars, remarks = [], field = 'content' } = framing;
-  const events = withinLength(writeEvents(framing.events ?? []), maxChars * MAX_EVENTS_SHARE).map((event) => `! ${event}`);
+  const { session } = tab;
+  const told = writeEvents(framing.events ?? []).map((event) => session.mask(event));
+  const events = withinLength(told, maxChars * MAX_EVENTS_SHARE).map((event) => `! ${event}`);
   const attributes = framing.isSamePlace ? {} : placeOf(tab, maxChars);
   const compose = (body: Body, warning: string | undefined): string => {
     const fromPage = [...events, body.text].filter(Boolean).join('\n');
@@ -64,16 +70,18 @@ export function pageReply(tab: Tab, framing: Framing, fill: Fill): Reply {
   };
 
   let body = fillBeside(undefined);
-  const warning = warningFor([attributes.title, ...events, body.text].join('\n'));
-  if (warning && compose(body, warning).length > maxChars) body = fillBeside(INSTRUCTION_WARNING);
+  const shown = [attributes.title, ...events, body.text].join('\n');
+  const holdsMask = session.redactor.isOn && (shown.includes(REDACTED) || attributes.url?.includes(REDACTED));
+  const warning = [warningFor(shown), holdsMask && REDACTION_NOTE].filter(Boolean).join('\n');
+  if (warning && compose(body, warning).length > maxChars) body = fillBeside(warning);
   const place = { session: tab.session.id, tab: tab.id, url: tab.url, title: tab.title };
   const content = { [field]: body.text, cursor: body.cursor, ...eventData(framing.events), untrustedContent: true };
-  return { text: compose(body, warning), data: { ...place, ...content, ...framing.data } };
+  return { text: compose(body, warning), data: { ...place, ...content, ...framing.data }, isExact: framing.isExact };
 }
 
 /** A reply with as much of a text as fits, and a cursor for the rest. */
 export function pagedReply(tab: Tab, text: string, framing: Framing = {}): Reply {
-  return pageReply(tab, framing, pagesOf(tab, text));
+  return pageReply(tab, framing, pagesOf(tab, text, framing.isExact));
 }
 
 /** The page of an earlier long reply that starts at the cursor. */
@@ -81,9 +89,9 @@ export function continuedReply(tab: Tab, cursor: string, framing: Framing = {}):
   return pageReply(tab, { ...framing, isSamePlace: true }, (room) => pageAt(tab, cursor, room));
 }
 
-export function pagesOf(tab: Tab, whole: string): Fill {
-  // Masked before it is cut into pages, which could split what a person typed.
-  const text = tab.session.control.typed.mask(whole);
+export function pagesOf(tab: Tab, whole: string, isExact = false): Fill {
+  // Masked before it is cut into pages, which could split a secret.
+  const text = isExact ? tab.session.control.typed.mask(whole) : tab.session.mask(whole);
   return (room, fitsWhole) => (text.length <= fitsWhole ? { text } : pageAt(tab, tab.pagedTexts.keep(text)(0), room));
 }
 
@@ -96,8 +104,8 @@ function placeOf(tab: Tab, maxChars: number): Attributes {
   const hasOwnTitle = !tab.url.includes(tab.title);
   return {
     tab: tab.session.tabs.length > 1 ? tab.id : undefined,
-    url: shorten(tab.url, Math.min(MAX_URL_LENGTH, Math.floor(maxChars / 8))),
-    title: hasOwnTitle ? shorten(tab.title, Math.min(MAX_TITLE_LENGTH, Math.floor(maxChars / 16))) : undefined,
+    url: shorten(tab.session.mask(tab.url), Math.min(MAX_URL_LENGTH, Math.floor(maxChars / 8))),
+    title: hasOwnTitle ? shorten(tab.session.mask(tab.title), Math.min(MAX_TITLE_LENGTH, Math.floor(maxChars / 16))) : undefined,
   };
 }
 

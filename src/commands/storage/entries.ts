@@ -3,6 +3,7 @@ import { deleteCookies, readCookies, setCookies } from '../../browser/storage/co
 import type { WebStorage } from '../../browser/storage/webStorage';
 import { cookieReach, originsInReach } from '../../browser/storage/withinReach';
 import type { Turn } from '../../browser/turn';
+import { REDACTED } from '../../policy/redaction/spans';
 import type { StorageArea, StorageChange, StorageItem } from '../../protocol/errandApi';
 import { TillerError } from '../../protocol/errors';
 import { expiresSchema, type StateCookie } from '../../store/storageState';
@@ -40,9 +41,10 @@ interface Found {
   stores: { area: StorageArea; origin: string; items: StorageItem[] }[];
 }
 
-export async function getEntries(turn: Turn, storage: WebStorage, request: EntryRequest): Promise<Reply> {
+/** Any value may be a login, so a caller that may not export them sees none. */
+export async function getEntries(turn: Turn, storage: WebStorage, request: EntryRequest, mayExport: boolean): Promise<Reply> {
   const found = await find(turn, storage, request);
-  const { scope, cookies, stores } = found;
+  const { scope, cookies, stores } = mayExport ? found : withoutValues(found);
   const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? [`# ${heading}`, ...lines] : []);
   const lines = [
     ...section('Cookies', cookies?.map(cookieLine) ?? []),
@@ -50,9 +52,14 @@ export async function getEntries(turn: Turn, storage: WebStorage, request: Entry
       section(`${area === 'local' ? 'Local' : 'Session'} storage of ${origin}`, items.map(itemLine)),
     ),
   ];
-  const remarks = [`Found ${describe(found)} for ${scope}.`];
+  const remarks = [`Found ${describe(found)} for ${scope}.${mayExport ? '' : ' Their values need the storage scope.'}`];
   const framing = { maxChars: request.maxChars, remarks, isSamePlace: true, data: { cookies, storage: stores } };
   return pagedReply(turn.tab, lines.join('\n'), framing);
+}
+
+function withoutValues({ scope, cookies, stores }: Found): Found {
+  const masked = <Entry extends { value: string }>(entry: Entry): Entry => ({ ...entry, value: entry.value && REDACTED });
+  return { scope, cookies: cookies?.map(masked), stores: stores.map((store) => ({ ...store, items: store.items.map(masked) })) };
 }
 
 /** Removes what `getEntries` would list. */

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { admitPath } from '../../commands/admit';
 import type { Services } from '../../commands/command';
+import { redactorFor } from '../../policy/redaction/redactor';
 import { toNavigableUrl } from '../../policy/urls';
 import { PERSON } from '../../protocol/caller';
 import { DEFAULT_CRAWL_DEPTH, DEFAULT_CRAWL_PAGES, MAX_CRAWL_DEPTH, MAX_CRAWL_PAGES } from '../../protocol/crawl';
@@ -79,7 +80,10 @@ async function save(services: Services, { pages }: CrawlJob, given: string): Pro
   // Checked again, since the folder may have become a link while the crawl ran.
   const folder = await admitPath(services, given, 'write');
   const files: string[] = [];
-  for (const [index, page] of pages.entries()) files.push(await savePage(folder, page, index));
+  const redactor = redactorFor(services.options);
+  for (const [index, page] of pages.entries()) {
+    files.push(await savePage(folder, { ...page, url: redactor.text(page.url) }, index));
+  }
   await vscode.window.showTextDocument(vscode.Uri.file(files[0] ?? folder));
 }
 

@@ -65,7 +65,7 @@ export function markupOf(element: Element): Markup {
   return {
     name,
     attributes: attributes.map((attribute) => [attribute.name, shorten(attribute.value, MAX_ATTRIBUTE)]),
-    text: text.trim().replace(/\s+/g, ' ').slice(0, MAX_TEXT),
+    text: shorten(text.trim().replace(/\s+/g, ' '), MAX_TEXT),
     ordinal: namesakes.indexOf(element),
     namesakes: namesakes.length,
     documentUrl: document.URL,

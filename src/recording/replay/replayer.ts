@@ -67,7 +67,7 @@ export class Replayer {
       notePassword(stage.session, value);
       this.#record.keepSecret({ label, value, isPersons: true });
     }
-    this.#masks = new Placeholders(this.#record.secrets);
+    this.#masks = new Placeholders(this.#record.secrets, this.#record.session.redactor);
   }
 
   async replay(): Promise<ReplayReport> {

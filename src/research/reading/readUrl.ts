@@ -44,8 +44,8 @@ export async function readUrl(turn: Turn, { gate, host }: ReaderServices, url: U
     if (file) return { ...(await digestOfFile(turn, host, file)), url: file.url };
     return { ...(await digestOfPage(turn, extractor)), url: tab.url };
   });
-  const { typed } = tab.session.control;
-  return { ...reading, status, title: typed.mask(reading.title), markdown: typed.mask(reading.markdown) };
+  // Masked before it is ranked or cut into parts.
+  return { ...reading, status, title: tab.session.mask(reading.title), markdown: tab.session.mask(reading.markdown) };
 }
 
 async function digestOfPage(turn: Turn, extractor: Extractor): Promise<Digest> {

@@ -17,6 +17,8 @@ const NARROWERS = {
   allowPrivateNetwork: (wanted, allowed) => wanted && allowed,
   allowedHosts: (wanted, allowed) => wanted.filter((entry) => isCovered(entry, allowed)),
   maxSessions: (wanted, allowed) => Math.min(wanted, allowed),
+  redact: (wanted, allowed) => wanted || allowed,
+  redactEmails: (wanted, allowed) => wanted || allowed,
 } satisfies Narrowers;
 
 const KEYS = OPTION_CATALOG.map(({ key }) => key);

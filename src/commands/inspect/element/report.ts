@@ -29,7 +29,7 @@ export function nameControl(
   { id, role, name }: Identity & { id: ElementId },
 ): string {
   return renderControl(
-    { id, role, name: shorten(turn.tab.session.control.typed.mask(name), MAX_NAME_LENGTH) },
+    { id, role, name: shorten(turn.tab.session.mask(name), MAX_NAME_LENGTH) },
     refs.refOf(id),
   );
 }

@@ -1,6 +1,6 @@
 import { maskPasswords } from '../../../browser/actions/filledPasswords';
-import { MASK } from '../../../browser/control/typedTexts';
 import type { RequestEntry } from '../../../browser/inspect/requestEntry';
+import type { Session } from '../../../browser/session';
 import type { Turn } from '../../../browser/turn';
 import { VERSION } from '../../../protocol/version';
 import { harEntry, type Exchange } from './harEntry';
@@ -8,6 +8,7 @@ import { receivedBody, sentBody, type Body } from './requestBodies';
 
 const MAX_BODIES_BYTES = 32 * 1024 * 1024;
 const READ_AT_ONCE = 8;
+const MASKS = /\[(?:withheld|redacted)\]/g;
 const NOT_ASKED: Body = { reason: 'Bodies were left out of this export.' };
 const NO_ROOM: Body = { reason: 'The body was left out: the export already holds 32 MiB of bodies.' };
 
@@ -43,7 +44,8 @@ export async function writeHar(turn: Turn, { ids, withBodies, withCredentials }:
   const written: string[] = [];
   for (let start = 0; start < entries.length; start += READ_AT_ONCE) {
     const exchanges = await Promise.all(entries.slice(start, start + READ_AT_ONCE).map(exchangeOf));
-    written.push(...exchanges.map((exchange) => JSON.stringify(harEntry(exchange, withCredentials), replacer)));
+    const texts = exchanges.map((exchange) => JSON.stringify(harEntry(exchange, withCredentials), replacer));
+    written.push(...(withCredentials ? texts : texts.map((text) => redacted(session, text))));
     await turn.run(() => new Promise(setImmediate));
   }
   const comment = [
@@ -61,7 +63,15 @@ export async function writeHar(turn: Turn, { ids, withBodies, withCredentials }:
 function masking(mask: (text: string) => string): (name: string, value: unknown) => unknown {
   return (name, value) => {
     if (typeof value !== 'string' || name === 'startedDateTime') return value;
-    const masked = mask(value);
-    return name === 'url' ? masked.replaceAll(MASK, encodeURIComponent(MASK)) : masked;
+    return asUri(name, mask(value));
   };
+}
+
+/** Redacted as data, where a header's or a parameter's name tells what its value is. */
+function redacted({ redactor }: Session, entry: string): string {
+  return JSON.stringify(redactor.value(JSON.parse(entry)), asUri);
+}
+
+function asUri(name: string, value: unknown): unknown {
+  return name === 'url' && typeof value === 'string' ? value.replace(MASKS, encodeURIComponent) : value;
 }
