@@ -31,6 +31,8 @@ module.exports = {
     forbid('page-is-its-own-bundle', { path: '^src/page/' }, { path: '^src/', pathNot: '^src/(page|protocol)/' }),
     forbid('pdf-is-its-own-bundle', { path: '^src/pdf/' }, { path: '^src/', pathNot: '^src/(pdf|protocol)/' }),
     forbid('nothing-imports-pdf', { pathNot: '^src/pdf/' }, { path: '^src/pdf/' }),
+    forbid('ocr-is-its-own-bundle', { path: '^src/ocr/' }, { path: '^src/', pathNot: '^src/(ocr|protocol)/' }),
+    forbid('nothing-imports-ocr', { pathNot: '^src/ocr/' }, { path: '^src/ocr/' }),
     forbid('webview-is-its-own-bundle', { path: '^webview/' }, { path: '^src/', pathNot: '^src/protocol/' }),
     forbid('nothing-imports-a-bundle', { pathNot: '^(src/page|webview)/' }, { path: '^(src/page|webview)/' }),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),

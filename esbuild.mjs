@@ -1,5 +1,5 @@
 import { cp, rm } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { writeLicenses } from './scripts/writeLicenses.mjs';
 
@@ -70,6 +70,25 @@ const ui = {
   ],
 };
 
+/** Tesseract comes in six builds of 3 MB. This one runs wherever Node 20 does. */
+const OCR_CORE = resolve('node_modules/tesseract.js-core/tesseract-core-simd-lstm');
+
+const oneOcrCore = {
+  name: 'one-ocr-core',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^tesseract\.js-core\// }, () => ({ path: `${OCR_CORE}.js` }));
+  },
+};
+
+const ocr = {
+  ...node,
+  outdir: 'dist/ocr',
+  entryPoints: { main: 'src/ocr/main.ts', worker: 'tesseract.js/src/worker-script/node/index.js' },
+  // Only a Node without `fetch` would load it.
+  external: ['node-fetch'],
+  plugins: [oneOcrCore],
+};
+
 await rm('dist/cache', { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
@@ -96,6 +115,9 @@ const results = await Promise.all([
   build({ ...inPage, entryPoints: { frameworks: 'src/page/frameworks/main.ts' } }),
   build(editor),
   build(ui),
+  build(ocr),
 ]);
 await cp('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true });
+await cp(`${OCR_CORE}.wasm`, `dist/ocr/${basename(OCR_CORE)}.wasm`);
+await cp('node_modules/@tesseract.js-data/eng/4.0.0_best_int', 'dist/ocr', { recursive: true });
 await writeLicenses(results, 'dist/THIRD_PARTY_LICENSES.txt');

@@ -15,12 +15,12 @@ const loaded = new WeakMap<PageDocument, Map<string, Promise<string | undefined>
 
 /** Calls a bundle that is put beside a document's page script on first use. */
 export class JoinedBundle<Api> {
-  readonly #assetsDir: string;
+  readonly assetsDir: string;
   readonly #name: string;
 
   /** `name` is both the file's and that of the variable which holds its exports. */
   constructor(assetsDir: string, name: string) {
-    this.#assetsDir = assetsDir;
+    this.assetsDir = assetsDir;
     this.#name = name;
   }
 
@@ -53,7 +53,7 @@ export class JoinedBundle<Api> {
   }
 
   async #load(document: PageDocument): Promise<string | undefined> {
-    const bundle = await readFile(path.join(this.#assetsDir, `${this.#name}.js`), 'utf8');
+    const bundle = await readFile(path.join(this.assetsDir, `${this.#name}.js`), 'utf8');
     const { objectId } = await document.world();
     const functionDeclaration = `function (tiller) {\n${bundle}\nreturn ${this.#name}; }`;
     return (await this.#callFunction(document, { objectId, functionDeclaration, arguments: [{ objectId }] })).objectId;

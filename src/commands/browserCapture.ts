@@ -33,13 +33,14 @@ export const browserCapture = defineCommand({
     ref: z.string().optional(),
     fullPage: z.boolean().optional(),
     marks: z.boolean().optional().describe('Draw refs on it'),
+    ocr: z.boolean().optional().describe('Mask secrets in images too'),
     format: z.enum(FORMATS).optional(),
     path: z.string().optional().describe('Save to this new workspace file instead'),
     ...tabAddress,
   },
   output: captureOutput,
   scope: ({ path }) => (path === undefined ? 'read' : 'act'),
-  async run(call, { ref, fullPage = false, marks = false, format: asked, path, ...address }) {
+  async run(call, { ref, fullPage = false, marks = false, ocr, format: asked, path, ...address }) {
     const format = formatFor(asked, path);
     if (ref !== undefined && fullPage) throw new TillerError('invalid_input', 'Give either a ref or fullPage.');
     if (format === 'pdf' && (ref !== undefined || marks)) {
@@ -47,11 +48,12 @@ export const browserCapture = defineCommand({
     }
     const file = path === undefined ? undefined : await admitPath(call, path, 'write');
     return call.onTab(address, async (turn) => {
-      if (format === 'pdf') return pdfReply(turn, file);
+      const { assetsDir } = call.host;
+      if (format === 'pdf') return pdfReply(turn, await whileCovered(turn, () => printPdf(turn, assetsDir, ocr)), file);
       const whole = fullPage ? 'fullPage' : 'viewport';
       const subject = ref === undefined ? whole : targetOfRef(turn.tab, ref);
-      const request = { subject, format, hasMarks: marks, isForFile: file !== undefined } as const;
-      const shot = await whileCovered(turn, () => takeScreenshot(turn, new Extractor(call.host.assetsDir), request));
+      const request = { subject, format, hasMarks: marks, isForFile: file !== undefined, hasOcr: ocr } as const;
+      const shot = await whileCovered(turn, () => takeScreenshot(turn, new Extractor(assetsDir), request));
       return screenshotReply(turn, shot, file);
     });
   },
@@ -76,8 +78,7 @@ async function screenshotReply({ tab }: Turn, shot: Screenshot, file: string | u
   return file ? reply : { ...reply, image: { mimeType, base64 } };
 }
 
-async function pdfReply(turn: Turn, file: string | undefined): Promise<Reply> {
-  const pdf = await whileCovered(turn, () => printPdf(turn));
+async function pdfReply(turn: Turn, pdf: Buffer, file: string | undefined): Promise<Reply> {
   if (file) await saveNewFile(file, pdf);
   const remarks = [`PDF of ${pdf.length} bytes${file ? `, saved to ${file}.` : '. Pass a path to save it.'}`];
   const data = { mimeType: 'application/pdf', path: file, base64: file ? undefined : pdf.toString('base64') };

@@ -14,6 +14,6 @@ export { elementOf, identify, idFor, presentElement, verifiedElement } from './r
 export { isFrame, roleOf, widgetRoleOf } from './roles';
 export { rememberScroll, scrollersOf, scrollPointTo } from './scrolling';
 export { clipsOverflow, drawsText, isSeen, isTransparent, look, placeOfText, sightOfPage } from './sight';
-export { isSecret, valueOf } from './states';
+export { isPassword, isSecret, valueOf } from './states';
 export { addStyleHints, mayGenerateText, refreshStyleHints } from './styleHints';
 export { Walker } from './walker';

@@ -142,9 +142,29 @@ export interface Redrawing {
   to: Box;
   /** Its pixels for each CSS pixel. */
   density: number;
+  /** These are painted black. */
+  masks: Box[];
   marks: Mark[];
   mimeType: string;
   quality: number;
+}
+
+/** All the text that a document may draw. */
+export interface DrawnTexts {
+  id: number;
+  /** Its text nodes in order, with the breaks between them. */
+  pieces: string[];
+  /** Texts that are in no node, such as a field's value, and so are masked with their whole element. */
+  wholes: { text: string; name: string; isPassword: boolean }[];
+  frames: { id: ElementId; box: Box }[];
+  showsPdf: boolean;
+}
+
+/** Parts of the `DrawnTexts` with this id, by their index. */
+export interface DrawnParts {
+  id: number;
+  pieces: { piece: number; start: number; end: number }[];
+  wholes: number[];
 }
 
 /** What the extraction bundle offers in a document's isolated world. Arguments and results are plain JSON. */
@@ -168,6 +188,8 @@ export interface ExtractApi {
   shownFile(): ShownFile;
   windowSize(): { width: number; height: number; pixelRatio: number };
   shownBoxes(ids: ElementId[]): (ShownBox | null)[];
+  drawnTexts(): DrawnTexts;
+  boxesOfDrawn(parts: DrawnParts): Box[] | null;
   /** Both pictures are base64. */
   redraw(picture: string, redrawing: Redrawing): Promise<string>;
 }

@@ -20,6 +20,9 @@ function isProviderEntry(entry: string): boolean {
 const DAY_MS = 86_400_000;
 const milliseconds = (fallback: number): z.ZodDefault<z.ZodNumber> => z.int().min(0).max(DAY_MS).default(fallback);
 
+/** Each takes in those before it. */
+export const OCR_OCCASIONS = ['onRequest', 'signedIn', 'always'] as const;
+
 /** The one source of every config key, variable, flag and editor setting. */
 export const optionsSchema = z.object({
   executablePath: z.string().optional().describe('The Chrome, Chromium or Edge to launch. Found by itself if not set.'),
@@ -50,6 +53,7 @@ export const optionsSchema = z.object({
   pageTools: z.boolean().default(false).describe('Let agents list and call the tools that pages offer by WebMCP.'),
   redact: z.boolean().default(true).describe('Mask card numbers, tokens and passwords in what agents and programs get.'),
   redactEmails: z.boolean().default(false).describe('Mask e-mail addresses too.'),
+  redactOcr: z.enum(OCR_OCCASIONS).default('signedIn').describe('When screenshots are also read by OCR, to mask what canvases and images show.'),
   challengeAutoSolve: z
     .boolean()
     .default(false)

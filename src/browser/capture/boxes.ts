@@ -13,6 +13,14 @@ export function common(a: Box, b: Box): Box | undefined {
   return width >= 1 && height >= 1 ? { x, y, width, height } : undefined;
 }
 
+/** The least box around both. */
+export function hull(a: Box, b: Box): Box {
+  const xs = [a.x, a.x + a.width, b.x, b.x + b.width];
+  const ys = [a.y, a.y + a.height, b.y, b.y + b.height];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}
+
 export function encloses(outer: Box, inner: Box): boolean {
   const shared = common(outer, inner);
   return shared !== undefined && inner.width - shared.width < 1 && inner.height - shared.height < 1;

@@ -3,11 +3,12 @@ import { TillerError } from '../../protocol/errors';
 import { readStream } from '../loadResource';
 import { refuseWhileShown } from '../secrets/keepWhole';
 import type { Turn } from '../turn';
+import { checkPdf } from './checkPdf';
 
 const MAX_PDF_BYTES = 50 * 1024 * 1024;
 
 /** The page as it prints, on the paper that its style sheet asks for. */
-export async function printPdf(turn: Turn): Promise<Buffer> {
+export async function printPdf(turn: Turn, assetsDir: string, hasOcr = false): Promise<Buffer> {
   await refuseWhileShown(turn, 'A PDF');
   const options = { printBackground: true, preferCSSPageSize: true, transferMode: 'ReturnAsStream' } as const;
   const { stream = '' } = await turn.send('Page.printToPDF', options).catch((error: unknown) => {
@@ -17,5 +18,7 @@ export async function printPdf(turn: Turn): Promise<Buffer> {
       `The browser could not print the page (${error.message}). Take a screenshot.`,
     );
   });
-  return readStream(turn, stream, MAX_PDF_BYTES);
+  const pdf = await readStream(turn, stream, MAX_PDF_BYTES);
+  await checkPdf(turn, assetsDir, pdf, hasOcr);
+  return pdf;
 }

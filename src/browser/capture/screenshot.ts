@@ -8,6 +8,8 @@ import type { Turn } from '../turn';
 import { areaOf, layoutOf, type Area, type Subject } from './area';
 import { encloses } from './boxes';
 import { findMarks, type NamedMark } from './marks';
+import { checkLastFrame, shootWithMasks } from './pictureMasks';
+import { sieveOf, type Sieve } from './sieve';
 import { inTime, lastFrame, whileDrawing, withSpareSession } from './stall';
 
 const QUALITY = 80;
@@ -26,6 +28,8 @@ export interface ScreenshotRequest {
   hasMarks: boolean;
   /** A picture for a model has one pixel for each CSS pixel, as `x` and `y` in an action do. A file has the device's. */
   isForFile: boolean;
+  /** Asks for OCR where the options do not. */
+  hasOcr?: boolean | undefined;
 }
 
 export interface Screenshot {
@@ -35,6 +39,9 @@ export interface Screenshot {
   box?: Box;
   marks: NamedMark[];
   remarks: string[];
+  isMasked: boolean;
+  /** It shows all that was asked for. */
+  isWhole: boolean;
 }
 
 interface Plan {
@@ -43,6 +50,7 @@ interface Plan {
   marks: NamedMark[];
   /** The picture's pixels for each CSS pixel. */
   density: number;
+  sieve: Sieve | undefined;
 }
 
 export async function takeScreenshot(
@@ -51,21 +59,26 @@ export async function takeScreenshot(
   request: ScreenshotRequest,
 ): Promise<Screenshot> {
   const { subject, format, hasMarks, isForFile } = request;
+  const sieve = sieveOf(turn.tab.session, request.hasOcr);
+  const stalled = (): Promise<Screenshot> => stalledScreenshot(turn, extractor.assetsDir, request, sieve);
   const layout = await inTime(layoutOf(turn, extractor).catch(ignoreDocumentGone), ANSWER_LIMIT_MS);
-  if (!layout) return stalledScreenshot(turn, request);
+  if (!layout) return stalled();
   if (subject === 'fullPage' && layout.inView.width < layout.viewport.width) await dropScrollbar(turn);
 
   const maxSide = isForFile ? Math.floor(MAX_SAVED_SIDE / layout.pixelRatio) : MAX_INLINE_SIDE;
   const area = await areaOf(turn, extractor, subject, maxSide);
   const { box, remarks } = area;
+  const isWhole = remarks.length === 0;
   const marks = hasMarks ? await findMarks(turn, extractor, box, area.scroll) : [];
   let density = isForFile ? layout.pixelRatio * layout.pageScale : 1;
   for (let shrinks = 0; shrinks <= MAX_SHRINKS; shrinks++) {
-    const base64 = await draw(turn, extractor, { area, format, marks, density });
-    if (base64 === undefined) return stalledScreenshot(turn, request);
+    const drawing = await draw(turn, extractor, { area, format, marks, density, sieve });
+    if (!drawing) return stalled();
+    const { base64, isMasked } = drawing;
     if (isForFile || base64.length <= MAX_INLINE_BASE64) {
       if (shrinks > 0) remarks.push(`It is scaled to ${Math.round(density * 100)}% to fit in a reply.`);
-      return { mimeType: `image/${format}`, base64, box, marks, remarks };
+      if (isMasked) remarks.push('Black boxes cover sensitive values.');
+      return { mimeType: `image/${format}`, base64, box, marks, remarks, isMasked, isWhole };
     }
     density *= 0.85 * Math.sqrt(MAX_INLINE_BASE64 / base64.length);
   }
@@ -86,44 +99,50 @@ async function dropScrollbar(turn: Turn): Promise<void> {
 async function draw(
   turn: Turn,
   extractor: Extractor,
-  { area, format, marks, density }: Plan,
-): Promise<string | undefined> {
+  { area, format, marks, density, sieve }: Plan,
+): Promise<Pick<Screenshot, 'base64' | 'isMasked'> | undefined> {
   const { box, viewport, inView, zoom, pixelRatio } = area;
   const isInView = box === viewport || encloses(inView, box);
-  const isReady = marks.length === 0 && (!isInView || (box === viewport && density === pixelRatio * area.pageScale));
+  const from = isInView ? viewport : box;
+  let isReady = marks.length === 0 && (!isInView || (box === viewport && density === pixelRatio * area.pageScale));
   const scale = density / pixelRatio;
   const clip = { x: box.x * zoom, y: box.y * zoom, width: box.width * zoom, height: box.height * zoom, scale };
-  const options: Protocol.Page.CaptureScreenshotRequest = {
-    ...(isReady && format === 'jpeg' ? { format, quality: QUALITY } : { format: 'png', optimizeForSpeed: !isReady }),
-    ...(!isInView && { clip, captureBeyondViewport: true }),
-  };
   const limitMs = DRAW_LIMIT_MS + ((box.width * box.height * density ** 2) / 1e6) * DRAW_MS_PER_MEGAPIXEL;
-  const shoot = async (cdp: CdpSession): Promise<string | undefined> => {
-    const shot = turn.run(() => cdp.send('Page.captureScreenshot', options)).catch(ignoreCdpError);
-    return (await whileDrawing(turn, shot, limitMs))?.data;
+  const shoot = (isPng: boolean): Promise<string | undefined> => {
+    if (isPng && format !== 'png') isReady = false;
+    const options: Protocol.Page.CaptureScreenshotRequest = {
+      ...(isReady && format === 'jpeg' ? { format, quality: QUALITY } : { format: 'png', optimizeForSpeed: !isReady }),
+      ...(!isInView && { clip, captureBeyondViewport: true }),
+    };
+    const through = async (cdp: CdpSession): Promise<string | undefined> => {
+      const shot = turn.run(() => cdp.send('Page.captureScreenshot', options)).catch(ignoreCdpError);
+      return (await whileDrawing(turn, shot, limitMs))?.data;
+    };
+    // The tab's session draws at the size and density that it emulates, even after a raw client has set others.
+    return isInView && density <= area.pageScale ? withSpareSession(turn, through) : through(turn.tab.cdp);
   };
-  // The tab's session draws at the size and density that it emulates, even after a raw client has set others.
-  const picture = await (isInView && density <= area.pageScale ? withSpareSession(turn, shoot) : shoot(turn.tab.cdp));
-  if (!picture) return undefined;
-  if (isReady) return picture;
-  const redrawing = {
-    from: isInView ? viewport : box,
-    to: box,
-    density,
-    marks,
-    mimeType: `image/${format}`,
-    quality: QUALITY,
-  };
-  return turn.run(() => extractor.call(turn.tab.documents.main, 'redraw', picture, redrawing));
+  const picture = sieve
+    ? await shootWithMasks(turn, extractor, sieve, { area, from, shoot })
+    : { base64: await shoot(false), masks: [] };
+  if (!picture?.base64) return undefined;
+  const { base64, masks } = picture;
+  const isMasked = masks.length > 0;
+  if (isReady && !isMasked) return { base64, isMasked };
+  const redrawing = { from, to: box, density, masks, marks, mimeType: `image/${format}`, quality: QUALITY };
+  const redrawn = await turn.run(() => extractor.call(turn.tab.documents.main, 'redraw', base64, redrawing));
+  return { base64: redrawn, isMasked };
 }
 
-async function stalledScreenshot(turn: Turn, { format, subject, hasMarks }: ScreenshotRequest): Promise<Screenshot> {
-  const base64 = await lastFrame(turn, format, QUALITY);
-  if (base64 === undefined) {
+async function stalledScreenshot(turn: Turn, assetsDir: string, { format, subject, hasMarks }: ScreenshotRequest, sieve: Sieve | undefined): Promise<Screenshot> {
+  const frameAs = async (type: typeof format): Promise<string> => {
+    const frame = await lastFrame(turn, type, QUALITY);
+    if (frame !== undefined) return frame;
     const cause = 'The page draws nothing: its script may be stuck, or its window minimised.';
     throw new TillerError('timeout', `${cause} Try browser_snapshot, or close the tab.`);
-  }
+  };
+  const base64 = await frameAs(format);
+  if (sieve) await checkLastFrame(turn, assetsDir, sieve, format === 'png' ? base64 : await frameAs('png'));
   const lacking = subject !== 'viewport' || hasMarks ? ', in place of what you asked for' : '';
   const remarks = [`The page is busy or is not drawing. This is the viewport as it was last drawn${lacking}.`];
-  return { mimeType: `image/${format}`, base64, marks: [], remarks };
+  return { mimeType: `image/${format}`, base64, marks: [], remarks, isMasked: false, isWhole: false };
 }

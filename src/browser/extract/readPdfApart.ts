@@ -1,7 +1,7 @@
-import { fork } from 'node:child_process';
 import path from 'node:path';
 import { TillerError } from '../../protocol/errors';
 import { MAX_PDF_CHARS, MAX_PDF_PAGES, type PdfContent, type PdfReply } from '../../protocol/pdfApi';
+import { askApart } from '../askApart';
 
 const MAX_HEAP_MB = 1024;
 
@@ -13,28 +13,16 @@ const FAILURES = {
 
 /** Reads a PDF in a process of its own, which ends with the call. */
 export async function readPdfApart(bytes: Buffer, assetsDir: string, signal: AbortSignal): Promise<PdfContent> {
-  const child = fork(path.join(assetsDir, 'pdf.mjs'), {
+  const reply = await askApart<PdfReply>(bytes, {
+    script: path.join(assetsDir, 'pdf.mjs'),
     execArgv: [`--max-old-space-size=${MAX_HEAP_MB}`],
-    serialization: 'advanced',
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     signal,
+    failure: (reason) => {
+      const cause = `The PDF reader stopped (${reason}), most likely for lack of memory.`;
+      return new TillerError('too_large', `${cause} Use a smaller PDF.`);
+    },
   });
-  try {
-    const reply = await new Promise<PdfReply>((resolve, reject) => {
-      child.once('message', resolve).on('error', reject);
-      child.once('exit', (code, signalName) => {
-        const cause = `The PDF reader stopped (${signalName ?? code ?? 'no reason'}), most likely for lack of memory.`;
-        reject(new TillerError('too_large', `${cause} Use a smaller PDF.`));
-      });
-      child.send(bytes);
-    });
-    if ('content' in reply) return reply.content;
-    const [code, message] = FAILURES[reply.failure];
-    throw new TillerError(code, message);
-  } catch (error) {
-    signal.throwIfAborted();
-    throw error;
-  } finally {
-    child.kill();
-  }
+  if ('content' in reply) return reply.content;
+  const [code, message] = FAILURES[reply.failure];
+  throw new TillerError(code, message);
 }

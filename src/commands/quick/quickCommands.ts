@@ -85,10 +85,10 @@ const screenshot = defineQuickCommand({
   name: 'quick_screenshot',
   title: 'Screenshot of a page',
   description: 'A picture of the viewport or of the whole page.',
-  input: { fullPage: z.boolean().optional(), format: z.enum(['png', 'jpeg']).optional().describe('By default png.') },
+  input: { fullPage: z.boolean().optional(), format: z.enum(['png', 'jpeg']).optional().describe('By default png.'), ocr: z.boolean().optional().describe('Mask sensitive values in canvases and images too.') },
   output: fileOutput,
-  async take({ turn, host }, { fullPage, format = 'png' }) {
-    const request = { subject: fullPage ? 'fullPage' : 'viewport', format, hasMarks: false, isForFile: true } as const;
+  async take({ turn, host }, { fullPage, format = 'png', ocr }) {
+    const request = { subject: fullPage ? 'fullPage' : 'viewport', format, hasMarks: false, isForFile: true, hasOcr: ocr } as const;
     const shot = await whileCovered(turn, () => takeScreenshot(turn, new Extractor(host.assetsDir), request));
     return { data: { mimeType: shot.mimeType, base64: shot.base64 }, remarks: shot.remarks };
   },
@@ -100,8 +100,8 @@ const pdf = defineQuickCommand({
   description: 'A page as it prints.',
   input: {},
   output: fileOutput,
-  async take({ turn }) {
-    const bytes = await whileCovered(turn, () => printPdf(turn));
+  async take({ turn, host }) {
+    const bytes = await whileCovered(turn, () => printPdf(turn, host.assetsDir));
     return { data: { mimeType: 'application/pdf', base64: bytes.toString('base64') } };
   },
 });

@@ -2,6 +2,7 @@ import type { ExtractApi, Supplies } from '../../protocol/extractApi';
 import type { ElementId, PageReply } from '../../protocol/pageApi';
 
 import { digestOf } from './digest';
+import { boxesOfDrawn, drawnTexts } from './drawnTexts';
 import { formsIn } from './forms';
 import { tablesIn } from './grid';
 import { htmlOf } from './html';
@@ -68,6 +69,8 @@ const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
   shownFile,
   windowSize: () => ({ width: innerWidth, height: innerHeight, pixelRatio: devicePixelRatio }),
   shownBoxes,
+  drawnTexts,
+  boxesOfDrawn,
   redraw,
 };
 

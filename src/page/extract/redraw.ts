@@ -2,13 +2,15 @@ import type { Mark, Redrawing } from '../../protocol/extractApi';
 import type { Box } from '../../protocol/pageApi';
 
 const COLOURS = ['#d50000', '#0d47a1', '#1b5e20', '#6a1b9a', '#bf360c', '#00606b'];
+/** Smoothing and compression smear a letter a little past its box. */
+const MASK_MARGIN = 2;
 const LABEL_HEIGHT = 15;
 const LABEL_PADDING = 3;
 
-/** Crops, scales and marks a screenshot, in a canvas that is in no document, so the page has nothing to notice. */
+/** Crops, scales, masks and marks a screenshot, in a canvas that is in no document, so the page has nothing to notice. */
 export async function redraw(
   picture: string,
-  { from, to, density, marks, mimeType, quality }: Redrawing,
+  { from, to, density, masks, marks, mimeType, quality }: Redrawing,
 ): Promise<string> {
   const bytes = Uint8Array.from(atob(picture), (character) => character.charCodeAt(0));
   const bitmap = await createImageBitmap(new Blob([bytes]));
@@ -23,6 +25,9 @@ export async function redraw(
   bitmap.close();
   context.scale(density, density);
   context.translate(-from.x, -from.y);
+  for (const { x, y, width, height } of masks) {
+    context.fillRect(x - MASK_MARGIN, y - MASK_MARGIN, width + 2 * MASK_MARGIN, height + 2 * MASK_MARGIN);
+  }
   drawMarks(context, marks, to);
   return base64Of(await canvas.convertToBlob({ type: mimeType, quality: quality / 100 }));
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isListed, parseHostEntry } from '../../policy/hostList';
-import type { Options } from '../../protocol/options';
+import { OCR_OCCASIONS, type Options } from '../../protocol/options';
 import { isUnset, parseLayer, unknownKeyMessage, type Layer } from './layer';
 import { findOption, OPTION_CATALOG } from './optionCatalog';
 
@@ -19,6 +19,7 @@ const NARROWERS = {
   maxSessions: (wanted, allowed) => Math.min(wanted, allowed),
   redact: (wanted, allowed) => wanted || allowed,
   redactEmails: (wanted, allowed) => wanted || allowed,
+  redactOcr: (wanted, allowed) => (OCR_OCCASIONS.indexOf(wanted) > OCR_OCCASIONS.indexOf(allowed) ? wanted : allowed),
 } satisfies Narrowers;
 
 const KEYS = OPTION_CATALOG.map(({ key }) => key);

@@ -90,6 +90,6 @@ async function pictureOf(inspection: Inspection, { document, handle }: Subject):
   if (!to) return undefined;
   const request = { subject: 'viewport', format: 'png', hasMarks: false, isForFile: true } as const;
   const { base64 } = await whileCovered(turn, () => takeScreenshot(turn, extractor, request));
-  const redrawing = { from, to, density: 1, marks: [], mimeType: 'image/png', quality: 100 };
+  const redrawing = { from, to, density: 1, masks: [], marks: [], mimeType: 'image/png', quality: 100 };
   return turn.run(() => extractor.call(turn.tab.documents.main, 'redraw', base64, redrawing));
 }
