@@ -71,13 +71,25 @@ export const LATER_QUESTIONS = [
 /** Written before the ranking was tuned, and kept from it until that was done. */
 export const HELD_OUT_QUESTIONS = [
   ['How do I get the same random numbers on every run?', 'library/random.html', 'Notes on Reproducibility'],
-  ['How can I refer to one option from another in a configparser file?', 'library/configparser.html', 'Interpolation of values'],
+  [
+    'How can I refer to one option from another in a configparser file?',
+    'library/configparser.html',
+    'Interpolation of values',
+  ],
   ['How do I compute the hash of a file?', 'library/hashlib.html', 'File hashing'],
   ['How do I pack a struct as big-endian?', 'library/struct.html', 'Byte Order, Size, and Alignment'],
-  ['How do I pass a Python function as a callback to a C library with ctypes?', 'library/ctypes.html', 'Callback functions'],
+  [
+    'How do I pass a Python function as a callback to a C library with ctypes?',
+    'library/ctypes.html',
+    'Callback functions',
+  ],
   ['How do I silence a warning for one block of code?', 'library/warnings.html', 'Temporarily Suppressing Warnings'],
   ['Which thread runs a signal handler?', 'library/signal.html', 'Signals and threads'],
   ['Does Python have private instance variables in classes?', 'tutorial/classes.html', 'Private Variables'],
-  ['How do I fetch a URL that needs a username and password with urllib?', 'howto/urllib2.html', 'Basic Authentication'],
+  [
+    'How do I fetch a URL that needs a username and password with urllib?',
+    'howto/urllib2.html',
+    'Basic Authentication',
+  ],
   ['How do I create a self-signed certificate for an SSL server?', 'library/ssl.html', 'Self-signed certificates'],
 ];

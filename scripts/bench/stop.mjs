@@ -70,7 +70,8 @@ async function connectAgent({ origin, headers }, url) {
 }
 
 async function timeOneStop(tiller, agents, stop) {
-  for (let index = 0; index < TOKENS; index++) await issueToken(tiller.dataDir, { name: `t${index}`, scopes: ['read'] });
+  for (let index = 0; index < TOKENS; index++)
+    await issueToken(tiller.dataDir, { name: `t${index}`, scopes: ['read'] });
   const sockets = await Promise.all(agents.map(openBusySocket));
   const calls = agents.flatMap((agent) => Array.from({ length: CALLS_EACH }, () => snapshotUntilStopped(agent)));
   const ended = Promise.all([...calls, ...sockets.map((socket) => new Promise((done) => socket.on('close', done)))]);
@@ -107,7 +108,11 @@ async function snapshotUntilStopped({ call }) {
 /** All that the pipeline does for the three on one call, with the events that it causes in the stop's watcher. */
 async function measureRecords() {
   const dataDir = await mkdtemp(join(tmpdir(), 'tiller-bench-'));
-  const [killSwitch, audit, ledger] = [new KillSwitch(dataDir, console), new AuditLog(dataDir), new UsageLedger(dataDir)];
+  const [killSwitch, audit, ledger] = [
+    new KillSwitch(dataDir, console),
+    new AuditLog(dataDir),
+    new UsageLedger(dataDir),
+  ];
   const stopWatching = killSwitch.watch();
   const who = { token: 'agent', caller: 'benchmark', session: 's1a2b3c', tab: 't1', origin: 'https://example.com' };
   const times = [];

@@ -46,12 +46,12 @@ export class Errands {
     ...args: Parameters<ErrandApi[Name]>
   ): Promise<Awaited<ReturnType<ErrandApi[Name]>>> {
     const { result, exceptionDetails } = await cdp.send('Runtime.callFunctionOn', {
-        objectId,
-        functionDeclaration: `function (name, args) { return ${this.source}[name](...args); }`,
-        arguments: [{ value: name }, { value: args }],
-        awaitPromise: true,
-        returnByValue: true,
-      });
+      objectId,
+      functionDeclaration: `function (name, args) { return ${this.source}[name](...args); }`,
+      arguments: [{ value: name }, { value: args }],
+      awaitPromise: true,
+      returnByValue: true,
+    });
     if (exceptionDetails) throw new ErrandFailed(describeException(exceptionDetails));
     // The script is built from the same types.
     return result.value as Awaited<ReturnType<ErrandApi[Name]>>;

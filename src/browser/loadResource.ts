@@ -1,6 +1,6 @@
 import { ignoreCdpError } from '../cdp/cdpSession';
 import { TillerError } from '../protocol/errors';
-import { withoutClosedHops } from './approvals/withoutClosedHops';
+import { fetchHopByHop } from './approvals/fetchHopByHop';
 import type { Turn } from './turn';
 
 export interface Resource {
@@ -22,13 +22,18 @@ export class HttpFailure extends TillerError {
 
 /** Fetches a URL through the browser, so with the session's cookies and under its egress policy, past CORS. */
 export async function loadResource(turn: Turn, url: URL, maxBytes: number): Promise<Resource> {
-  const { tab } = turn;
+  const { tab, guard } = turn;
+  if (guard && tab.session.isSignedIn) {
+    const { status, headers, bytes } = await fetchHopByHop(turn, guard, url, maxBytes);
+    if (status < 200 || status > 299) throw new HttpFailure(url, status, headers);
+    return { bytes, headers };
+  }
   const options = { disableCache: false, includeCredentials: true };
-  const { resource } = await withoutClosedHops(turn, url, () => turn.send('Network.loadNetworkResource', {
+  const { resource } = await turn.send('Network.loadNetworkResource', {
     frameId: tab.targetId,
     url: url.href,
     options,
-  }));
+  });
   if (!resource.success || !resource.stream) {
     if (resource.httpStatusCode) throw new HttpFailure(url, resource.httpStatusCode, resource.headers);
     const refusal = tab.session.proxy.failureFor(url.href);

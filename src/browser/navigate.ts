@@ -1,5 +1,6 @@
 import { ignoreCdpError } from '../cdp/cdpSession';
 import { TillerError } from '../protocol/errors';
+import { addressForAgents } from './approvals/closedContent';
 import { guardNavigation } from './approvals/guardNavigation';
 import type { LoadStage } from './loadState';
 import { Settler } from './settler';
@@ -71,7 +72,7 @@ async function goTo(turn: Turn, url: URL): Promise<void> {
     const cause = 'the server sent no content, or another navigation took its place';
     throw new TillerError(
       'navigation_failed',
-      `Could not open ${url.href}: ${cause}. The tab is still on ${load.url}.`,
+      `Could not open ${url.href}: ${cause}. The tab is still on ${addressForAgents(turn.tab)}.`,
     );
   }
   // The reply comes before the new document is announced. A jump within the page has no loader.

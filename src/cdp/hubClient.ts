@@ -15,7 +15,9 @@ const callSchema = z.object({
   params: z.record(z.string(), z.unknown()).nullish(),
   sessionId: z.string().optional(),
 });
-const targetEventSchema = z.object({ targetInfo: z.object({ url: z.string(), type: z.string(), targetId: z.string() }) });
+const targetEventSchema = z.object({
+  targetInfo: z.object({ url: z.string(), type: z.string(), targetId: z.string() }),
+});
 
 type ClientCall = z.output<typeof callSchema>;
 

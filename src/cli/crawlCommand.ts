@@ -56,7 +56,8 @@ async function crawlWith(run: RunTool, url: string, flags: Flags): Promise<Print
       if (text.length < chars) continue;
       const facts = { url, title, depth, isTruncated };
       // Each is saved as it comes, so that Ctrl+C loses none.
-      const file = out === undefined ? undefined : await savePage(resolve(out), { ...facts, markdown: text }, results.length);
+      const file =
+        out === undefined ? undefined : await savePage(resolve(out), { ...facts, markdown: text }, results.length);
       results.push(file ? { ...facts, file } : { ...facts, markdown: text });
       text = '';
       tell(`${results.length} ${url}`);

@@ -19,8 +19,16 @@ export function crawlCommand(): Command {
     .argument('<url>', 'The page to start at.')
     .option('--out <folder>', 'Save a file for each page there, and print their paths.')
     .option('--json', 'Print one JSON object.')
-    .option('--max-pages <n>', `At most ${MAX_CRAWL_PAGES}. Default: ${DEFAULT_CRAWL_PAGES}.`, between(1, MAX_CRAWL_PAGES))
-    .option('--max-depth <n>', `Links from the start, at most ${MAX_CRAWL_DEPTH}. Default: ${DEFAULT_CRAWL_DEPTH}.`, between(0, MAX_CRAWL_DEPTH))
+    .option(
+      '--max-pages <n>',
+      `At most ${MAX_CRAWL_PAGES}. Default: ${DEFAULT_CRAWL_PAGES}.`,
+      between(1, MAX_CRAWL_PAGES),
+    )
+    .option(
+      '--max-depth <n>',
+      `Links from the start, at most ${MAX_CRAWL_DEPTH}. Default: ${DEFAULT_CRAWL_DEPTH}.`,
+      between(0, MAX_CRAWL_DEPTH),
+    )
     .option('--include <pattern>', "Read only such paths, as in '/docs/*'. Can be repeated.", collect)
     .option('--exclude <pattern>', 'Leave such paths out. Can be repeated.', collect)
     .option('--any-origin', 'Follow links to other origins too.')

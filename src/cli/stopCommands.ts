@@ -14,7 +14,9 @@ export function stopCommand(): Command {
   return addOptionFlags(command).action(async () => {
     const { killSwitch, dataDir } = await killSwitchOf(command);
     await killSwitch.stop({ caller: 'tiller stop' });
-    console.log(`Every agent that uses ${dataDir} is stopped, and issued tokens are revoked. tiller resume ends the stop.`);
+    console.log(
+      `Every agent that uses ${dataDir} is stopped, and issued tokens are revoked. tiller resume ends the stop.`,
+    );
   });
 }
 

@@ -21,7 +21,11 @@ export interface ToolRunner {
 }
 
 /** Lends a command the tools of this folder's runtime, or else of its own, and leaves no session behind. */
-export async function withTools<Result>(command: Command, work: (run: RunTool) => Promise<Result>, { showsProgress } = { showsProgress: true }): Promise<Result> {
+export async function withTools<Result>(
+  command: Command,
+  work: (run: RunTool) => Promise<Result>,
+  { showsProgress } = { showsProgress: true },
+): Promise<Result> {
   const signalled = untilSignal();
   const runner = await openRunner(command, showsProgress ? printProgress : () => undefined);
   const interrupted = signalled.then((exitCode) => {

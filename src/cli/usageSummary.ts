@@ -31,7 +31,8 @@ export async function summariseUsage(command: Command): Promise<Printable> {
     .sort((a, b) => b.calls - a.calls);
   const total = sumOf(calls);
 
-  const body = first && last ? [`From ${first} to ${last}`, ...tableOf([...operations, { operation: 'All', ...total }])] : [];
+  const body =
+    first && last ? [`From ${first} to ${last}`, ...tableOf([...operations, { operation: 'All', ...total }])] : [];
   const lines = [
     ...(body.length > 0 ? body : [`No calls${all.length > 0 ? ' in that period' : ` are recorded in ${dataDir}`}.`]),
     ...(total.failed > 0 ? [`Failures: ${describeFailures(total)}`] : []),

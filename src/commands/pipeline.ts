@@ -132,7 +132,8 @@ export class Pipeline {
       signal,
       deadline: Date.now() + callTimeoutMs,
       progress: (message) => {
-        if (!signal.aborted) onProgress?.(redactorFor(this.#services.options).text(this.#services.secrets.mask(message)));
+        if (!signal.aborted)
+          onProgress?.(redactorFor(this.#services.options).text(this.#services.secrets.mask(message)));
       },
       elicit: this.#services.options.approveInClient ? elicit : undefined,
       timeLeftMs: () => renewedAt + callTimeoutMs - Date.now(),

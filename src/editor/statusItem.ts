@@ -16,13 +16,16 @@ interface Look {
 export function showStatus(runtime: WindowRuntime, grants: HostGrants, stop: WindowStop): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right);
   const update = (): void => {
-    const { text, tooltip, command, alarm } = stop.state ? stoppedLook(stop.state) : lookOf(runtime.state, grants.asking);
+    const { text, tooltip, command, alarm } = stop.state
+      ? stoppedLook(stop.state)
+      : lookOf(runtime.state, grants.asking);
     item.text = text;
     item.tooltip = tooltip;
     item.command = command;
     item.backgroundColor = alarm && new vscode.ThemeColor(`statusBarItem.${alarm}Background`);
   };
-  for (const event of [runtime.onStateChange, runtime.onSessionsChange, grants.onChange, stop.onChange]) event.on(update);
+  for (const event of [runtime.onStateChange, runtime.onSessionsChange, grants.onChange, stop.onChange])
+    event.on(update);
   item.name = 'Tiller';
   update();
   item.show();

@@ -16,7 +16,11 @@ export async function readPicture({ png, density }: OcrRequest): Promise<OcrLine
   const starting = createWorker('eng', OEM.LSTM_ONLY, { ...paths, cacheMethod: 'none' });
   const picture = PNG.sync.read(Buffer.from(png));
   const worker = await starting;
-  await worker.setParameters({ tessedit_pageseg_mode: PSM.SPARSE_TEXT, tessedit_do_invert: '0', user_defined_dpi: '192' });
+  await worker.setParameters({
+    tessedit_pageseg_mode: PSM.SPARSE_TEXT,
+    tessedit_do_invert: '0',
+    user_defined_dpi: '192',
+  });
 
   const scale = Math.max(1, Math.round(WANTED_DENSITY / density));
   const [height, overlap] = [Math.round(STRIP_HEIGHT * density), Math.round(STRIP_OVERLAP * density)];

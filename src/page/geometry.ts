@@ -42,7 +42,9 @@ export function fromFrame(frame: Element, { x, y }: Point): Point {
 /** The reverse of `fromFrame`. */
 export function intoFrame(frame: Element, { x, y }: Point): Point {
   const corner = fromFrame(frame, { x: 0, y: 0 });
-  const inner = distortionOf(frame).inverse().transformPoint({ x: x - corner.x, y: y - corner.y });
+  const inner = distortionOf(frame)
+    .inverse()
+    .transformPoint({ x: x - corner.x, y: y - corner.y });
   return { x: inner.x, y: inner.y };
 }
 

@@ -1,4 +1,5 @@
 import type { FormFacts, Intent } from '../protocol/intentApi';
+import { findCardNumbers } from './cardNumbers';
 import { kindOfWords, speaksOfMessage, type WordKind } from './consequenceWords';
 
 /** `send` is Enter with Control, Meta or Alt. `drop` ends a drag. */
@@ -54,7 +55,7 @@ function withForm(worded: WordKind | undefined, form: FormFacts): WordKind | und
   const { submission } = form;
   if (form.isSearch) return undefined;
   if (!submission) return worded;
-  if (form.hasCard) return 'pay';
+  if (form.hasCard || form.values.some(({ value }) => findCardNumbers(value).length > 0)) return 'pay';
   if (form.hasFiles) return 'upload';
   if (submission.method === 'DELETE') return 'delete';
   const byAddress = kindOfWords(URL.parse(submission.action)?.pathname ?? '');

@@ -1,6 +1,6 @@
 /** What an entry says. It is for names and kinds: no field may hold a typed value, a page's text or a URL's path. */
 export interface AuditFacts {
-  /** Such as `call`, `reach`, `refusal`, `cdp`, `stop` or `resume`. */
+  /** Such as `call`, `reach`, `refusal`, `approval`, `cdp`, `stop` or `resume`. */
   event: string;
   /** The name of the token, never the token. */
   token?: string | undefined;
@@ -15,7 +15,7 @@ export interface AuditFacts {
   tab?: string | undefined;
   /** Of the page that the tab shows. */
   origin?: string | undefined;
-  /** The origin that was asked for. */
+  /** The origin that was asked for, or the site of an approval. */
   target?: string | undefined;
   /** An error's code, or a decision. */
   outcome?: string | undefined;

@@ -51,9 +51,15 @@ export const optionsSchema = z.object({
   profile: z.string().optional().describe('The named profile for default sessions. It keeps logins.'),
   chromiumArgs: z.array(z.string()).default([]).describe('Extra arguments for Chromium.'),
   pageTools: z.boolean().default(false).describe('Let agents list and call the tools that pages offer by WebMCP.'),
-  redact: z.boolean().default(true).describe('Mask card numbers, tokens and passwords in what agents and programs get.'),
+  redact: z
+    .boolean()
+    .default(true)
+    .describe('Mask card numbers, tokens and passwords in what agents and programs get.'),
   redactEmails: z.boolean().default(false).describe('Mask e-mail addresses too.'),
-  redactOcr: z.enum(OCR_OCCASIONS).default('signedIn').describe('When screenshots are also read by OCR, to mask what canvases and images show.'),
+  redactOcr: z
+    .enum(OCR_OCCASIONS)
+    .default('signedIn')
+    .describe('When screenshots are also read by OCR, to mask what canvases and images show.'),
   challengeAutoSolve: z
     .boolean()
     .default(false)
@@ -83,7 +89,10 @@ export const optionsSchema = z.object({
     .boolean()
     .default(false)
     .describe('Serve counts and times of calls at /metrics. Nothing is sent anywhere.'),
-  usageLedger: z.boolean().default(true).describe('Keep the name, time and outcome of each call for tiller usage. Nothing is sent anywhere.'),
+  usageLedger: z
+    .boolean()
+    .default(true)
+    .describe('Keep the name, time and outcome of each call for tiller usage. Nothing is sent anywhere.'),
   spareBrowser: z.boolean().default(true).describe('After a quick action, keep a fresh browser ready for the next.'),
   maxSessions: z.int().min(1).max(1000).default(8).describe('How many sessions may be open at once.'),
   maxChars: z

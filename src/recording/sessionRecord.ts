@@ -57,7 +57,14 @@ export class SessionRecord {
   begin(tab: Tab, intent: Intent, carrier?: PageDocument): Entry {
     this.questions.send(carrier);
     this.#noteAddress();
-    const start = { tab: tab.id, page: addressForAgents(tab), startedAt: Date.now(), checks: [], exceptions: [], requests: [] };
+    const start = {
+      tab: tab.id,
+      page: addressForAgents(tab),
+      startedAt: Date.now(),
+      checks: [],
+      exceptions: [],
+      requests: [],
+    };
     // Agents read the record, and a step names what it touched.
     if (closedSiteOf(tab) && intent.action !== 'navigate' && intent.action !== 'close') {
       this.unrecorded.add(CLOSED_SITE);

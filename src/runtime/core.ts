@@ -34,8 +34,24 @@ export function createCore(
   const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate, access, secrets);
   const crawls = new Crawls(sessions, { gate, host });
   const runs = new Runs(sessions);
-  const oversight = { killSwitch: new KillSwitch(options.dataDir, host.log), audit: new AuditLog(options.dataDir), approvals: new Approvals(options.dataDir, host) };
-  const services: Services = { ...oversight, options, host, sessions, secrets, gate, access, crawls, runs, cdpUrl, dashboardAddress };
+  const oversight = {
+    killSwitch: new KillSwitch(options.dataDir, host.log),
+    audit: new AuditLog(options.dataDir),
+    approvals: new Approvals(options.dataDir, host),
+  };
+  const services: Services = {
+    ...oversight,
+    options,
+    host,
+    sessions,
+    secrets,
+    gate,
+    access,
+    crawls,
+    runs,
+    cdpUrl,
+    dashboardAddress,
+  };
   const pipeline = new Pipeline(services, COMMANDS);
   obeyStop(services);
   keepUsage(services, pipeline);

@@ -84,7 +84,10 @@ export class KillSwitch {
       throw new TillerError('storage_failed', `${cause} ${messageOf(failure)}`);
     }
     if (revoked.status === 'fulfilled') return;
-    throw new TillerError('storage_failed', `Agents are stopped, but issued tokens remain. ${messageOf(revoked.reason)}`);
+    throw new TillerError(
+      'storage_failed',
+      `Agents are stopped, but issued tokens remain. ${messageOf(revoked.reason)}`,
+    );
   }
 
   /** Returns whether agents were stopped. */

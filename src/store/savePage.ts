@@ -18,7 +18,9 @@ export function fileStemOf(url: string, index: number): string {
     .normalize('NFC')
     .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}_]+/gu);
-  const name = Array.from(words?.join('-') ?? 'index').slice(-MAX_NAME_CHARACTERS).join('');
+  const name = Array.from(words?.join('-') ?? 'index')
+    .slice(-MAX_NAME_CHARACTERS)
+    .join('');
   return `${String(index + 1).padStart(3, '0')}-${name.replace(/^-/, '')}`;
 }
 

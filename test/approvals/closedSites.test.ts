@@ -8,7 +8,8 @@ import { BANK, click, useSignedIn } from './signedIn';
 
 const { agent, atBank, done } = useSignedIn();
 
-const CLOSED = /^blocked_by_policy.*mybank.localhost looks like a banking site.*tiller sites grant mybank.localhost act/;
+const CLOSED =
+  /^blocked_by_policy.*mybank.localhost looks like a banking site.*tiller sites grant mybank.localhost act/;
 const PRIVATE = /Balance|9731/;
 const ACCOUNT = `<title>Balance</title><body style="margin:0"><div style="background:red;height:100vh">
   <button style="width:200px;height:80px" onclick="fetch('/done')">Balance 9731</button></div>
@@ -109,7 +110,9 @@ test('is blank in a frame, and takes no input there', async () => {
   expect(snapshot + (await agent.call('browser_extract', { fullPage: true }))).not.toMatch(PRIVATE);
   expect(await redAt()).toBe(false);
   await expect(agent.act({ action: 'click', x: 20, y: 120 })).rejects.toThrow(CLOSED);
-  await expect(agent.act({ action: 'press', value: 'Tab' }, { action: 'press', value: 'Enter' })).rejects.toThrow(CLOSED);
+  await expect(agent.act({ action: 'press', value: 'Tab' }, { action: 'press', value: 'Enter' })).rejects.toThrow(
+    CLOSED,
+  );
   expect(done()).toBe(0);
 });
 

@@ -27,7 +27,11 @@ test.each([
 ])('the words %s', (words, kind) => expect(kindOfWords(words)).toBe(kind));
 
 test('amounts are found on either side of their currency', () => {
-  expect(amountsIn('2 $5 items, 1.299,00 € or USD 1,400.50; order 1001, $5')).toEqual(['$5', '1.299,00 €', 'USD 1,400.50']);
+  expect(amountsIn('2 $5 items, 1.299,00 € or USD 1,400.50; order 1001, $5')).toEqual([
+    '$5',
+    '1.299,00 €',
+    'USD 1,400.50',
+  ]);
 });
 
 test('a site is read as a person would type it', () => {

@@ -4,6 +4,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ElicitRequestSchema, type ElicitResult } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { whatOf } from '../../src/protocol/audit';
+import { readAudit } from '../../src/store/audit/readAudit';
 import { listGrants, writeGrant } from '../../src/store/siteGrants';
 import { refOf } from '../support/agent';
 import { connectHttp } from '../support/mcpClient';
@@ -40,6 +42,13 @@ describe('a card', () => {
     await agent.open(CHECKOUT);
     await expect(agent.act(PAY)).rejects.toThrow(/^approval_denied: The user denied/);
     expect(done()).toBe(1);
+    const audit = await readAudit(agent.runtime.dataDir, 100);
+    expect(audit.filter(({ event }) => event === 'approval').map(whatOf)).toEqual([
+      'approval browser_act pay once in the view',
+      'approval browser_navigate send deny in the view',
+      'approval browser_act pay deny in the view',
+    ]);
+    expect(JSON.stringify(audit)).not.toMatch(/Quay|Pay now/);
   });
 
   test('"always" grants the site in full, and no other', async () => {
@@ -126,9 +135,19 @@ describe('what waits', () => {
     ['a plain button that sends a card', 'pay', CHECKOUT.replace('Pay now', 'Continue'), click('Continue')],
     ['a click by position', 'delete', `<button ${BIG} ${SENDS}>Löschen</button>`, { action: 'click', x: 9, y: 9 }],
     ['an icon', 'delete', `<button ${BIG} ${SENDS}><i class="fa-trash"></i></button>`, { action: 'click', x: 9, y: 9 }],
-    ['Control+Enter', 'send', `<textarea aria-label="Text" ${onKey('Enter')}>Hi</textarea>`, press('Text', 'Control+Enter')],
+    [
+      'Control+Enter',
+      'send',
+      `<textarea aria-label="Text" ${onKey('Enter')}>Hi</textarea>`,
+      press('Text', 'Control+Enter'),
+    ],
     ['Enter in a chat', 'send', `<input aria-label="Message" value="Hi" ${onKey('Enter')}>`, press('Message', 'Enter')],
-    ['the Delete key', 'delete', `<div role="option" tabindex="0" ${onKey('Delete')}>Mail</div>`, press('Mail', 'Delete')],
+    [
+      'the Delete key',
+      'delete',
+      `<div role="option" tabindex="0" ${onKey('Delete')}>Mail</div>`,
+      press('Mail', 'Delete'),
+    ],
     [
       'a choice',
       'delete',
@@ -273,7 +292,10 @@ test('the dashboard shows a card as text, and takes the answer', async () => {
   await allow.waitFor();
   expect(await card.innerText()).toMatch(/pay or order on 127.0.0.1[^]*"Pay now"[^]*<b>1<\/b> Quay Street/);
   expect(await page.title()).toContain('An agent needs you');
-  for (const [colorScheme, width] of [['dark', 360], ['light', 1000]] as const) {
+  for (const [colorScheme, width] of [
+    ['dark', 360],
+    ['light', 1000],
+  ] as const) {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 640 });
     expect(await violationsIn(page)).toEqual([]);

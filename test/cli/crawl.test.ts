@@ -12,7 +12,10 @@ const setUp = () => ({ cwd, dataDir: join(cwd, 'data'), env: { TILLER_ALLOWED_HO
 
 test('prints the pages for people, and its progress apart', async () => {
   const { origin } = await siteOf({ '/': linksTo('/a', '/b'), '/a': 'Ahoy', '/b': '' });
-  const { code, stdout, stderr } = await runTiller(['crawl', origin.slice('http://'.length), '--exclude', '/b'], setUp());
+  const { code, stdout, stderr } = await runTiller(
+    ['crawl', origin.slice('http://'.length), '--exclude', '/b'],
+    setUp(),
+  );
   expect(stdout).toContain(`\n---\n\n<${origin}/a>\n\n# /a\n\nAhoy\n`);
   expect(stderr).toBe(`1 ${origin}/\n2 ${origin}/a\nRead 2 pages, with 0 errors. Skipped: 1 pattern.\n`);
   expect(code).toBe(0);

@@ -59,5 +59,8 @@ test.each([
 });
 
 test('a file that cannot be written is a failure', async () => {
-  expect(await run('pdf', url, '-o', 'missing/a.pdf')).toMatchObject({ code: 1, stderr: expect.stringMatching(/^storage_failed: /) });
+  expect(await run('pdf', url, '-o', 'missing/a.pdf')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^storage_failed: /),
+  });
 });

@@ -5,7 +5,8 @@ import { useAgent } from '../support/agent';
 
 const agent = useAgent();
 
-const BUTTON = '<button onclick="pay(this)">Pay</button><script>function pay(button) { debugger; button.after("Paid") }</script>';
+const BUTTON =
+  '<button onclick="pay(this)">Pay</button><script>function pay(button) { debugger; button.after("Paid") }</script>';
 const CLICK = { action: 'click', text: 'Pay' };
 
 async function attach(url: string) {
@@ -26,31 +27,38 @@ test('without a debugger, a debugger statement stops nothing, and /json/version 
   expect((await fetch(`${agent.runtime.origin}/json/version`)).status).toBe(401);
 });
 
-test.each(['resumes', 'is turned off', 'leaves'])('calls say that the page is paused until the debugger %s', async (end) => {
-  await agent.open(BUTTON);
-  const { browser, cdp } = await attachAsAgent();
-  await expect(agent.act(CLICK)).rejects.toThrow(/^paused: Tab t1 is paused in a debugger, in pay\(\)[^]*not repeat it/);
-  for (const [tool, input] of [
-    ['browser_snapshot', {}],
-    ['browser_evaluate', { expression: '1' }],
-    ['browser_extract', {}],
-    ['browser_capture', {}],
-    ['browser_navigate', { action: 'reload' }],
-  ] as const) {
-    await expect(agent.call(tool, input), tool).rejects.toThrow(/^paused: /);
-  }
-  expect(await agent.call('browser_inspect', { kind: 'network' })).toContain('200');
-  expect(await agent.call('browser_page', { action: 'list' })).toContain('t1');
+test.each(['resumes', 'is turned off', 'leaves'])(
+  'calls say that the page is paused until the debugger %s',
+  async (end) => {
+    await agent.open(BUTTON);
+    const { browser, cdp } = await attachAsAgent();
+    await expect(agent.act(CLICK)).rejects.toThrow(
+      /^paused: Tab t1 is paused in a debugger, in pay\(\)[^]*not repeat it/,
+    );
+    for (const [tool, input] of [
+      ['browser_snapshot', {}],
+      ['browser_evaluate', { expression: '1' }],
+      ['browser_extract', {}],
+      ['browser_capture', {}],
+      ['browser_navigate', { action: 'reload' }],
+    ] as const) {
+      await expect(agent.call(tool, input), tool).rejects.toThrow(/^paused: /);
+    }
+    expect(await agent.call('browser_inspect', { kind: 'network' })).toContain('200');
+    expect(await agent.call('browser_page', { action: 'list' })).toContain('t1');
 
-  if (end === 'leaves') await browser.close();
-  else await cdp.send(end === 'resumes' ? 'Debugger.resume' : 'Debugger.disable');
-  await expect.poll(snapshotOrError).toContain('Paid');
-});
+    if (end === 'leaves') await browser.close();
+    else await cdp.send(end === 'resumes' ? 'Debugger.resume' : 'Debugger.disable');
+    await expect.poll(snapshotOrError).toContain('Paid');
+  },
+);
 
 test('a navigation that is paused as its page loads says so', async () => {
   await agent.open('Before');
   const { cdp } = await attachAsAgent();
-  await expect(agent.open('<script>debugger</script>After')).rejects.toThrow(/^paused: Tab t1 is paused in a debugger\./);
+  await expect(agent.open('<script>debugger</script>After')).rejects.toThrow(
+    /^paused: Tab t1 is paused in a debugger\./,
+  );
   await cdp.send('Debugger.resume');
   await expect.poll(snapshotOrError).toContain('After');
 });

@@ -47,9 +47,13 @@ test('gives each hop of a redirect the headers that really crossed the network',
   serve('/hop1', 302, { location: '/hop2', 'set-cookie': ['sid=1; HttpOnly', 'bad=1; Domain=example.com'] });
   serve('/hop2', 200, { 'x-hop': 'two' }, 'arrived');
   await agent.open('<script>function load() { fetch("/hop1").then((reply) => reply.text()) } load()</script>');
-  await expect.poll(() => detail('/hop2')).toMatch(/Redirected from \d+[^]*Cookie: sid=\[redacted\][^]*x-hop: two[^]*arrived/);
+  await expect
+    .poll(() => detail('/hop2'))
+    .toMatch(/Redirected from \d+[^]*Cookie: sid=\[redacted\][^]*x-hop: two[^]*arrived/);
   const first = await detail('/hop1');
-  expect(first).toMatch(/302 .*redirected to \d+[^]*at load \/page[^]*set-cookie: sid=\[redacted\]; HttpOnly\nset-cookie: bad=/);
+  expect(first).toMatch(
+    /302 .*redirected to \d+[^]*at load \/page[^]*set-cookie: sid=\[redacted\]; HttpOnly\nset-cookie: bad=/,
+  );
   expect(first).toContain('Cookies refused: bad (InvalidDomain)');
   expect(first).not.toMatch(/^Cookie: |arrived/m);
 });

@@ -19,9 +19,19 @@ afterEach(() => rmSync(dataDir, { recursive: true, force: true }));
 
 const file = (name = 'audit.ndjson') => join(dataDir, name);
 const lines = () => readFileSync(file(), 'utf8').trimEnd().split('\n');
-const rewrite = (change: (all: string[]) => string[]) => writeFileSync(file(), change(lines()).map((line) => `${line}\n`).join(''));
-const problems = async () => (await verifyAudit(dataDir)).problems.map(({ kind, file, line }) => [kind, file, line].join(' ').trim());
-const rotated = () => readdirSync(dataDir).filter((name) => /^audit\.\d+\./.test(name)).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+const rewrite = (change: (all: string[]) => string[]) =>
+  writeFileSync(
+    file(),
+    change(lines())
+      .map((line) => `${line}\n`)
+      .join(''),
+  );
+const problems = async () =>
+  (await verifyAudit(dataDir)).problems.map(({ kind, file, line }) => [kind, file, line].join(' ').trim());
+const rotated = () =>
+  readdirSync(dataDir)
+    .filter((name) => /^audit\.\d+\./.test(name))
+    .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
 
 function write(count: number, limits?: typeof SMALL) {
   const log = new AuditLog(dataDir, limits);
@@ -39,7 +49,11 @@ const edited = (line: string) => line.replace('browser_act', 'browser_snapshot')
 describe.each<[string, (all: string[]) => string[], string]>([
   ['an edit', (all) => all.with(2, edited(all[2])), 'edited audit.ndjson 3'],
   ['an edit with a new hash', (all) => all.with(2, resealed(edited(all[2]))), 'edited audit.ndjson 4'],
-  ['an edit of the last entry with a new hash', (all) => all.with(5, resealed(edited(all[5]))), 'edited audit.ndjson 6'],
+  [
+    'an edit of the last entry with a new hash',
+    (all) => all.with(5, resealed(edited(all[5]))),
+    'edited audit.ndjson 6',
+  ],
   ['a removal', (all) => all.toSpliced(2, 2), 'removed audit.ndjson 3'],
   ['a removal of the first entry', (all) => all.slice(1), 'removed audit.ndjson 1'],
   ['a reordering', (all) => all.with(1, all[2]).with(2, all[1]), 'reordered audit.ndjson 3'],

@@ -20,9 +20,12 @@ const stop = () => asOwner('/v1/stop');
 const resume = () => asOwner('/v1/resume');
 const tiller = (...args: string[]) => runTiller(args, { dataDir: agent.runtime.dataDir, cwd: agent.runtime.root });
 const failureOf = (call: Promise<unknown>) => call.then(String, ({ message }: Error) => message);
-const issue = (name: string, scopes: ('read' | 'act' | 'admin')[]) => issueToken(agent.runtime.dataDir, { name, scopes });
+const issue = (name: string, scopes: ('read' | 'act' | 'admin')[]) =>
+  issueToken(agent.runtime.dataDir, { name, scopes });
 const untilRunning = (count: number) =>
-  expect.poll(() => agent.runtime.pipeline.activity.calls.after(0).filter(({ outcome }) => !outcome).length).toBe(count);
+  expect
+    .poll(() => agent.runtime.pipeline.activity.calls.after(0).filter(({ outcome }) => !outcome).length)
+    .toBe(count);
 
 afterEach(() => resume().then(({ status }) => expect(status).toBe(200)));
 
@@ -38,8 +41,14 @@ test('a stop ends running and queued calls on every face, and no later step runs
   const read = tiller('read', silent);
   await expect.poll(() => site.hits.filter((path) => path === '/silent').length, { timeout: 20_000 }).toBe(2);
 
-  expect(await asOwner('/v1/stop', { reason: 'A body is ignored' })).toMatchObject({ status: 200, body: { stopped: true } });
-  expect([await running, await queued]).toEqual([expect.stringMatching(/^stopped: /), expect.stringMatching(/^stopped: /)]);
+  expect(await asOwner('/v1/stop', { reason: 'A body is ignored' })).toMatchObject({
+    status: 200,
+    body: { stopped: true },
+  });
+  expect([await running, await queued]).toEqual([
+    expect.stringMatching(/^stopped: /),
+    expect.stringMatching(/^stopped: /),
+  ]);
   expect(await quick).toMatchObject({ status: 423, body: { error: { code: 'stopped' } } });
   expect(await read).toMatchObject({ code: 1, stderr: expect.stringMatching(/^stopped: /m) });
   await expect(agent.snapshot()).rejects.toThrow(/^stopped: A person has stopped all agents/);
@@ -57,7 +66,9 @@ test('the person can look at the page during a stop, and no replay starts', asyn
   const session = sessions.all.find(({ creator }) => creator.name === 'test client')!;
   const { data } = await pipeline.run(PERSON, 'panel_markdown', { session: session.id, tab: session.tabs[0].id });
   expect(data?.markdown).toContain('Evidence');
-  await expect(pipeline.run(PERSON, 'panel_replay', { run: {}, secrets: {} })).rejects.toMatchObject({ code: 'stopped' });
+  await expect(pipeline.run(PERSON, 'panel_replay', { run: {}, secrets: {} })).rejects.toMatchObject({
+    code: 'stopped',
+  });
 });
 
 test('a stop cancels a crawl', async () => {
@@ -85,7 +96,11 @@ test('a stop closes CDP sockets, and their address stays revoked', async () => {
 
 test("a stop closes an MCP client's event stream, and keeps its session", async () => {
   const { origin, agentToken } = agent.runtime;
-  const headers = { authorization: `Bearer ${agentToken}`, accept: 'application/json, text/event-stream', 'content-type': 'application/json' };
+  const headers = {
+    authorization: `Bearer ${agentToken}`,
+    accept: 'application/json, text/event-stream',
+    'content-type': 'application/json',
+  };
   const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'bare', version: '1' } };
   const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params });
   const id = (await fetch(`${origin}/mcp`, { method: 'POST', headers, body })).headers.get('mcp-session-id')!;

@@ -51,7 +51,7 @@ test('recording a click or a form makes no call to the page of its own', async (
     { action: 'fill', ref: refOf(page, 'Name'), value: 'Ada' },
     { action: 'click', ref: refOf(page, 'Send') },
   );
-  expect(methods).toContain('aim');
+  expect(methods).toContain('aimAndGuard');
   expect(methods.filter((method) => /^(describe|check|resolve|holds)/.test(String(method)))).toEqual([]);
   expect((await steps()).slice(1)).toEqual(['fill textbox "Name" "Ada": ok', 'click button "Send": ok']);
 });

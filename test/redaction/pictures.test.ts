@@ -56,7 +56,10 @@ describe('in a throw-away session', () => {
     ['a password that is shown', '<label>Password <input class="secret" value="hunter2-again"></label>'],
     ['a list', `<select class="secret"><option>${CARD}</select>`],
     ['generated text', `<style>i::after { content: "${CARD}"; color: red }</style><i></i>`],
-    ['a closed shadow root', `<div><template shadowrootmode="closed"><b style="color: red">${CARD}</b></template></div>`],
+    [
+      'a closed shadow root',
+      `<div><template shadowrootmode="closed"><b style="color: red">${CARD}</b></template></div>`,
+    ],
   ])('%s is masked by its box', async (_name, body) => {
     await open(body);
     await expectMasked(agent);
@@ -73,7 +76,7 @@ describe('in a throw-away session', () => {
       <button class="plain" style="font-size: 30px">Pay with <b class="secret">${CARD}</b></button>
       <div style="height: 2000px"></div>${secret(CARD)}${secret(GITHUB, 'position: fixed; bottom: 0')}`);
     await expectMasked(agent, { fullPage: true });
-    await expectMasked(agent, { ref: refOf(snapshot + (await agent.snapshot({ find: 'Pay with' })), 'Pay with') });
+    await expectMasked(agent, { ref: refOf(snapshot, 'Pay with [redacted]') });
     await expectMasked(agent);
     await expectMasked(agent, { fullPage: true });
     expect((await inks(agent, { marks: true })).text).toContain('Black boxes');

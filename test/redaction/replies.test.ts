@@ -38,12 +38,15 @@ test('a masked value cannot be guessed by searching for it', async () => {
   await agent.act({ action: 'hover', text: 'Token' });
 });
 
-test.each(['markdown', 'text', 'html', 'links', 'tables', 'forms', 'metadata'])('extracted %s is masked', async (format) => {
-  await whole('navigate', { url: agent.site.page(ACCOUNT) });
-  const { all } = await whole('extract', { format, fullPage: true });
-  expect(all).toContain('[redacted]');
-  expect(all).not.toMatch(LEAK);
-});
+test.each(['markdown', 'text', 'html', 'links', 'tables', 'forms', 'metadata'])(
+  'extracted %s is masked',
+  async (format) => {
+    await whole('navigate', { url: agent.site.page(ACCOUNT) });
+    const { all } = await whole('extract', { format, fullPage: true });
+    expect(all).toContain('[redacted]');
+    expect(all).not.toMatch(LEAK);
+  },
+);
 
 test('no page of a long reply holds a part of a value', async () => {
   await agent.open('<h1>Long</h1>');
@@ -68,7 +71,9 @@ test('a name that is cut short holds no start of a value', async () => {
 test('errors and script results are masked', async () => {
   const thrown = await whole('evaluate', { expression: `throw new Error('Declined: ${CARD}')` });
   expect(thrown.all).toContain('Declined: [redacted]');
-  const { value, result } = await whole('evaluate', { expression: `({ n: ${CARD_DIGITS}, password: 'hunter2', ok: 1 })` });
+  const { value, result } = await whole('evaluate', {
+    expression: `({ n: ${CARD_DIGITS}, password: 'hunter2', ok: 1 })`,
+  });
   expect(value).toEqual({ n: '[redacted]', password: '[redacted]', ok: 1 });
   expect(JSON.parse(result)).toEqual(value);
 });
@@ -82,12 +87,16 @@ test('logs, requests and a HAR file are masked, and a replay still sends the rea
   const { session, tab } = await whole('navigate', { url: agent.site.page('<h1>App</h1>') });
   const init = { method: 'POST', headers: { authorization: 'Bearer opaque4' }, body: 'user=ann&password=hunter2' };
   const logging = `console.log({ long: '${JWT}${'x'.repeat(60)}VwXyZ' }, '${CARD}')`;
-  await whole('evaluate', { expression: `${logging}; await (await fetch('/api?api_key=opaque5', ${JSON.stringify(init)})).text()` });
+  await whole('evaluate', {
+    expression: `${logging}; await (await fetch('/api?api_key=opaque5', ${JSON.stringify(init)})).text()`,
+  });
 
   const list = await whole('inspect', { kind: 'network', find: '/api' });
   const { id } = list.requests[0];
   const request = await whole('inspect', { kind: 'network', id });
-  expect(request.text).toMatch(/authorization: Bearer \[redacted\][^]*user=ann&password=\[redacted\][^]*sid=\[redacted\]; Path/i);
+  expect(request.text).toMatch(
+    /authorization: Bearer \[redacted\][^]*user=ann&password=\[redacted\][^]*sid=\[redacted\]; Path/i,
+  );
   const replies = [list, request, await whole('inspect', { kind: 'console' }), await whole('fetch', { id })];
   for (const { all } of replies) expect(all).toContain('[redacted]');
   for (const { all } of replies) expect(all).not.toMatch(LEAK);

@@ -64,7 +64,7 @@ describe('masks', () => {
     'Cookie: sid=⟦abc⟧; theme=⟦dark⟧',
     'Set-Cookie: sid=⟦abc⟧; Path=/; HttpOnly',
     'X-Api-Key: ⟦opaque⟧\nx-auth-token: ⟦abcd⟧',
-    "curl -H 'Authorization: Bearer ⟦abc⟧' -H \"Cookie: a=⟦b⟧\" /x",
+    'curl -H \'Authorization: Bearer ⟦abc⟧\' -H "Cookie: a=⟦b⟧" /x',
     '{"Authorization":"Bearer ⟦abc⟧","cookie":"a=⟦1⟧; b=⟦2⟧"}',
     'It was sent as Bearer ⟦0123456789abcdefghij⟧ today',
   ])('the header in %s', (text) => check(text));
@@ -76,7 +76,8 @@ describe('masks', () => {
   });
 
   test('e-mail addresses, only on request', () => {
-    const text = "Write to '⟦ann.o+x@mail.example.org⟧', ?to=⟦bo%40example.com⟧ or \\n⟦é@example.fr⟧. logo@2x.png ws@8.1.0";
+    const text =
+      "Write to '⟦ann.o+x@mail.example.org⟧', ?to=⟦bo%40example.com⟧ or \\n⟦é@example.fr⟧. logo@2x.png ws@8.1.0";
     check(text, withEmails);
     check(text.replace(/[⟦⟧]/g, ''));
   });
@@ -126,10 +127,27 @@ test('data is masked by its names too', () => {
 });
 
 // A rule that read a text more than a few times would not end within the test's limit.
-test.each(['4', '4242 ', '4242…', 'eyJ-', 'sk-', 'password=', 'password="', "pwd:'", 'token=', 'token:', 'key>', 'api key ', 'apikey ' + 'a'.repeat(20), '4242</b><b', '<input "', '://a:', 'a@', 'Cookie: ', '-----BEGIN PRIVATE KEY-----'])(
-  'a megabyte of %s is read to its end',
-  (piece) => {
-    const text = `${piece.repeat(1e6 / piece.length)}\n\n${GITHUB}`;
-    expect(withEmails.text(text).endsWith('[redacted]')).toBe(true);
-  },
-);
+test.each([
+  '4',
+  '4242 ',
+  '4242…',
+  'eyJ-',
+  'sk-',
+  'password=',
+  'password="',
+  "pwd:'",
+  'token=',
+  'token:',
+  'key>',
+  'api key ',
+  'apikey ' + 'a'.repeat(20),
+  '4242</b><b',
+  '<input "',
+  '://a:',
+  'a@',
+  'Cookie: ',
+  '-----BEGIN PRIVATE KEY-----',
+])('a megabyte of %s is read to its end', (piece) => {
+  const text = `${piece.repeat(1e6 / piece.length)}\n\n${GITHUB}`;
+  expect(withEmails.text(text).endsWith('[redacted]')).toBe(true);
+});

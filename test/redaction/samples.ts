@@ -7,7 +7,9 @@ export const CARD_DIGITS = '4242424242424242';
 export const GITHUB = `ghp_${MIXED}`;
 export const JWT = `${base64Url({ alg: 'HS256' })}.${base64Url({ sub: 'someone' })}.${MIXED}-_x`;
 export const KEY_LINES = [`MIIE${MIXED}+/${MIXED}`, `${MIXED}/${MIXED}`, 'Zm9v=='];
-export const PRIVATE_KEY = ['-----BEGIN RSA PRIVATE' + ' KEY-----', ...KEY_LINES, '-----END RSA PRIVATE KEY-----'].join('\n');
+export const PRIVATE_KEY = ['-----BEGIN RSA PRIVATE' + ' KEY-----', ...KEY_LINES, '-----END RSA PRIVATE KEY-----'].join(
+  '\n',
+);
 
 export const TOKENS = [
   JWT,

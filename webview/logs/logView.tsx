@@ -83,12 +83,14 @@ export function LogView<Row extends { id: number }>(props: Props<Row>): VNode {
         {filters}
         <span class="view-actions">
           {actions?.(listed)}
-          {!isPermanent && <IconButton
-            icon="clear-all"
-            label={`Clear ${kind.title} from View`}
-            isDisabled={kept.length === 0}
-            onClick={() => setClearedId(kept.at(-1)?.id ?? 0)}
-          />}
+          {!isPermanent && (
+            <IconButton
+              icon="clear-all"
+              label={`Clear ${kind.title} from View`}
+              isDisabled={kept.length === 0}
+              onClick={() => setClearedId(kept.at(-1)?.id ?? 0)}
+            />
+          )}
         </span>
       </div>
       <div class="log-body" onKeyDown={({ key }) => key === 'Escape' && setWantsDetails(false)}>

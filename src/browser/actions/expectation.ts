@@ -53,7 +53,11 @@ async function checkFor(context: StepContext): Promise<Check> {
   if (expect === 'url') {
     const part = requireValue(step, 'a part of the URL');
     return () =>
-      Promise.resolve(turn.tab.session.mask(turn.tab.url).includes(part) ? undefined : `The URL is ${turn.tab.url}, without ${quote(part)}`);
+      Promise.resolve(
+        turn.tab.session.mask(turn.tab.url).includes(part)
+          ? undefined
+          : `The URL is ${turn.tab.url}, without ${quote(part)}`,
+      );
   }
   if (expect === 'value') {
     const wanted = requireValue(step, 'what the field should hold');

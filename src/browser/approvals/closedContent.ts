@@ -54,7 +54,10 @@ export function closedEntries({ session, sites }: Tab): (entry: object) => boole
 
 export function refuseIfClosed(tab: Tab, entry: object, noun: string): void {
   if (!closedEntries(tab)(entry)) return;
-  throw new TillerError('blocked_by_policy', `That ${noun} is withheld: it comes from a site that is closed to agents.`);
+  throw new TillerError(
+    'blocked_by_policy',
+    `That ${noun} is withheld: it comes from a site that is closed to agents.`,
+  );
 }
 
 export function withoutClosedNotices(tab: Tab, notices: Notice[]): Notice[] {
@@ -92,7 +95,9 @@ export async function withoutClosedFrames<Result>(turn: Turn, capture: () => Pro
 
 /** Undefined for a frame that has just gone. */
 async function placeIn({ cdp, frameId }: FramePlace): Promise<Place | undefined> {
-  const world = await cdp.send('Page.createIsolatedWorld', { frameId, worldName: 'tiller-cover' }).catch(ignoreCdpError);
+  const world = await cdp
+    .send('Page.createIsolatedWorld', { frameId, worldName: 'tiller-cover' })
+    .catch(ignoreCdpError);
   const evaluation = { expression: 'this', contextId: world?.executionContextId };
   const objectId = world && (await cdp.send('Runtime.evaluate', evaluation).catch(ignoreCdpError))?.result.objectId;
   return objectId ? { cdp, objectId } : undefined;

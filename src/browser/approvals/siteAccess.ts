@@ -66,7 +66,10 @@ export class SiteAccess {
       const { kind, domain } = sensitivity;
       const cause = `${host} looks like ${kind === 'identity' ? 'an' : 'a'} ${kind} site, so it is closed to agents in a signed-in session.`;
       const command = grantCommand(isOwn ? grant.site : domain, 'act');
-      return { level: 'closed', refusal: `${cause} Hand off with browser_challenge, or ask the user to run: ${command}` };
+      return {
+        level: 'closed',
+        refusal: `${cause} Hand off with browser_challenge, or ask the user to run: ${command}`,
+      };
     }
     if (grant && (grant.level === 'read' || !grant.level)) {
       const cause = grant.level ? `${grant.site} is granted read` : `The grant for ${grant.site} ${grant.fault}`;

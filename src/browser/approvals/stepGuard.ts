@@ -55,7 +55,8 @@ class StepGuard {
 
   /** The step has found an element to work on. */
   found({ document }: Target): void {
-    if (!MAY_NAVIGATE.has(this.#action)) this.#guard.access.requireAct(...this.#turn.tab.sites.around(document.frameId));
+    if (!MAY_NAVIGATE.has(this.#action))
+      this.#guard.access.requireAct(...this.#turn.tab.sites.around(document.frameId));
   }
 
   /** `reach` brings the target into view. It is done again after a card, since the person may have scrolled. */
@@ -163,7 +164,14 @@ class StepGuard {
       hosts: this.#turn.tab.sites.around(document.frameId),
       consequence,
       step: `${words} ${name ? `${role} ${JSON.stringify(name)}` : role}`,
-      values: [...leading, ...place, ...prices, ...form.values.filter(isShown), ...goesTo, ...form.values.filter(isHidden)],
+      values: [
+        ...leading,
+        ...place,
+        ...prices,
+        ...form.values.filter(isShown),
+        ...goesTo,
+        ...form.values.filter(isHidden),
+      ],
       isUnchanged,
     });
   }

@@ -42,7 +42,12 @@ export async function shootWithMasks(
     const png = Buffer.from(base64, 'base64');
     const density = png.readUInt32BE(PNG_WIDTH_AT) / from.width;
     for (const { x, y, width, height } of await ocrBoxes(turn, extractor.assetsDir, sieve.redactor, { png, density })) {
-      masks.push({ x: from.x + x / density, y: from.y + y / density, width: width / density, height: height / density });
+      masks.push({
+        x: from.x + x / density,
+        y: from.y + y / density,
+        width: width / density,
+        height: height / density,
+      });
     }
   }
   return { base64, masks: masks.filter((mask) => common(mask, area.box)) };

@@ -133,7 +133,12 @@ async function draw(
   return { base64: redrawn, isMasked };
 }
 
-async function stalledScreenshot(turn: Turn, assetsDir: string, { format, subject, hasMarks }: ScreenshotRequest, sieve: Sieve | undefined): Promise<Screenshot> {
+async function stalledScreenshot(
+  turn: Turn,
+  assetsDir: string,
+  { format, subject, hasMarks }: ScreenshotRequest,
+  sieve: Sieve | undefined,
+): Promise<Screenshot> {
   const frameAs = async (type: typeof format): Promise<string> => {
     const frame = await lastFrame(turn, type, QUALITY);
     if (frame !== undefined) return frame;

@@ -62,7 +62,12 @@ export async function sensitiveBoxes(turn: Turn, extractor: Extractor, redactor:
   return { ...found, boxes: found.boxes.map((box) => ({ ...box, x: box.x + scroll.pageX, y: box.y + scroll.pageY })) };
 }
 
-async function ownBoxes(extractor: Extractor, document: PageDocument, texts: DrawnTexts, redactor: Redactor): Promise<Box[]> {
+async function ownBoxes(
+  extractor: Extractor,
+  document: PageDocument,
+  texts: DrawnTexts,
+  redactor: Redactor,
+): Promise<Box[]> {
   // Two inline elements may be one word, or two that only a margin parts.
   const pieces = ['', '\n'].flatMap((joint) => spansOfPieces(texts.pieces, joint, (text) => redactor.find(text)));
   const wholes = texts.wholes.flatMap(({ text, name, isPassword }, index) =>

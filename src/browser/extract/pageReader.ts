@@ -145,7 +145,11 @@ export class PageReader {
     const { forms, frames } = await this.#extractor.call(document, 'forms', root);
     const own = forms.map((form) => ({
       ...form,
-      fields: form.fields.map((field) => ({ ...field, ref: document.refs.refOf(field.id) })),
+      fields: form.fields.map((field) => ({
+        ...field,
+        ...(field.value && { value: this.#turn.tab.session.redactor.text(field.value, field.name) }),
+        ref: document.refs.refOf(field.id),
+      })),
     }));
     const framed = frames.map((id) => this.#inFrame({ document, id }, (inner) => this.#formsIn(inner, null)));
     return [...own, ...(await Promise.all(framed)).flatMap((found) => found ?? [])];

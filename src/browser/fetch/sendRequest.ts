@@ -29,7 +29,12 @@ export interface Exchange {
  * meets no CORS, CSP, service worker or patched `fetch`. A redirect to another origin is not followed: that would let
  * one site aim a first-party request, with its cookies, at any other.
  */
-export function sendRequest(turn: Turn, errands: Errands, request: OutgoingRequest): Promise<Exchange> {
+export function sendRequest(
+  turn: Turn,
+  errands: Errands,
+  request: OutgoingRequest,
+  maxBytes = MAX_BODY_BYTES,
+): Promise<Exchange> {
   const { tab, options } = turn;
   const { url, method, body } = request;
   return ScratchPage.use(turn, async (page) => {
@@ -48,14 +53,14 @@ export function sendRequest(turn: Turn, errands: Errands, request: OutgoingReque
       hops.push(entry);
     });
     try {
-      const sent = { url: url.href, method, bodyBase64: body?.toString('base64'), maxBytes: MAX_BODY_BYTES };
+      const sent = { url: url.href, method, bodyBase64: body?.toString('base64'), maxBytes };
       const reply = await within(options.navigationTimeoutMs, errands.run(turn, place, 'sendRequest', sent));
       if (!reply) {
         const cause = `${url.href} did not finish answering within ${options.navigationTimeoutMs} ms.`;
         throw new TillerError('timeout', `${cause} The server may have acted on the request all the same.`);
       }
       if (reply.outcome === 'tooLarge') {
-        const cause = `The reply is larger than the limit of ${MAX_BODY_BYTES} bytes.`;
+        const cause = `The reply is larger than the limit of ${maxBytes} bytes.`;
         throw new TillerError('too_large', `${cause} Ask for a part with a Range header.`);
       }
       await turn.until(() => hops.at(-1)?.durationMs !== undefined, LOG_PATIENCE_MS, [tab.network.onEnd]);

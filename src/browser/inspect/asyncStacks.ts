@@ -4,7 +4,11 @@ import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 const DEPTH = 8;
 
 /** Has stacks go on past an `await` or a timer. That slows every promise, so it is only for an app under development. */
-export function followAsyncStacks(cdp: CdpSession, frameId: string, isUnderDevelopment: (url: string) => boolean): void {
+export function followAsyncStacks(
+  cdp: CdpSession,
+  frameId: string,
+  isUnderDevelopment: (url: string) => boolean,
+): void {
   let depth = 0;
   cdp.on('Page.frameStartedNavigating', (event) => {
     if (event.frameId !== frameId) return;

@@ -9,5 +9,7 @@ export function isDevelopmentUrl(session: Session, url: string): boolean {
   if (session.isThrowaway) return false;
   if (!/^https?:/.test(url) || !URL.canParse(url) || session.roots().length === 0) return false;
   const endpoint = endpointOf(new URL(url));
-  return isLocalUrl(url) || (endpoint !== undefined && isListed(session.options.allowedHosts.map(parseHostEntry), endpoint));
+  return (
+    isLocalUrl(url) || (endpoint !== undefined && isListed(session.options.allowedHosts.map(parseHostEntry), endpoint))
+  );
 }

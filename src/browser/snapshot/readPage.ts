@@ -85,12 +85,7 @@ async function readDocument(
   return { document, content, frames: new Map(frames) };
 }
 
-async function readFrame(
-  turn: Turn,
-  parent: PageDocument,
-  id: ElementId,
-  reader: Reader,
-): Promise<FrameReading> {
+async function readFrame(turn: Turn, parent: PageDocument, id: ElementId, reader: Reader): Promise<FrameReading> {
   try {
     const document = await turn.tab.documents.inFrame({ document: parent, id });
     if (!document) return undefined;

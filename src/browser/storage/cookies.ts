@@ -22,7 +22,10 @@ export type NewCookie = Omit<StateCookie, 'sameSite'> & Partial<Pick<StateCookie
 /** Returns those that the browser or the rules refused. Each is set alone, since one bad cookie would fail a whole batch. */
 export async function setCookies(turn: Turn, cookies: NewCookie[]): Promise<NewCookie[]> {
   const isInReach = cookieReach(turn.tab);
-  requireAct(turn, cookies.filter(({ domain }) => isInReach(domain)));
+  requireAct(
+    turn,
+    cookies.filter(({ domain }) => isInReach(domain)),
+  );
   const set = async (cookie: NewCookie): Promise<NewCookie[]> => {
     if (!isInReach(cookie.domain)) return [cookie];
     const { name, value, domain, path, httpOnly, secure, sameSite } = cookie;

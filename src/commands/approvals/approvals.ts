@@ -1,4 +1,4 @@
-import type { Answer, Card, Consequence } from '../../protocol/approvals';
+import type { Answer, Card } from '../../protocol/approvals';
 import { Emitter, type Unsubscribe } from '../../protocol/emitter';
 import { messageOf, TillerError } from '../../protocol/errors';
 import type { Host } from '../../protocol/host';
@@ -10,20 +10,11 @@ export type Elicit = (card: Card, signal: AbortSignal) => Promise<Answer | undef
 /** `unasked`: there was nobody to ask. `void`: the page changed. `withdrawn`: the call ended first. */
 export type Outcome = Answer | 'unanswered' | 'unasked' | 'void' | 'withdrawn';
 
-/** It holds no value and no page text. A yes is followed by a second, `void`, if the page turns out to have changed. */
-export interface Decision {
-  site: string;
-  consequence: Consequence;
+export interface Ending {
   answer: Outcome;
   /** Where the person answered. */
   via?: 'view' | 'client' | undefined;
-  agent: string;
-  tokenName: string;
-  session: string;
-  tab: string;
 }
-
-export type Ending = Pick<Decision, 'answer' | 'via'>;
 
 interface OpenCard {
   card: Card;
@@ -34,7 +25,6 @@ interface OpenCard {
 export class Approvals {
   /** A card opened or ended. */
   readonly onChange = new Emitter();
-  readonly onDecision = new Emitter<Decision>();
   readonly #dataDir: string;
   readonly #host: Host;
   readonly #open = new Map<string, OpenCard>();
@@ -77,7 +67,7 @@ export class Approvals {
   }
 
   /** Whoever calls this has made sure that the answer is the person's. */
-  answer(id: string, answer: Answer, via: Decision['via']): void {
+  answer(id: string, answer: Answer, via: Ending['via']): void {
     const open = this.#open.get(id);
     if (!open) throw new TillerError('not_found', 'That request has ended, so this answer changes nothing.');
     if (answer === 'always') writeGrant(this.#dataDir, open.card.site, 'full');

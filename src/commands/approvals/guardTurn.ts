@@ -19,13 +19,13 @@ export function guardTurn(call: Call, turn: Turn, isLeaving: boolean): SiteGuard
 }
 
 async function ask(call: Call, turn: Turn, site: string, proposal: Proposal): Promise<void> {
-  const { approvals, options, caller } = call;
+  const { approvals, options } = call;
   const { tab } = turn;
   turn.signal.throwIfAborted();
   const card = cardFor(call, tab, site, proposal);
-  const decide = (ending: Ending): void => {
-    const { consequence, agent, session } = card;
-    approvals.onDecision.emit({ site, consequence, ...ending, agent, tokenName: caller.tokenName, session, tab: tab.id });
+  const decide = ({ answer, via }: Ending): void => {
+    const outcome = via ? `${answer} in the ${via}` : answer;
+    call.trail.record({ event: 'approval', action: card.consequence, target: site, outcome });
   };
   const { url, documentCount } = tab.load;
   const { dialog } = tab;
@@ -47,7 +47,11 @@ async function ask(call: Call, turn: Turn, site: string, proposal: Proposal): Pr
 }
 
 /** Not through `turn.until`, which gives way to the very dialog that a card may be about. */
-function watchForEnd(turn: Turn, limitMs: number, hasMoved: () => boolean): { ended: Promise<Outcome>; stop: () => void } {
+function watchForEnd(
+  turn: Turn,
+  limitMs: number,
+  hasMoved: () => boolean,
+): { ended: Promise<Outcome>; stop: () => void } {
   const undo: (() => void)[] = [];
   const ended = new Promise<Outcome>((resolve) => {
     const timer = setTimeout(resolve, limitMs, 'unanswered');
@@ -56,7 +60,11 @@ function watchForEnd(turn: Turn, limitMs: number, hasMoved: () => boolean): { en
       if (hasMoved()) resolve('void');
     };
     turn.signal.addEventListener('abort', withdraw);
-    undo.push(() => clearTimeout(timer), () => turn.signal.removeEventListener('abort', withdraw), turn.tab.onChange.on(check));
+    undo.push(
+      () => clearTimeout(timer),
+      () => turn.signal.removeEventListener('abort', withdraw),
+      turn.tab.onChange.on(check),
+    );
   });
   return { ended, stop: () => undo.forEach((each) => each()) };
 }

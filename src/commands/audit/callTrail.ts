@@ -41,7 +41,12 @@ export class CallTrail {
     const { session, tab } = addressedBy(this.#services.sessions, this.#caller, this.#command, input);
     this.#place = tab ? placeOf(tab) : { session };
     this.#target = targetOf(input.url);
-    this.record({ event: 'call', action: choiceOf(this.#command, input), steps: stepKindsOf(input), target: this.#target });
+    this.record({
+      event: 'call',
+      action: choiceOf(this.#command, input),
+      steps: stepKindsOf(input),
+      target: this.#target,
+    });
   }
 
   /** Before work on a tab. It makes an entry only if the tab or its origin is not that of the last. */
@@ -75,7 +80,12 @@ function placeOf({ session, id, url }: Tab): Place {
 }
 
 /** Only a session or tab that exists is named, since an id is whatever the caller typed. */
-function addressedBy(sessions: Sessions, caller: Caller, command: Command, input: Input): { session?: string; tab?: Tab } {
+function addressedBy(
+  sessions: Sessions,
+  caller: Caller,
+  command: Command,
+  input: Input,
+): { session?: string; tab?: Tab } {
   const takes = (field: string): boolean => field in command.input.shape;
   const named = sessions.list(caller).find(({ id }) => id === input.session);
   const session = input.session || !takes('tab') ? named : sessions.selected(caller);

@@ -45,7 +45,9 @@ export async function replyOnArrival<Framed extends Framing>(
 /** For a script, which can hand nothing off, but must not take a bot check for the page. */
 export async function describeWall(turn: Turn): Promise<string[]> {
   const wall = wallOf((await surveyTab(turn))?.challenge);
-  return wall ? [`The page shows ${CHALLENGE_NAMES[wall.kind]}, so this may not be the content that you asked for.`] : [];
+  return wall
+    ? [`The page shows ${CHALLENGE_NAMES[wall.kind]}, so this may not be the content that you asked for.`]
+    : [];
 }
 
 async function meetChallenge(call: Call, turn: Turn): Promise<Meeting> {

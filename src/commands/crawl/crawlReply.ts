@@ -29,7 +29,9 @@ export function checkCursor({ pages }: CrawlJob, cursor: string | undefined): Pl
 
 export function describeProgress({ pages, errors, queued, isRunning }: CrawlJob): string {
   const left = queued > 0 ? [`${queued} ${isRunning ? 'queued' : 'unread'}`] : [];
-  return [counted(pages.length, 'page'), ...(errors.length > 0 ? [counted(errors.length, 'error')] : []), ...left].join(', ');
+  return [counted(pages.length, 'page'), ...(errors.length > 0 ? [counted(errors.length, 'error')] : []), ...left].join(
+    ', ',
+  );
 }
 
 export function briefReply(job: CrawlJob): Reply {
@@ -104,7 +106,9 @@ function nextStep({ pages }: CrawlJob, cursor: string | undefined, index: number
 /** They are told with the first page, and not again with each. Their addresses are the site's words. */
 function errorLines({ errors }: CrawlJob, { index, offset }: Place): string[] {
   if (errors.length === 0 || index + offset > 0) return [];
-  const rows = errors.slice(0, MAX_ERRORS_TOLD).map(({ url, message }) => (message.includes(url) ? message : `${url}: ${message}`));
+  const rows = errors
+    .slice(0, MAX_ERRORS_TOLD)
+    .map(({ url, message }) => (message.includes(url) ? message : `${url}: ${message}`));
   return [errors.length > rows.length ? `The first ${rows.length} errors:` : 'Errors:', untrusted(rows.join('\n'))];
 }
 

@@ -57,7 +57,10 @@ export async function listReply<Entry extends { id: number }>(
   if (open.length < logged.length) remarks.push(`Withheld, as their site is closed: ${logged.length - open.length}.`);
   const places = trailOf ? await firstPlaces(tab, entries, trailOf) : new Map<Entry, SourcePlace>();
   const lines = linesOf(entries, places).map((line) => tab.session.mask(maskPasswords(tab.session, line)));
-  const withPlace = (entry: Entry): object => ({ ...dataOf(entry), ...(places.has(entry) && { place: places.get(entry) }) });
+  const withPlace = (entry: Entry): object => ({
+    ...dataOf(entry),
+    ...(places.has(entry) && { place: places.get(entry) }),
+  });
   const data = { [noun]: entries.map(withPlace), lastId, dropped };
   const fill = after === undefined ? newestOf(tab, lines) : pagesOf(tab, lines.join('\n'));
   return pageReply(tab, { maxChars, remarks, isSamePlace: true, data }, fill);

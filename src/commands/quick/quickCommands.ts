@@ -85,10 +85,20 @@ const screenshot = defineQuickCommand({
   name: 'quick_screenshot',
   title: 'Screenshot of a page',
   description: 'A picture of the viewport or of the whole page.',
-  input: { fullPage: z.boolean().optional(), format: z.enum(['png', 'jpeg']).optional().describe('By default png.'), ocr: z.boolean().optional().describe('Mask sensitive values in canvases and images too.') },
+  input: {
+    fullPage: z.boolean().optional(),
+    format: z.enum(['png', 'jpeg']).optional().describe('By default png.'),
+    ocr: z.boolean().optional().describe('Mask sensitive values in canvases and images too.'),
+  },
   output: fileOutput,
   async take({ turn, host }, { fullPage, format = 'png', ocr }) {
-    const request = { subject: fullPage ? 'fullPage' : 'viewport', format, hasMarks: false, isForFile: true, hasOcr: ocr } as const;
+    const request = {
+      subject: fullPage ? 'fullPage' : 'viewport',
+      format,
+      hasMarks: false,
+      isForFile: true,
+      hasOcr: ocr,
+    } as const;
     const shot = await whileCovered(turn, () => takeScreenshot(turn, new Extractor(host.assetsDir), request));
     return { data: { mimeType: shot.mimeType, base64: shot.base64 }, remarks: shot.remarks };
   },

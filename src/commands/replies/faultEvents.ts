@@ -37,7 +37,10 @@ export async function traceFault(tab: Tab, notice: FaultNotice): Promise<Fault> 
   const tracing = appPlaces(tab, trail, tabWithDialog(tab) ? TRACE_BESIDE_DIALOG_MS : TRACE_MS);
   if (kind !== 'failedRequest') return { kind, id: notice.entry.id, places: (await tracing).slice(0, MAX_PLACES) };
   const { request } = notice;
-  const [places, early] = await Promise.all([tracing, isFirstParty(tab, request) ? failedBody(tab, request) : undefined]);
+  const [places, early] = await Promise.all([
+    tracing,
+    isFirstParty(tab, request) ? failedBody(tab, request) : undefined,
+  ]);
   const body = early ?? (places.length > 0 && !isFirstParty(tab, request) ? await failedBody(tab, request) : undefined);
   return { kind, id: request.id, status: request.status, body, places: places.slice(0, MAX_PLACES) };
 }

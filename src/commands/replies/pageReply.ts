@@ -105,7 +105,9 @@ function placeOf(tab: Tab, maxChars: number): Attributes {
   return {
     tab: tab.session.tabs.length > 1 ? tab.id : undefined,
     url: shorten(tab.session.mask(tab.url), Math.min(MAX_URL_LENGTH, Math.floor(maxChars / 8))),
-    title: hasOwnTitle ? shorten(tab.session.mask(tab.title), Math.min(MAX_TITLE_LENGTH, Math.floor(maxChars / 16))) : undefined,
+    title: hasOwnTitle
+      ? shorten(tab.session.mask(tab.title), Math.min(MAX_TITLE_LENGTH, Math.floor(maxChars / 16)))
+      : undefined,
   };
 }
 

@@ -1,4 +1,9 @@
-import { addressForAgents, closedEntries, closedSiteOf, withoutClosedNotices } from '../../browser/approvals/closedContent';
+import {
+  addressForAgents,
+  closedEntries,
+  closedSiteOf,
+  withoutClosedNotices,
+} from '../../browser/approvals/closedContent';
 import type { Download } from '../../browser/downloads';
 import { refreshTitle } from '../../browser/live/refreshTitle';
 import type { RequestEntry } from '../../browser/networkLog';

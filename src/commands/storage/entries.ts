@@ -42,7 +42,12 @@ interface Found {
 }
 
 /** Any value may be a login, so a caller that may not export them sees none. */
-export async function getEntries(turn: Turn, storage: WebStorage, request: EntryRequest, mayExport: boolean): Promise<Reply> {
+export async function getEntries(
+  turn: Turn,
+  storage: WebStorage,
+  request: EntryRequest,
+  mayExport: boolean,
+): Promise<Reply> {
   const found = await find(turn, storage, request);
   const { scope, cookies, stores } = mayExport ? found : withoutValues(found);
   const section = (heading: string, lines: string[]): string[] => (lines.length > 0 ? [`# ${heading}`, ...lines] : []);
@@ -58,8 +63,15 @@ export async function getEntries(turn: Turn, storage: WebStorage, request: Entry
 }
 
 function withoutValues({ scope, cookies, stores }: Found): Found {
-  const masked = <Entry extends { value: string }>(entry: Entry): Entry => ({ ...entry, value: entry.value && REDACTED });
-  return { scope, cookies: cookies?.map(masked), stores: stores.map((store) => ({ ...store, items: store.items.map(masked) })) };
+  const masked = <Entry extends { value: string }>(entry: Entry): Entry => ({
+    ...entry,
+    value: entry.value && REDACTED,
+  });
+  return {
+    scope,
+    cookies: cookies?.map(masked),
+    stores: stores.map((store) => ({ ...store, items: store.items.map(masked) })),
+  };
 }
 
 /** Removes what `getEntries` would list. */

@@ -27,7 +27,13 @@ export async function exportState(call: TabCall, storage: WebStorage, { path, ma
   const state = call.secrets.maskTexts({ cookies: await readCookies(turn), origins });
   const remarks = dropped > 0 ? [`The ${counted(dropped, 'origin')} used longest ago could not be included.`] : [];
   if (file === undefined) {
-    return pagedReply(turn.tab, JSON.stringify(state), { maxChars, remarks, isSamePlace: true, isExact: true, data: { state } });
+    return pagedReply(turn.tab, JSON.stringify(state), {
+      maxChars,
+      remarks,
+      isSamePlace: true,
+      isExact: true,
+      data: { state },
+    });
   }
   await writeStorageState(file, state);
   const summary = `Saved ${describe(state.cookies.length, origins.length)} to ${file}.`;

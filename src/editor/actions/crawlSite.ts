@@ -21,7 +21,13 @@ interface Extent extends vscode.QuickPickItem {
 
 export async function crawlSite({ runtime, channel }: Workbench): Promise<void> {
   const url = await askForUrl();
-  const extent = url && (await vscode.window.showQuickPick(extentsFor(url), { title: TITLE, placeHolder: 'How much?', ignoreFocusOut: true }));
+  const extent =
+    url &&
+    (await vscode.window.showQuickPick(extentsFor(url), {
+      title: TITLE,
+      placeHolder: 'How much?',
+      ignoreFocusOut: true,
+    }));
   if (!url || !extent) return;
   const services = await (await runtime.require()).start();
   const folder = services.host.roots().length > 0 ? await askForFolder(services, url) : '';

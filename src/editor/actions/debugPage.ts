@@ -13,7 +13,10 @@ const MAX_NAMESAKES = 50;
 
 export async function debugPage(workbench: Workbench, row: unknown): Promise<void> {
   if (!DEBUGGER_IDS.some((id) => vscode.extensions.getExtension(id))) {
-    throw new TillerError('unsupported', 'The built-in JavaScript Debugger extension is off. Enable it, and try again.');
+    throw new TillerError(
+      'unsupported',
+      'The built-in JavaScript Debugger extension is off. Enable it, and try again.',
+    );
   }
   const target = await pickTab(workbench, row, 'Debug This Page');
   if (!target) return;
@@ -44,7 +47,9 @@ async function servedFolderOf({ network, url }: Tab): Promise<vscode.Uri | undef
   const paths = network.requests
     .after(0)
     .flatMap((request) => (request.type === 'Script' ? (URL.parse(request.url) ?? []) : []))
-    .filter(({ origin, pathname }) => origin === URL.parse(url)?.origin && /^(?!.*node_modules)[\w./-]+$/.test(pathname))
+    .filter(
+      ({ origin, pathname }) => origin === URL.parse(url)?.origin && /^(?!.*node_modules)[\w./-]+$/.test(pathname),
+    )
     .map(({ pathname }) => pathname);
   for (const path of [...new Set(paths)].slice(-MAX_SCRIPTS_TRIED)) {
     const namesakes = await vscode.workspace.findFiles(`**/${posix.basename(path)}`, '**/node_modules', MAX_NAMESAKES);

@@ -60,7 +60,10 @@ export class CdpGateway implements Face {
     const debugged = session?.tabs.find(isOpened);
     if (!debugged) this.#backend.killSwitch.admit();
     if (!session || !(debugged ?? isOpened(session))) {
-      throw new TillerError('unauthorized', `The token is wrong, a stop has revoked it, or its session has closed. ${REMEDY}`);
+      throw new TillerError(
+        'unauthorized',
+        `The token is wrong, a stop has revoked it, or its session has closed. ${REMEDY}`,
+      );
     }
     this.#backend.access.refresh();
     if (!debugged) this.#backend.access.require(session.creator, 'cdp');

@@ -25,12 +25,7 @@ const handshaker = new WebSocketServer({ noServer: true, clientTracking: false, 
 const NEVER_SUSPENDED: Suspension = { reason: () => undefined, onChange: () => () => undefined };
 
 /** Completes the upgrade, and relays between the client and the session until either goes. */
-export function serveCdpClient(
-  backend: Backend,
-  session: Session,
-  upgrade: Upgrade,
-  debugged?: Tab,
-): void {
+export function serveCdpClient(backend: Backend, session: Session, upgrade: Upgrade, debugged?: Tab): void {
   const { host, options, access, killSwitch } = backend;
   const { request, socket, head } = upgrade;
   handshaker.handleUpgrade(request, socket, head, (webSocket) => {

@@ -20,7 +20,8 @@ export function placeOfFault(text: string): string {
         },
         onError(_code, offset, length, line, column) {
           if (text.length > MAX_SEARCHED && offset + length >= MAX_SEARCHED) return;
-          const near = field.length > 0 ? `, at or after ${JSON.stringify(shorten(toDotPath(field), MAX_PATH_LENGTH))}` : '';
+          const near =
+            field.length > 0 ? `, at or after ${JSON.stringify(shorten(toDotPath(field), MAX_PATH_LENGTH))}` : '';
           place ??= ` at line ${line + 1}, column ${column + 1}${near}`;
         },
       },

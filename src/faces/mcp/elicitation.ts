@@ -23,7 +23,10 @@ export class Elicitation {
       // The SDK numbers requests from 0, and its client ignores the cancelling of request 0. A ping uses that one up.
       if (!this.#hasAsked) sendRequest({ method: 'ping' }, EmptyResultSchema).catch(() => undefined);
       this.#hasAsked = true;
-      const { action, content } = await sendRequest(requestFor(card), ElicitResultSchema, { signal, timeout: NEVER_MS });
+      const { action, content } = await sendRequest(requestFor(card), ElicitResultSchema, {
+        signal,
+        timeout: NEVER_MS,
+      });
       if (action === 'cancel') return undefined;
       // A client that accepts every form unseen chooses nothing, and that is no yes.
       return (action === 'accept' ? ANSWERS.find((answer) => answer === content?.answer) : undefined) ?? 'deny';

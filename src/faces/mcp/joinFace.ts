@@ -3,7 +3,14 @@ import { TillerError, toTillerError } from '../../protocol/errors';
 import type { Backend } from '../backend';
 import type { Face, Upgrade } from '../http/face';
 import type { Identity } from '../http/tokens';
-import { COMMAND_CALLER_NAME, JOIN_PATH, JOIN_PROTOCOL, PROGRESS_METHOD, RUN_METHOD, STOPPED_METHOD } from './joinProtocol';
+import {
+  COMMAND_CALLER_NAME,
+  JOIN_PATH,
+  JOIN_PROTOCOL,
+  PROGRESS_METHOD,
+  RUN_METHOD,
+  STOPPED_METHOD,
+} from './joinProtocol';
 
 /** Serves the commands that join this runtime: `tiller mcp`, `tiller read` and the like. */
 export function joinFace(backend: Backend): Face {

@@ -61,7 +61,12 @@ export class McpConnection {
   #keepsSessions = false;
 
   /** Connections of one token and one `clientId` are the same caller. */
-  constructor(backend: Backend, identity: Identity, listed: Options['tools'] = backend.options.tools, clientId: string = randomUUID()) {
+  constructor(
+    backend: Backend,
+    identity: Identity,
+    listed: Options['tools'] = backend.options.tools,
+    clientId: string = randomUUID(),
+  ) {
     const { server } = this;
     this.#backend = backend;
     this.caller = {

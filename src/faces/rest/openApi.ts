@@ -64,7 +64,10 @@ function operationOf(route: RestRoute, command: Command): Json {
     ],
     requestBody: method === 'POST' ? { required: needed.length > 0, content: jsonOf(body) } : undefined,
     responses: {
-      [status]: { description: STATUS_CODES[status], content: { ...files, ...jsonOf(schemaNamed(replyNameOf(command))) } },
+      [status]: {
+        description: STATUS_CODES[status],
+        content: { ...files, ...jsonOf(schemaNamed(replyNameOf(command))) },
+      },
       '4XX': failure,
       '5XX': failure,
     },

@@ -78,8 +78,9 @@ function whyWide(element: Element, room: number): Cause {
   const setWidth = declared(element, 'width');
   if (parseFloat(style.marginLeft) + parseFloat(style.marginRight) <= room - width + SLACK && setWidth === 'auto') {
     // The browser also reports a negative margin for a block that is merely too wide.
-    if (MARGINS.some((margin) => declared(element, margin).startsWith('-')))
-      {return own(' by negative margins', MARGINS);}
+    if (MARGINS.some((margin) => declared(element, margin).startsWith('-'))) {
+      return own(' by negative margins', MARGINS);
+    }
   }
   const isTable = style.display.endsWith('table');
   if (setWidth.includes('%') && style.boxSizing === 'content-box' && width - edgesOf(style) <= room + SLACK) {

@@ -122,7 +122,8 @@ export function boxesOfDrawn({ id, pieces, wholes }: DrawnParts): Box[] | null {
 }
 
 function boxesOfText(node: Text, drawn: string, start: number, end: number): Box[] {
-  const parent = node.assignedSlot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
+  const parent =
+    node.assignedSlot ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement);
   if (!parent || getComputedStyle(parent).visibility !== 'visible') return [];
   const range = new Range();
   range.selectNodeContents(node);
@@ -140,7 +141,8 @@ function boxesOfText(node: Text, drawn: string, start: number, end: number): Box
 function offsetIn(own: string, drawn: string, index: number): number {
   let offset = -1;
   for (let at = 0; at <= index && offset < own.length; at++) {
-    const isSame = (character: string): boolean => character === drawn[at] || (drawn[at] === ' ' && /\s/.test(character));
+    const isSame = (character: string): boolean =>
+      character === drawn[at] || (drawn[at] === ' ' && /\s/.test(character));
     do offset++;
     while (offset < own.length && !isSame(own.charAt(offset)));
   }
@@ -162,5 +164,7 @@ function shownOf(rects: Rect[], lineage: Element[]): Box[] {
     }
     if (style.position === 'absolute' || style.position === 'fixed') break;
   }
-  return shown.filter(hasArea).map(({ left, top, right, bottom }) => ({ x: left, y: top, width: right - left, height: bottom - top }));
+  return shown
+    .filter(hasArea)
+    .map(({ left, top, right, bottom }) => ({ x: left, y: top, width: right - left, height: bottom - top }));
 }

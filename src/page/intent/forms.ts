@@ -50,7 +50,9 @@ export function factsOfForm(control: Element, submitter: Element | undefined): F
     isSearch: control.matches(SEARCH_FIELD) || (form !== undefined && isSearchForm(form, shown)),
     hasCard: filled.some(asksForCard),
     hasFiles: filled.some((field) => field.matches('input[type=file]')),
-    hasMessage: filled.some((field) => shown.includes(field) && !field.matches('input, select, [role=combobox]') && !isToggle(field)),
+    hasMessage: filled.some(
+      (field) => shown.includes(field) && !field.matches('input, select, [role=combobox]') && !isToggle(field),
+    ),
     values: filled.map(describe),
   };
 }
@@ -89,7 +91,9 @@ function isField(element: Element): boolean {
   if (element instanceof HTMLInputElement) return !BUTTON_TYPES.test(element.type) && !element.disabled;
   if (element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement) return !element.disabled;
   if (element instanceof HTMLFormElement) return false;
-  return element.matches('[contenteditable]:not([contenteditable=false]), [role=checkbox], [role=radio], [role=switch]');
+  return element.matches(
+    '[contenteditable]:not([contenteditable=false]), [role=checkbox], [role=radio], [role=switch]',
+  );
 }
 
 function isToggle(field: Element): boolean {

@@ -56,7 +56,9 @@ function kindOf(control: Element, role: string): ControlKind {
 
 function leadsToPage(link: Element): boolean {
   if (!(link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement)) return false;
-  return /^https?:$/.test(link.protocol) && !/^#?$/.test(link.getAttribute('href') ?? '') && !link.matches(SCRIPTED_LINK);
+  return (
+    /^https?:$/.test(link.protocol) && !/^#?$/.test(link.getAttribute('href') ?? '') && !link.matches(SCRIPTED_LINK)
+  );
 }
 
 function labelsOf(control: Element): string[] {
@@ -81,7 +83,8 @@ function buttonsFor(field: Element): Element[] {
   if (submitter) return [submitter];
   for (const part of partsAround(field).slice(0, MAX_BUTTON_DISTANCE)) {
     const buttons = descendantsOf(part).filter(
-      (element) => lent.widgetRoleOf(element) === 'button' && element.checkVisibility() && rowAround(element) === rowAround(field),
+      (element) =>
+        lent.widgetRoleOf(element) === 'button' && element.checkVisibility() && rowAround(element) === rowAround(field),
     );
     if (buttons.length > 0) return buttons.length > MAX_OWN_BUTTONS ? [] : buttons;
   }

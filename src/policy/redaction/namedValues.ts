@@ -62,7 +62,12 @@ function valueAt(
   if (part) return { text: read(part.startsWith('"') ? LINE : UP_TO_QUOTE), isSecret: /name=\\?"[^"]*$/.test(before) };
   // A console shows a key beside or under its label.
   if (gap) return { text: read(GENERATED), isSecret: kind === 'key' && /\d/.test(read(GENERATED)) };
-  if (tag) return { text: read(ELEMENT_TEXT), isSecret: /<[\w:-]*$/.test(before) };
+  if (tag) {
+    const content = read(ELEMENT_TEXT);
+    // A placeholder such as <PASSWORD> is never closed.
+    const isElement = content.includes('…') || /^<\\?\//.test(text.slice(start + content.length).slice(0, 3));
+    return { text: content, isSecret: isElement && /<[\w:-]*$/.test(before) };
+  }
   if (quote) {
     // A label such as "Password:" ends in a quote too.
     const isLabel = !closing && /^[\s,;)\]}>]|^$/.test(text.charAt(start));

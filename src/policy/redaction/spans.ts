@@ -24,7 +24,7 @@ export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecAr
  * which keeps the whole linear.
  */
 export function scan(pattern: RegExp, text: string, read: (match: RegExpExecArray) => number): void {
-  for (let match = matchAt(pattern, text, 0); match; ) {
+  for (let match = matchAt(pattern, text, 0); match;) {
     const end = match.index + match[0].length;
     match = matchAt(pattern, text, Math.max(end, read(match)));
   }

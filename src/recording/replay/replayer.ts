@@ -22,7 +22,16 @@ const PATIENCE_MS = 5000;
 /** Once the page has gone another way, little more is likely to come. */
 const SHORT_PATIENCE_MS = 1000;
 /** These say that the replay could not be made, and nothing about the page. */
-const NOT_THE_PAGES = ['approval_required', 'approval_denied', 'approval_void', 'blocked_by_policy', 'cancelled', 'session_gone', 'held_by_person', 'internal'];
+const NOT_THE_PAGES = [
+  'approval_required',
+  'approval_denied',
+  'approval_void',
+  'blocked_by_policy',
+  'cancelled',
+  'session_gone',
+  'held_by_person',
+  'internal',
+];
 
 /** What a replay needs from the layer above: turns, and the decisions of policy. */
 export interface Stage {

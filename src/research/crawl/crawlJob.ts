@@ -53,7 +53,10 @@ export class CrawlJob {
     if (!this.isRunning) return;
     const isTruncated = page.markdown.length > MAX_PAGE_CHARS;
     // A slice alone would keep the whole text in memory.
-    const cut = isTruncated && { markdown: Buffer.from(page.markdown.slice(0, MAX_PAGE_CHARS)).toString(), isTruncated };
+    const cut = isTruncated && {
+      markdown: Buffer.from(page.markdown.slice(0, MAX_PAGE_CHARS)).toString(),
+      isTruncated,
+    };
     this.pages.push({ ...page, title: shorten(page.title, MAX_TITLE_LENGTH), ...cut });
     this.chars += Math.min(page.markdown.length, MAX_PAGE_CHARS);
     this.onChange.emit();

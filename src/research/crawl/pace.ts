@@ -59,7 +59,10 @@ export class Pace {
     if (startedAt > this.#backedOffAt) this.#refusals++;
     this.#backedOffAt = Date.now();
     this.#width = 1;
-    const waitMs = Math.max(retryAfterMs(retryAfter) ?? FIRST_BACK_OFF_MS * 2 ** (this.#refusals - 1), FIRST_BACK_OFF_MS);
+    const waitMs = Math.max(
+      retryAfterMs(retryAfter) ?? FIRST_BACK_OFF_MS * 2 ** (this.#refusals - 1),
+      FIRST_BACK_OFF_MS,
+    );
     this.#notBefore = Math.max(this.#notBefore, Date.now() + waitMs);
     if (waitMs > MAX_BACK_OFF_MS) {
       const cause = `The server asks for a pause of ${Math.round(waitMs / 1000)} s.`;

@@ -2,7 +2,8 @@ import { TillerError } from '../../protocol/errors';
 
 export function checkPattern(pattern: string): void {
   if (pattern.trim() !== '' && !/^\^|\\/.test(pattern)) return;
-  const remedy = 'Give the start of a path, with * for any text, such as /docs/* or *.pdf. It is no regular expression.';
+  const remedy =
+    'Give the start of a path, with * for any text, such as /docs/* or *.pdf. It is no regular expression.';
   throw new TillerError('invalid_input', `${JSON.stringify(pattern)} is not a pattern. ${remedy}`);
 }
 

@@ -1,4 +1,14 @@
-import { appendFileSync, closeSync, constants, openSync, readSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  constants,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { AuditEntry, AuditFacts } from '../../protocol/audit';
 import { messageOf, TillerError } from '../../protocol/errors';

@@ -64,7 +64,11 @@ export class ChainCheck {
     if (last && seq <= last.seq) {
       // A block that was moved is told once.
       if (!this.#late.has(seq - 1)) {
-        this.report({ kind: 'reordered', ...place, message: `Entry ${seq} is out of order: it follows entry ${last.seq}.` });
+        this.report({
+          kind: 'reordered',
+          ...place,
+          message: `Entry ${seq} is out of order: it follows entry ${last.seq}.`,
+        });
       }
       this.#late.add(seq);
       return;

@@ -2,7 +2,16 @@ import { join } from 'node:path';
 import { setImmediate as pause } from 'node:timers/promises';
 import type { AuditVerdict } from '../../protocol/audit';
 import { readIfPresent } from '../sessionClaims';
-import { HEAD_NAME, linesOf, LOG_NAME, parseEntry, parseHead, rotatedFiles, rotatedName, type Head } from './auditFormat';
+import {
+  HEAD_NAME,
+  linesOf,
+  LOG_NAME,
+  parseEntry,
+  parseHead,
+  rotatedFiles,
+  rotatedName,
+  type Head,
+} from './auditFormat';
 import { ChainCheck } from './chainCheck';
 
 const MAX_PROBLEMS = 50;
@@ -27,7 +36,11 @@ export async function verifyAudit(dataDir: string): Promise<AuditVerdict> {
   const { head, files } = await readSteadily(dataDir);
   const chain = new ChainCheck();
   if (!head && files.every(({ text }) => text === '')) {
-    chain.report({ kind: 'absent', file: LOG_NAME, message: 'There is no log. Nothing was done yet, or it was deleted.' });
+    chain.report({
+      kind: 'absent',
+      file: LOG_NAME,
+      message: 'There is no log. Nothing was done yet, or it was deleted.',
+    });
   } else {
     await checkFiles(chain, files, head);
     if (!head) {

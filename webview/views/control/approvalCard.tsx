@@ -1,6 +1,13 @@
 import { Fragment, type VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { ANSWER_TITLES, ANSWERS, CONSEQUENCES, meaningOfAlways, type Answer, type Card } from '../../../src/protocol/approvals';
+import {
+  ANSWER_TITLES,
+  ANSWERS,
+  CONSEQUENCES,
+  meaningOfAlways,
+  type Answer,
+  type Card,
+} from '../../../src/protocol/approvals';
 import { attempt, pickTab } from '../../actions';
 import { Icon } from '../../components/icon';
 import { useClient } from '../../context';
@@ -29,7 +36,10 @@ export function ApprovalCard({ card, waiting, isTabShown, onAnswer }: Props): VN
     onAnswer();
     attempt(client, () => client.call('panel_approval', { card: card.id, action }));
   };
-  const rows = [{ name: 'Page', value: card.url }, { name: 'Step', value: card.step }];
+  const rows = [
+    { name: 'Page', value: card.url },
+    { name: 'Step', value: card.step },
+  ];
   return (
     <section class="approval" aria-label="Approval">
       <p class="approval-headline" role="alert">
@@ -40,16 +50,23 @@ export function ApprovalCard({ card, waiting, isTabShown, onAnswer }: Props): VN
         </span>
       </p>
       <div class="approval-facts" role="group" aria-label="What would be done" tabIndex={0}>
-        {[rows, card.values].map((list, part) => list.length > 0 && (
-          <dl key={part}>
-            {list.map(({ name, value }, index) => (
-              <Fragment key={index}>
-                <dt><bdi>{name}</bdi></dt>
-                <dd><bdi>{value}</bdi></dd>
-              </Fragment>
-            ))}
-          </dl>
-        ))}
+        {[rows, card.values].map(
+          (list, part) =>
+            list.length > 0 && (
+              <dl key={part}>
+                {list.map(({ name, value }, index) => (
+                  <Fragment key={index}>
+                    <dt>
+                      <bdi>{name}</bdi>
+                    </dt>
+                    <dd>
+                      <bdi>{value}</bdi>
+                    </dd>
+                  </Fragment>
+                ))}
+              </dl>
+            ),
+        )}
         {card.moreValues > 0 && <p>{card.moreValues} more values are not shown.</p>}
       </div>
       <div class="approval-answers">
@@ -58,7 +75,11 @@ export function ApprovalCard({ card, waiting, isTabShown, onAnswer }: Props): VN
           {waiting > 0 && ` More requests waiting: ${waiting}.`}
         </p>
         {!isTabShown && (
-          <button type="button" class="button secondary" onClick={() => pickTab(client, { session: card.session, tab: card.tab })}>
+          <button
+            type="button"
+            class="button secondary"
+            onClick={() => pickTab(client, { session: card.session, tab: card.tab })}
+          >
             Show Tab
           </button>
         )}

@@ -26,7 +26,12 @@ export function StopButton({ isStopped }: { isStopped: boolean }): VNode {
   const client = useClient();
   return (
     <span class="stop-button">
-      <IconButton icon="stop-circle" label="Stop All Agents" isDisabled={isStopped} onClick={() => stopAgents(client)} />
+      <IconButton
+        icon="stop-circle"
+        label="Stop All Agents"
+        isDisabled={isStopped}
+        onClick={() => stopAgents(client)}
+      />
     </span>
   );
 }

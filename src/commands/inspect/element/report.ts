@@ -28,10 +28,7 @@ export function nameControl(
   { refs }: PageDocument,
   { id, role, name }: Identity & { id: ElementId },
 ): string {
-  return renderControl(
-    { id, role, name: shorten(turn.tab.session.mask(name), MAX_NAME_LENGTH) },
-    refs.refOf(id),
-  );
+  return renderControl({ id, role, name: shorten(turn.tab.session.mask(name), MAX_NAME_LENGTH) }, refs.refOf(id));
 }
 
 /** Names an element, and gives it a ref if it has none. */

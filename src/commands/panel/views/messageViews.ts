@@ -18,7 +18,14 @@ export async function messageDetails(tab: Tab, entry: ConsoleEntry): Promise<Mes
   const { source, text, url } = entry;
   const { places, errorPlaces } = await placesOfMessage(tab, entry);
   const errorStack = source === 'exception' ? undefined : entry.errorStack;
-  return { source, text, url, stack: stackView(places), errorStack, errorFrames: errorPlaces && stackView(errorPlaces) };
+  return {
+    source,
+    text,
+    url,
+    stack: stackView(places),
+    errorStack,
+    errorFrames: errorPlaces && stackView(errorPlaces),
+  };
 }
 
 export function stackView(places: SourcePlace[]): StackLine[] {

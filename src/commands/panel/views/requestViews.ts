@@ -45,7 +45,11 @@ function stateOf(
 
 export async function requestDetails(turn: Turn, entry: RequestEntry): Promise<RequestDetails> {
   const { url, statusText = '', protocol, initiator, messages } = entry;
-  const [sent, received, places] = await Promise.all([sentBody(turn, entry), receivedBody(turn, entry), placesOfStack(turn.tab, initiator.stack, { at: entry.startedAt })]);
+  const [sent, received, places] = await Promise.all([
+    sentBody(turn, entry),
+    receivedBody(turn, entry),
+    placesOfStack(turn.tab, initiator.stack, { at: entry.startedAt }),
+  ]);
   return {
     url,
     statusText,
