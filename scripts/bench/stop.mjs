@@ -70,8 +70,9 @@ async function connectAgent({ origin, headers }, url) {
 }
 
 async function timeOneStop(tiller, agents, stop) {
-  for (let index = 0; index < TOKENS; index++)
+  for (let index = 0; index < TOKENS; index++) {
     await issueToken(tiller.dataDir, { name: `t${index}`, scopes: ['read'] });
+  }
   const sockets = await Promise.all(agents.map(openBusySocket));
   const calls = agents.flatMap((agent) => Array.from({ length: CALLS_EACH }, () => snapshotUntilStopped(agent)));
   const ended = Promise.all([...calls, ...sockets.map((socket) => new Promise((done) => socket.on('close', done)))]);

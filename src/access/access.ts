@@ -56,8 +56,9 @@ export class Access {
   /** Why this token can do nothing at all, if that is so. */
   objectionTo(holder: Holder): TillerError | undefined {
     const { fault } = this.#watch;
-    if (fault)
+    if (fault) {
       return new TillerError('blocked_by_policy', `Nothing is allowed until the policy is mended. ${fault.message}`);
+    }
     if (!this.hasEnded(holder)) return undefined;
     return new TillerError('unauthorized', `The token "${holder.tokenName}" has ended. Ask the person for a new one.`);
   }

@@ -148,9 +148,7 @@ export function defineTabCommand<Shape extends z.ZodRawShape>(declaration: Decla
     ...declaration,
     input: { ...declaration.input, ...tabAddress },
     run(call, input) {
-      // The input has the declared shape and two more keys, which TypeScript cannot see through the generic.
-      const own = input as z.output<z.ZodObject<Shape>>;
-      return call.onTab(tabAddressSchema.parse(input), (turn) => declaration.run({ ...call, turn }, own));
+      return call.onTab(tabAddressSchema.parse(input), (turn) => declaration.run({ ...call, turn }, input));
     },
   });
 }

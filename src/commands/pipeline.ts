@@ -132,8 +132,9 @@ export class Pipeline {
       signal,
       deadline: Date.now() + callTimeoutMs,
       progress: (message) => {
-        if (!signal.aborted)
+        if (!signal.aborted) {
           onProgress?.(redactorFor(this.#services.options).text(this.#services.secrets.mask(message)));
+        }
       },
       elicit: this.#services.options.approveInClient ? elicit : undefined,
       timeLeftMs: () => renewedAt + callTimeoutMs - Date.now(),

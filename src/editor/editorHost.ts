@@ -1,16 +1,10 @@
 import { basename, dirname } from 'node:path';
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { Host, LogFields, Logger } from '../protocol/host';
 import type { Vault } from '../protocol/vault';
 import { scrubSecrets } from '../runtime/logger';
 import type { HostGrants } from './hostGrants';
-
-/** An untrusted workspace has none: nothing is uploaded from it, and no config file in it is read. */
-export function trustedFolders(): string[] {
-  if (!vscode.workspace.isTrusted) return [];
-  const uris = vscode.workspace.workspaceFolders?.map(({ uri }) => uri) ?? [];
-  return uris.filter(({ scheme }) => scheme === 'file').map(({ fsPath }) => fsPath);
-}
+import { trustedFolders } from './trustedFolders';
 
 export function createEditorHost(
   context: vscode.ExtensionContext,

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { loadOptions, type OptionLayers } from '../runtime/config/loadOptions';
 import { OPTION_CATALOG } from '../runtime/config/optionCatalog';
-import { trustedFolders } from './editorHost';
+import { trustedFolders } from './trustedFolders';
 
 /** Only settings that were really set are passed on, so that a default never hides the user's config file. */
 export function optionLayers(): OptionLayers {

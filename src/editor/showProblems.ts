@@ -10,7 +10,7 @@ const KINDS: Record<Problem['kind'], string> = {
 };
 
 /** Keeps the Problems view up to date with what goes wrong in the open tabs. */
-export function showProblems(runtime: WindowRuntime): vscode.Disposable {
+export function showProblems(runtime: WindowRuntime): vscode.DiagnosticCollection {
   const collection = vscode.languages.createDiagnosticCollection('tiller');
   runtime.onStart.on(({ problems }) => {
     problems.onChange.on(() => {

@@ -24,8 +24,9 @@ export function showStatus(runtime: WindowRuntime, grants: HostGrants, stop: Win
     item.command = command;
     item.backgroundColor = alarm && new vscode.ThemeColor(`statusBarItem.${alarm}Background`);
   };
-  for (const event of [runtime.onStateChange, runtime.onSessionsChange, grants.onChange, stop.onChange])
+  for (const event of [runtime.onStateChange, runtime.onSessionsChange, grants.onChange, stop.onChange]) {
     event.on(update);
+  }
   item.name = 'Tiller';
   update();
   item.show();

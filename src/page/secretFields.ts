@@ -12,8 +12,9 @@ import { allFields, textOf, withhold } from './typedFields';
 export function enterSecret(id: ElementId, text: string, boundOrigin: string): boolean {
   const field = fieldIn(verifiedElement(id));
   const isInput = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-  if (self.origin !== boundOrigin || !isInput)
+  if (self.origin !== boundOrigin || !isInput) {
     throw new Refusal('stale_ref', 'The field has changed. Take a new snapshot.');
+  }
   focus(id, 'all');
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else gives a trusted input event.
   document.execCommand('insertText', false, text);

@@ -42,8 +42,9 @@ function parseJson(path: string, text: string): Record<string, unknown> {
     for (const property of node.children ?? []) {
       const [keyNode, valueNode] = property.children ?? [];
       const key = String(keyNode?.value);
-      if (values.has(key))
+      if (values.has(key)) {
         throw syntaxError(path, text, lineAt(property.offset), `${JSON.stringify(key)} is set twice`);
+      }
       values.set(key, valueNode && valueOf(valueNode));
     }
     return Object.fromEntries(values);

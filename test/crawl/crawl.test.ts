@@ -283,8 +283,9 @@ describe('the job', () => {
   test('a page whose tab a person takes over is read in another', async () => {
     const site = await siteOf({});
     site.route('/', (_request, response) => {
-      if (site.hits.filter((path) => path === '/').length > 1)
+      if (site.hits.filter((path) => path === '/').length > 1) {
         response.setHeader('content-type', 'text/html').end('Here');
+      }
     });
     const { id } = await ask({ url: site.origin });
     await expect.poll(() => site.hits, SLOW).toContain('/');

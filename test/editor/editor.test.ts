@@ -165,6 +165,26 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     await editor.status.getByText('2 tabs').waitFor();
   });
 
+  test('asks in a notification before a signed-in agent pays', async () => {
+    const created = await editor.rest('browser_session', { action: 'create', profile: 'shop' });
+    const session = /\bs[\da-f]{6}\b/.exec(created)![0];
+    const paid = site.page('<h1>Paid</h1>');
+    const form = `<form action="${paid}"><input name="to" aria-label="To" value="[Ann](command:x)"><button>Pay $5</button>`;
+    await editor.rest('browser_navigate', { session, url: site.page(form) });
+    const pay = async (answer: string) => {
+      const reply = editor.rest('browser_act', { session, steps: [{ action: 'click', text: 'Pay $5' }] });
+      const card = editor.toast('wants to pay');
+      await card.getByText('To: (Ann)(command:x)').waitFor();
+      await editor.shoot('approval');
+      await card.getByText(answer).click();
+      await card.waitFor({ state: 'detached' });
+      return reply;
+    };
+    expect(await pay('Deny')).toMatch(/^approval_denied/);
+    expect(await pay('Allow Once')).toContain('# Paid');
+    await editor.rest('browser_session', { action: 'close', session });
+  });
+
   test('stops agents from the status bar and by the key in a terminal, until the person resumes', async () => {
     const { page, status } = editor;
     const resume = async () => {

@@ -174,8 +174,9 @@ describe('a secret that was entered', () => {
       expect(JSON.parse(data!.har as string).log.entries).toHaveLength(1);
       replies.push(JSON.stringify(data));
     }
-    for (const command of ['panel_request', 'panel_curl'])
+    for (const command of ['panel_request', 'panel_curl']) {
       replies.push(JSON.stringify(await person.run(command, { id })));
+    }
 
     const messages: ToUi[] = [];
     const view = new UiConnection(runtime, (message) => messages.push(message));

@@ -51,8 +51,9 @@ export async function type(context: StepContext): Promise<StepResult> {
   if (text.length > MAX_TYPED_CHARACTERS) {
     throw new TillerError('too_large', `type takes at most ${MAX_TYPED_CHARACTERS} characters. Use fill.`);
   }
-  if (mentionsSecret(text))
+  if (mentionsSecret(text)) {
     throw new TillerError('invalid_input', 'A secret is entered only by fill. Nothing was typed.');
+  }
   const target = await locateField(context);
   if (!target) throw new TillerError('invalid_input', 'Nothing has the focus. Give type a ref or text.');
   const { entry, suggests, isSecret, origin } = await turn.call(target.document, 'facts', target.id);

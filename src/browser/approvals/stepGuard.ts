@@ -55,8 +55,9 @@ class StepGuard {
 
   /** The step has found an element to work on. */
   found({ document }: Target): void {
-    if (!MAY_NAVIGATE.has(this.#action))
+    if (!MAY_NAVIGATE.has(this.#action)) {
       this.#guard.access.requireAct(...this.#turn.tab.sites.around(document.frameId));
+    }
   }
 
   /** `reach` brings the target into view. It is done again after a card, since the person may have scrolled. */

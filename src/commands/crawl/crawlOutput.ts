@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { CRAWL_STATES, SKIP_REASONS } from '../../protocol/crawl';
 
-/** The structured fields of every reply of `browser_crawl`. */
-export function crawlOutput() {
+const statusSchema = z.lazy(() => {
   const page = z.object({
     url: z.string(),
     title: z.string(),
@@ -14,7 +13,7 @@ export function crawlOutput() {
     isTruncated: z.boolean().optional().describe('Its text was longer than a page may be.'),
   });
   const error = z.object({ url: z.string(), code: z.string(), message: z.string(), from: z.string().optional() });
-  return {
+  return z.object({
     id: z.string(),
     state: z.enum(CRAWL_STATES),
     url: z.string(),
@@ -27,7 +26,12 @@ export function crawlOutput() {
     pages: z.array(page),
     cursor: z.string().optional().describe('Where to go on. There is none once it has ended and all has been given.'),
     untrustedContent: z.boolean(),
-  };
-}
+  });
+});
 
-export type CrawlStatus = z.output<z.ZodObject<ReturnType<typeof crawlOutput>>>;
+export type CrawlStatus = z.output<typeof statusSchema>;
+
+/** The structured fields of every reply of `browser_crawl`. */
+export function crawlOutput(): z.ZodRawShape {
+  return statusSchema.unwrap().shape;
+}

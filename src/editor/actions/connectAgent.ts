@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { trustedFolders } from '../editorHost';
+import { trustedFolders } from '../trustedFolders';
 import { notify } from '../notify';
 import { installLauncher } from '../installLauncher';
 import type { Workbench } from './action';

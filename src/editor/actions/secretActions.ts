@@ -56,8 +56,9 @@ export async function removeSecret(workbench: Workbench): Promise<void> {
   if (!picked) return;
   const { label: name, vault } = picked;
   const detail = `Its value is deleted from ${vault.title}. This cannot be undone.`;
-  if (!(await vscode.window.showWarningMessage(`Remove the secret ${name}?`, { modal: true, detail }, 'Remove')))
+  if (!(await vscode.window.showWarningMessage(`Remove the secret ${name}?`, { modal: true, detail }, 'Remove'))) {
     return;
+  }
   await vault.remove(name);
   notify('information', `Removed ${name}.`);
 }

@@ -37,8 +37,9 @@ export function sendError(response: ServerResponse, { code, message }: TillerErr
     response.destroy();
     return;
   }
-  if (code === 'unauthorized' && !response.hasHeader('www-authenticate'))
+  if (code === 'unauthorized' && !response.hasHeader('www-authenticate')) {
     response.setHeader('www-authenticate', 'Bearer');
+  }
   sendJson(response, ERROR_STATUS[code], { error: { code, message } });
 }
 

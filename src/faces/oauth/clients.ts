@@ -82,8 +82,9 @@ function checkRedirects(uris: readonly string[]): void {
   const refusal = (rule: string): Error => new CustomOAuthError('invalid_redirect_uri', rule);
   if (uris.length === 0 || uris.length > MAX_REDIRECTS) throw refusal(`Give 1 to ${MAX_REDIRECTS} redirect_uris.`);
   for (const uri of uris) {
-    if (uri.length > MAX_REDIRECT_LENGTH)
+    if (uri.length > MAX_REDIRECT_LENGTH) {
       throw refusal(`A redirect URI has at most ${MAX_REDIRECT_LENGTH} characters.`);
+    }
     const { protocol, hostname, username, password } = new URL(uri);
     if (username || password || uri.includes('#')) throw refusal('A redirect URI has no user name and no fragment.');
     if (BROWSER_SCHEMES.test(protocol) || (protocol === 'http:' && !isLoopbackHost(hostname))) {

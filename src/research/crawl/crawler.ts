@@ -66,8 +66,9 @@ export class Crawler {
   }
 
   #limitReached(): string | undefined {
-    if (this.#job.pages.length >= this.#plan.maxPages)
+    if (this.#job.pages.length >= this.#plan.maxPages) {
       return `It stopped at its limit of ${this.#plan.maxPages} pages.`;
+    }
     if (this.#job.isFull) return 'It stopped at the most text that a crawl may hold.';
     return this.#fruitless >= MAX_FRUITLESS ? `It stopped after ${MAX_FRUITLESS} errors and duplicates.` : undefined;
   }

@@ -40,8 +40,9 @@ export class TrafficGuard {
   async escort<Result>(turn: Turn, check: CheckHop, work: () => Promise<Result>): Promise<Result> {
     const { targetId, cdp } = turn.tab;
     // A site's service worker would fetch its pages unchecked.
-    if (!this.#journeys.has(targetId))
+    if (!this.#journeys.has(targetId)) {
       await turn.run(() => cdp.send('Network.setBypassServiceWorker', { bypass: true }));
+    }
     this.#journeys.set(targetId, { turn, check, hops: 0 });
     try {
       return await work();
