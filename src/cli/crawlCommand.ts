@@ -1,7 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import * as z from 'zod';
-import { crawlOutput, type CrawlStatus } from '../commands/crawl/crawlOutput';
+import { statusSchema, type CrawlStatus } from '../commands/crawl/crawlOutput';
 import { counted } from '../commands/storage/counted';
 import type { CrawledPage } from '../protocol/crawl';
 import { ERROR_STATUS, TillerError, type ErrorCode } from '../protocol/errors';
@@ -28,8 +27,6 @@ interface Flags {
 
 /** A page that was saved has its file in place of its text. */
 type Result = Omit<CrawledPage, 'markdown'> & { markdown?: string; file?: string };
-
-const statusSchema = z.object(crawlOutput());
 
 export function crawl(url: string, command: Command): Promise<void> {
   const flags = command.opts<Flags>();

@@ -29,7 +29,7 @@ export interface Listener extends Presence {
   readonly tokens: Tokens;
 }
 
-/** Opens the port and writes the record. The editor loads this as it activates, so it imports no package. */
+/** Opens the port and writes the record. Every editor window loads this, so it imports nothing of the runtime. */
 export async function openListener(options: Options, host: Host, { isJoinable = true } = {}): Promise<Listener> {
   checkExposure(options);
   const stored = await loadStoredTokens(options.dataDir);

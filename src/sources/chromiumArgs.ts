@@ -54,7 +54,7 @@ const ALWAYS = [
   '--disable-back-forward-cache',
 ];
 
-const DISABLED_FEATURES = [
+export const DISABLED_FEATURES = [
   'BackForwardCache',
 
   // Background traffic.

@@ -136,10 +136,10 @@ test('--profile reads with the logins of that profile', async () => {
   const place = { ...ownPlace(), dataDir: join(tiller.folder, 'other data') };
   const url = site.route('/visits', (request, response) => {
     response.writeHead(200, { 'content-type': 'text/html', 'set-cookie': 'seen=yes' });
-    response.end(`<p>Cookie: ${request.headers.cookie ?? 'none'}</p>`);
+    response.end(`<p>Got ${request.headers.cookie ?? 'none'}</p>`);
   });
   const read = async () => (await runTiller(['read', url, '--profile', 'mine'], place)).stdout;
-  expect([await read(), await read()]).toEqual(['Cookie: none\n', 'Cookie: seen=yes\n']);
+  expect([await read(), await read()]).toEqual(['Got none\n', 'Got seen=yes\n']);
 });
 
 test('a runtime that closes under it is a failure', async () => {

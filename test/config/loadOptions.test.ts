@@ -194,7 +194,16 @@ describe('a workspace', () => {
 
   test('has no say beyond the viewport, timeouts, budgets and narrowing', () => {
     const others = [...WORKSPACE_SAFE_KEYS].filter((key) => !key.endsWith('TimeoutMs'));
-    expect(others.sort()).toEqual(['allowPrivateNetwork', 'allowedHosts', 'maxChars', 'maxSessions', 'viewport']);
+    expect(others.sort()).toEqual([
+      'allowPrivateNetwork',
+      'allowedHosts',
+      'maxChars',
+      'maxSessions',
+      'redact',
+      'redactEmails',
+      'redactOcr',
+      'viewport',
+    ]);
   });
 
   test.each(unsafeKeys)('may not set %s', (key) => {

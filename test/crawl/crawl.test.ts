@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { PERSON } from '../../src/protocol/caller';
+import { issueToken } from '../../src/store/issuedTokens';
 import { connectHttp } from '../support/mcpClient';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
 import { CALLER, crawlTool, linksTo, siteOf, SLOW } from './crawling';
@@ -235,6 +236,7 @@ describe('the job', () => {
     const { id, session } = await stalled();
     const whole = await ask({ id });
     expect(whole).toMatchObject({ state: 'running', pageCount: 1, queued: 1, cursor: '1' });
+    await issueToken(runtime.dataDir, { name: 'other', scopes: ['read'] });
     const stranger = { ...CALLER, id: 'stranger', tokenName: 'other' };
     await expect(ask({ id }, stranger)).rejects.toMatchObject({ code: 'not_found' });
     await expect(ask({ action: 'cancel', id }, stranger)).rejects.toMatchObject({ code: 'not_found' });

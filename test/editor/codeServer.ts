@@ -7,6 +7,9 @@ import { DRIVER_EXTENSION } from './driver';
 
 const USER_SETTINGS = {
   'chat.tools.global.autoApprove': true,
+  // Git and animations only cost a window processor time.
+  'git.enabled': false,
+  'workbench.reduceMotion': 'on',
   'security.workspace.trust.startupPrompt': 'always',
   // A webview takes the focus a moment after it is shown, which would close a picker that a test has just opened.
   'workbench.quickOpen.closeOnFocusLost': false,

@@ -146,7 +146,7 @@ test('a held runtime starts once, on the first request that needs it', async () 
   await expect(held.start()).rejects.toThrow('shutting down');
 });
 
-test('holding a runtime loads no package', async () => {
+test('holding a runtime loads none of it, and no package but those that read its settings', async () => {
   const entryPoints = [join(import.meta.dirname, '../../src/runtime/lazyRuntime.ts')];
   const { metafile } = await build({
     entryPoints,
@@ -156,5 +156,8 @@ test('holding a runtime loads no package', async () => {
     write: false,
     metafile: true,
   });
-  expect(Object.keys(metafile.inputs).filter((file) => file.includes('node_modules'))).toEqual([]);
+  const files = Object.keys(metafile.inputs);
+  const packages = new Set(files.flatMap((file) => /node_modules\/([^/]+)/.exec(file)?.[1] ?? []));
+  expect([...packages].sort()).toEqual(['ipaddr.js', 'jsonc-parser', 'smol-toml', 'zod']);
+  expect(files.filter((file) => /^src\/(browser|commands|cdp)\//.test(file))).toEqual([]);
 });

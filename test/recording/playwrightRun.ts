@@ -1,20 +1,13 @@
 import { execFile } from 'node:child_process';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findBrowser } from '../../src/sources/findBrowser';
+import { launchOptions } from '../support/viewer';
 
 const MODULES = join(import.meta.dirname, '../../node_modules');
 
 /** Runs test files of a folder under the real @playwright/test. Gives each file's outcomes: `passed`, or the error. */
 export async function runPlaywright(folder: string, args: string[], env: NodeJS.ProcessEnv = {}) {
-  const launchOptions = {
-    executablePath: await findBrowser(process.env.TILLER_EXECUTABLE_PATH),
-    args: [
-      '--disable-background-networking',
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
-    ],
-  };
-  const config = { workers: 1, reporter: 'json', timeout: 30_000, use: { launchOptions } };
+  const config = { workers: 1, reporter: 'json', timeout: 30_000, use: { launchOptions: await launchOptions() } };
   await writeFile(join(folder, 'playwright.config.js'), `module.exports = ${JSON.stringify(config)};`);
   const options = { cwd: folder, env: { ...process.env, NODE_PATH: MODULES, ...env } };
   const output = await new Promise<string>((resolve) => {

@@ -2,10 +2,9 @@ import { once } from 'node:events';
 import { readFile, stat, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
-import { findBrowser } from '../../src/sources/findBrowser';
 import { pageText, useAgent } from '../support/agent';
+import { launchViewer } from '../support/viewer';
 
 const agent = useAgent();
 const storage = (action: string, more = {}) => agent.call('browser_storage', { action, ...more });
@@ -83,7 +82,7 @@ test('exports every origin in a file that Playwright loads, and imports what Pla
   );
   expect((await stat(inRoot('auth/state.json'))).mode & 0o777).toBe(0o600);
 
-  const browser = await chromium.launch({ executablePath: await findBrowser(agent.runtime.options.executablePath) });
+  const browser = await launchViewer();
   onTestFinished(() => browser.close());
   const context = await browser.newContext({ storageState: inRoot('auth/state.json') });
   const page = await context.newPage();

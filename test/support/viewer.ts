@@ -1,14 +1,26 @@
 import { join } from 'node:path';
 import { chromium, type FrameLocator, type Page } from 'playwright-core';
+import { DISABLED_FEATURES } from '../../src/sources/chromiumArgs';
 import { findBrowser } from '../../src/sources/findBrowser';
 
 export const RESULTS = join(import.meta.dirname, '../../test-results');
 
+/** Chromium reads only the last list of features, so these of Playwright's own are named again. */
+const PLAYWRIGHTS = ['DestroyProfileOnBrowserClose', 'HttpsUpgrades', 'PaintHolding', 'ThirdPartyStoragePartitioning'];
+
+/** For a Chromium that Playwright launches: it reaches only loopback, and starts no renderer for its own windows. */
+export async function launchOptions() {
+  const args = [
+    '--disable-background-networking',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+    `--disable-features=${[...DISABLED_FEATURES, ...PLAYWRIGHTS].join(',')}`,
+  ];
+  return { executablePath: await findBrowser(process.env.TILLER_EXECUTABLE_PATH), args };
+}
+
 /** The person's own browser, in which they look at the dashboard or the editor. */
 export async function launchViewer() {
-  const executablePath = await findBrowser(process.env.TILLER_EXECUTABLE_PATH);
-  const args = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
-  return chromium.launch({ executablePath, args });
+  return chromium.launch(await launchOptions());
 }
 
 /** The live view as a person meets it, in the dashboard or in the editor's panel. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { CRAWL_STATES, SKIP_REASONS } from '../../protocol/crawl';
 
-const statusSchema = z.lazy(() => {
+export const statusSchema = z.lazy(() => {
   const page = z.object({
     url: z.string(),
     title: z.string(),

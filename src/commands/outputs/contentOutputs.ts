@@ -3,6 +3,7 @@ import * as z from 'zod';
 // The structured fields of replies that hold a page's content.
 
 const texts = (): z.ZodType => z.array(z.string());
+const pdfPages = (): z.ZodType => z.int().optional().describe('Of a PDF.');
 const anyObject = (): z.ZodType => z.record(z.string(), z.unknown());
 
 export function placeOutput(): z.ZodType {
@@ -36,6 +37,7 @@ export function arrivalOutput(): z.ZodRawShape {
   return {
     ...pageOutput(),
     navigated: z.boolean().optional(),
+    pages: pdfPages(),
     challenge: z.string().optional().describe('The kind of bot check or login wall that the page shows.'),
   };
 }
@@ -44,7 +46,7 @@ export function markdownOutput(): z.ZodRawShape {
   return {
     scope: z.string().optional().describe('Which part of the page was taken.'),
     leftOut: z.int().optional().describe('How many characters were outside that part.'),
-    pages: z.int().optional().describe('Of a PDF.'),
+    pages: pdfPages(),
   };
 }
 
