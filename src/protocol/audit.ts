@@ -15,8 +15,10 @@ export interface AuditFacts {
   tab?: string | undefined;
   /** Of the page that the tab shows. */
   origin?: string | undefined;
-  /** The origin that was asked for, or the site of an approval. */
+  /** The origin that was asked for. */
   target?: string | undefined;
+  /** The host that an approval was for. */
+  site?: string | undefined;
   /** An error's code, or a decision. */
   outcome?: string | undefined;
 }
@@ -67,7 +69,7 @@ export function whatOf({ event, command, action, steps = [], outcome }: AuditFac
   return words.filter(Boolean).join(' ');
 }
 
-export function whereOf({ session, tab, origin, target }: AuditFacts): string {
+export function whereOf({ session, tab, origin, site, target = site }: AuditFacts): string {
   const place = [session, tab].filter(Boolean).join('/');
   return [place, origin, target && `→ ${target}`].filter(Boolean).join(' ');
 }

@@ -48,6 +48,7 @@ describe('a card', () => {
       'approval browser_navigate send deny in the view',
       'approval browser_act pay deny in the view',
     ]);
+    expect(audit.at(-1)).toMatchObject({ site: '127.0.0.1' });
     expect(JSON.stringify(audit)).not.toMatch(/Quay|Pay now/);
   });
 

@@ -166,9 +166,8 @@ describe('the installed extension', { timeout: 120_000 }, () => {
   });
 
   test('asks in a notification before a signed-in agent pays', async () => {
-    const idIn = (text: string) => /\bs[\da-f]{6}\b/.exec(text)![0];
-    const earlier = idIn(await editor.rest('browser_session', { action: 'info' }));
-    const session = idIn(await editor.rest('browser_session', { action: 'create', profile: 'shop' }));
+    const created = await editor.rest('browser_session', { action: 'create', profile: 'shop' });
+    const session = /\bs[\da-f]{6}\b/.exec(created)![0];
     const paid = site.page('<h1>Paid</h1>');
     const form = `<form action="${paid}"><input name="to" aria-label="To" value="[Ann](command:x)"><button>Pay $5</button>`;
     await editor.rest('browser_navigate', { session, url: site.page(form) });
@@ -184,7 +183,6 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     expect(await pay('Deny')).toMatch(/^approval_denied/);
     expect(await pay('Allow Once')).toContain('# Paid');
     await editor.rest('browser_session', { action: 'close', session });
-    await editor.rest('browser_session', { action: 'select', session: earlier });
   });
 
   test('stops agents from the status bar and by the key in a terminal, until the person resumes', async () => {
@@ -192,8 +190,9 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     const resume = async () => {
       await status.getByText('Stopped').click();
       await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click();
-      await status.getByText('2 tabs').waitFor();
+      await status.getByText('3 tabs').waitFor();
     };
+    await editor.rest('browser_snapshot');
     const waiting = editor.rest('browser_act', { steps: [{ action: 'wait', value: 'Never', timeoutMs: 25_000 }] });
     await page.locator('[id="tiller.tiller.stop"]').click();
     expect(await waiting).toMatch(/^stopped: /);

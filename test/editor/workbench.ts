@@ -20,7 +20,9 @@ function controlsOf(page: Page) {
   const input = page.locator('.quick-input-box input');
   /** Picks from the open picker by the whole label, since one that was used lately is listed first. */
   const pick = async (label: string, prefix = '') => {
-    await input.fill(prefix + label);
+    // A webview that takes the focus in this moment swallows the text.
+    const typed = () => input.fill(prefix + label).then(() => input.inputValue());
+    await expect.poll(typed, { timeout: SLOW_MS }).toBe(prefix + label);
     // getByText would also match the highlighted part of a longer label.
     const entry = page.locator('.quick-input-list .label-name', { hasText: new RegExp(`^${label}$`) });
     await entry.first().click();

@@ -25,7 +25,7 @@ async function ask(call: Call, turn: Turn, site: string, proposal: Proposal): Pr
   const card = cardFor(call, tab, site, proposal);
   const decide = ({ answer, via }: Ending): void => {
     const outcome = via ? `${answer} in the ${via}` : answer;
-    call.trail.record({ event: 'approval', action: card.consequence, target: site, outcome });
+    call.trail.record({ event: 'approval', action: card.consequence, site, outcome });
   };
   const { url, documentCount } = tab.load;
   const { dialog } = tab;

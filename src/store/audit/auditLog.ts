@@ -133,6 +133,7 @@ function fitted(facts: AuditFacts): AuditFacts {
     tab: fit(facts.tab),
     origin: fit(originOf(facts.origin)),
     target: fit(originOf(facts.target)),
+    site: fit(facts.site),
     outcome: fit(facts.outcome),
   };
 }
