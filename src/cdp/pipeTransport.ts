@@ -14,7 +14,11 @@ export class PipeTransport implements CdpTransport {
   }
 
   send(message: string): void {
-    if (this.#toBrowser.writable) this.#toBrowser.write(`${message}\0`);
+    if (!this.#toBrowser.writable) return;
+    // Messages that are sent together wake the browser once.
+    this.#toBrowser.cork();
+    this.#toBrowser.write(`${message}\0`);
+    process.nextTick(() => this.#toBrowser.uncork());
   }
 
   listen(onMessage: (message: string) => void, onClose: () => void): void {

@@ -24,6 +24,7 @@ import { scroll } from './scrolling';
 import { enterSecret, rawText, textsOf } from './secretFields';
 import { takeTreeChange } from './treeChanges';
 import { coverWithheld, offerFields, withholdFields } from './typedFields';
+import { valueAfterInput } from './valueAfterInput';
 
 // This script runs in an isolated world: it shares the page's DOM, but none of its globals, and changes neither.
 
@@ -50,6 +51,7 @@ const api: { [Method in keyof PageApi]: PageApi[Method] } = {
   aimAndGuard,
   aimAndFocus,
   beginFill,
+  valueAfterInput,
   focused,
   valuesFrom,
   setPickerValue,

@@ -155,6 +155,8 @@ export interface PageApi extends LiveApi, LocatorApi {
   aimAndFocus(id: ElementId, select: 'all' | 'end' | 'keep'): void;
   /** Verifies a field and gives its facts. With `mayFocus` it also selects a plain field's text, if that is in reach. */
   beginFill(id: ElementId, mayFocus: boolean): { field: ElementFacts; isFocused: boolean };
+  /** A plain field's value, once it is no longer `old` or a moment has passed. */
+  valueAfterInput(id: ElementId, old: string): Promise<string>;
   /** The focused element, which is a frame element if the focus is inside a frame. */
   focused(): { id: ElementId; isFrame: boolean } | null;
   /** The values of a field and of the text fields that follow it in its group. */

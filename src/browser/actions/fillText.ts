@@ -1,5 +1,6 @@
 import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
+import { stepGuardOf } from '../approvals/stepGuard';
 import type { Target } from '../target';
 import { ignoreDialogOpen, type Turn } from '../turn';
 import { heldValue, quoteHeld } from './heldValue';
@@ -12,7 +13,7 @@ const MAX_KEYED_LENGTH = 200;
 /** Replaces the selected text of an input or a text area, and fails unless the field then holds the new text. */
 export async function fillText(turn: Turn, target: Target, field: ElementFacts, value: string): Promise<void> {
   const canUseKeys = field.entry === 'text' && value.length <= MAX_KEYED_LENGTH;
-  if (!(field.needsKeys && canUseKeys) && (await insertOverSelection(turn, target, value))) return;
+  if (!(field.needsKeys && canUseKeys) && (await insertOverSelection(turn, target, field.value, value))) return;
   if (canUseKeys) {
     await clearByKeys(turn, target);
     await typeThroughMask(turn, target, value);
@@ -33,11 +34,23 @@ export async function fillText(turn: Turn, target: Target, field: ElementFacts, 
 }
 
 /** Returns whether the field took the text as it is. A key goes up after it, since some pages look only then. */
-async function insertOverSelection(turn: Turn, target: Target, value: string): Promise<boolean> {
+async function insertOverSelection(turn: Turn, target: Target, old: string, value: string): Promise<boolean> {
+  // A guard has to see where the text would go before any of it is sent.
+  if (value !== '' && value !== old && !stepGuardOf(turn)) return insertAtOnce(turn, target, old, value);
   await (value === '' ? pressKey(turn, 'Backspace') : insertText(turn, value));
   const release = value === '' ? undefined : releaseKeyOf(turn, value.slice(-1)).catch(ignoreDialogOpen);
   const [held] = await Promise.all([heldValue(turn, target), release]);
   return (held ?? value) === value;
+}
+
+/** The same in one trip to the browser. Only a field that does not hold the text by then is asked again. */
+async function insertAtOnce(turn: Turn, target: Target, old: string, value: string): Promise<boolean> {
+  const [, , held] = await Promise.all([
+    turn.act(() => turn.tab.cdp.send('Input.insertText', { text: value })),
+    releaseKeyOf(turn, value.slice(-1)),
+    turn.call(target.document, 'valueAfterInput', target.id, old).catch(ignoreAftermath),
+  ]);
+  return held === value || ((await heldValue(turn, target)) ?? value) === value;
 }
 
 /** A person does not type the slash or the space that a mask has just put in. */
