@@ -5,8 +5,8 @@ const MOCKS_A_MODULE = ['test/config/loadOptions.test.ts'];
 export default defineConfig({
   test: {
     chaiConfig: { truncateThreshold: 1000 },
-    // Most files start a browser, and a browser is many processes.
-    maxWorkers: 2,
+    // A browser is many processes, but with two files at a time two cores would idle a quarter of the time.
+    maxWorkers: 3,
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 15_000 } },

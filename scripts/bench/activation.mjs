@@ -33,7 +33,7 @@ export async function measureActivation() {
     page.setDefaultTimeout(SLOW_MS);
     const times = [];
     for (let load = 1; load <= LOADS; load++) times.push(await loadWindow(page, `${server.origin}/?folder=${project}`));
-    return { activationMs: median(times) };
+    return { activationMs: median(times), loads: times.join(' ') };
   } finally {
     await browser?.close();
     await server?.stop();

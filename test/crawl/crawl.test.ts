@@ -186,19 +186,18 @@ describe('what goes wrong', () => {
     const site = await siteOf({ '/': linksTo('/busy', '/next') });
     site.serve('/robots.txt', 'User-agent: *\nCrawl-delay: 0.5');
     const times: number[] = [];
-    site.route('/busy', (_request, response) => {
-      const status = times.push(Date.now()) === 1 ? 429 : 200;
-      response.writeHead(status, { 'content-type': 'text/html', 'retry-after': '2' }).end('Here');
-    });
-    site.route('/next', (_request, response) => {
-      times.push(Date.now());
-      response.setHeader('content-type', 'text/html').end('Next');
-    });
+    // Whichever is asked for first is refused.
+    for (const path of ['/busy', '/next']) {
+      site.route(path, (_request, response) => {
+        const status = times.push(Date.now()) === 1 ? 429 : 200;
+        response.writeHead(status, { 'content-type': 'text/html', 'retry-after': '2' }).end(`Here at ${path}`);
+      });
+    }
     const closing = await siteOf({ '/': linksTo('/1', '/2', '/3', '/4', '/5', '/6') });
     for (let page = 1; page <= 6; page++) closing.serve(`/${page}`, '', { 'retry-after': '3600' }, 429);
 
     const [patient, left] = await Promise.all([crawl(site.origin), crawl(closing.origin)]);
-    expect(patient.textOf('/busy')).toBe('Here');
+    expect([patient.textOf('/busy'), patient.textOf('/next')]).toEqual(['Here at /busy', 'Here at /next']);
     // These are the least that it may wait, so a slow machine cannot fail them.
     expect(times[1] - times[0]).toBeGreaterThanOrEqual(2000);
     expect(times[2] - times[1]).toBeGreaterThanOrEqual(500);
