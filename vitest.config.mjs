@@ -1,12 +1,19 @@
 import { defineConfig } from 'vitest/config';
 
-const MOCKS_A_MODULE = ['test/config/loadOptions.test.ts'];
+/** These mock a module, add commands to the registry, or look at what has been loaded. */
+const NEED_OWN_MODULES = [
+  'test/config/loadOptions.test.ts',
+  'test/faces/http.test.ts',
+  'test/faces/join.test.ts',
+  'test/faces/mcp.test.ts',
+  'test/oauth/setUp.test.ts',
+];
 
 export default defineConfig({
   test: {
     chaiConfig: { truncateThreshold: 1000 },
-    // A browser is many processes, but with two files at a time two cores would idle a quarter of the time.
-    maxWorkers: 3,
+    // Most files start a browser, and a browser is many processes. On two cores, three files at a time are no faster.
+    maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 15_000 } },
@@ -15,9 +22,9 @@ export default defineConfig({
       // Loading the runtime anew for each file would take minutes in all.
       {
         extends: true,
-        test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: MOCKS_A_MODULE, isolate: false },
+        test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: NEED_OWN_MODULES, isolate: false },
       },
-      { extends: true, test: { name: 'apart', include: MOCKS_A_MODULE } },
+      { extends: true, test: { name: 'apart', include: NEED_OWN_MODULES } },
     ],
   },
 });

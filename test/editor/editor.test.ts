@@ -201,6 +201,7 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     await resume();
 
     await editor.driver.call('runInTerminal', 'cat');
+    await editor.driver.call('command', 'workbench.action.terminal.focus');
     await page.locator('.terminal.xterm').last().click();
     await page.keyboard.press('Control+Shift+F9');
     await resume();

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import { readRecords } from '../../src/store/readRecords';
 import { launchViewer, liveView, RESULTS } from '../support/viewer';
 import { startCodeServer } from './codeServer';
@@ -22,7 +22,7 @@ function controlsOf(page: Page) {
   const pick = async (label: string, prefix = '') => {
     // A webview that takes the focus in this moment swallows the text.
     const typed = () => input.fill(prefix + label).then(() => input.inputValue());
-    await expect.poll(typed, { timeout: SLOW_MS }).toBe(prefix + label);
+    await vi.waitUntil(async () => (await typed()) === prefix + label, SLOW_MS);
     // getByText would also match the highlighted part of a longer label.
     const entry = page.locator('.quick-input-list .label-name', { hasText: new RegExp(`^${label}$`) });
     await entry.first().click();

