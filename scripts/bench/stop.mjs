@@ -51,7 +51,13 @@ async function measureStops(tiller, site) {
   for (const [name, stop] of Object.entries(STOPPERS)) {
     const times = [];
     for (let round = 0; round < ROUNDS; round++) times.push(await timeOneStop(tiller, agents, stop));
-    rows[name] = { medianMs: Math.round(median(times)), worstMs: Math.round(Math.max(...times)) };
+    const [cutOff, answered] = ['cutOffMs', 'answeredMs'].map((key) => times.map((time) => time[key]));
+    rows[name] = {
+      cutOffMs: Math.round(median(cutOff)),
+      worstCutOffMs: Math.round(Math.max(...cutOff)),
+      medianMs: Math.round(median(answered)),
+      worstMs: Math.round(Math.max(...answered)),
+    };
   }
   await Promise.all(agents.map(({ client }) => client.close()));
   return rows;
@@ -75,15 +81,17 @@ async function timeOneStop(tiller, agents, stop) {
   }
   const sockets = await Promise.all(agents.map(openBusySocket));
   const calls = agents.flatMap((agent) => Array.from({ length: CALLS_EACH }, () => snapshotUntilStopped(agent)));
-  const ended = Promise.all([...calls, ...sockets.map((socket) => new Promise((done) => socket.on('close', done)))]);
+  const closings = sockets.map((socket) => new Promise((done) => socket.on('close', done)));
+  const cutOffAt = Promise.all(closings).then(() => performance.now());
+  const ended = Promise.all([...calls, cutOffAt]);
   await delay(WARM_UP_MS);
 
   const start = performance.now();
   await Promise.all([stop(tiller), ended]);
-  const ms = performance.now() - start;
+  const answeredMs = performance.now() - start;
   if (listIssued(tiller.dataDir).length > 0) throw new Error('A token outlived the stop.');
   await tiller.post('/v1/resume');
-  return ms;
+  return { cutOffMs: (await cutOffAt) - start, answeredMs };
 }
 
 /** A raw client that sends its next call as soon as the last is answered. */
