@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { PNG } from 'pngjs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { PERSON } from '../../src/protocol/caller';
 import { refOf, useAgent } from '../support/agent';
 import { CARD, CARD_DIGITS, GITHUB } from './samples';
 
@@ -26,8 +27,12 @@ async function inks(agent: Agent, input: Record<string, unknown> = {}) {
   const { content, isError } = await agent.result('browser_capture', { format: 'png', ...input });
   const [{ text }, picture] = content as { text: string; data: string }[];
   if (isError) throw new Error(text);
-  const { data } = PNG.sync.read(Buffer.from(picture.data, 'base64'));
-  const count = { red: 0, blue: 0, text };
+  return { ...inksOf(picture.data), text };
+}
+
+function inksOf(base64: string) {
+  const { data } = PNG.sync.read(Buffer.from(base64, 'base64'));
+  const count = { red: 0, blue: 0 };
   for (let at = 0; at < data.length; at += 4) {
     if (data[at] > 200 && data[at + 1] < 40 && data[at + 2] < 40) count.red++;
     if (data[at + 2] > 200 && data[at + 1] < 40 && data[at] < 40) count.blue++;
@@ -80,6 +85,14 @@ describe('in a throw-away session', () => {
     await expectMasked(agent);
     await expectMasked(agent, { fullPage: true });
     expect((await inks(agent, { marks: true })).text).toContain('Black boxes');
+  });
+
+  test("a person's own screenshot is not masked", async () => {
+    await open(secret(CARD));
+    const [session] = agent.runtime.sessions.all;
+    const address = { session: session.id, tab: session.tabs[0].id };
+    const { data } = await agent.runtime.pipeline.run(PERSON, 'panel_screenshot', address);
+    expect(inksOf(String(data?.base64)).red).toBeGreaterThan(100);
   });
 
   test('a page with nothing to mask is left alone, and a canvas is read only on request', async () => {

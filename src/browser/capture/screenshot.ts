@@ -30,6 +30,8 @@ export interface ScreenshotRequest {
   isForFile: boolean;
   /** Asks for OCR where the options do not. */
   hasOcr?: boolean | undefined;
+  /** A person's own copy shows the page as it is. */
+  isForPerson?: boolean;
 }
 
 export interface Screenshot {
@@ -59,7 +61,7 @@ export async function takeScreenshot(
   request: ScreenshotRequest,
 ): Promise<Screenshot> {
   const { subject, format, hasMarks, isForFile } = request;
-  const sieve = sieveOf(turn.tab.session, request.hasOcr);
+  const sieve = request.isForPerson ? undefined : sieveOf(turn.tab.session, request.hasOcr);
   const stalled = (): Promise<Screenshot> => stalledScreenshot(turn, extractor.assetsDir, request, sieve);
   const layout = await inTime(layoutOf(turn, extractor).catch(ignoreDocumentGone), ANSWER_LIMIT_MS);
   if (!layout) return stalled();

@@ -17,7 +17,13 @@ export const panelScreenshot = defineCommand({
   async run(call, address) {
     const extractor = new Extractor(call.host.assetsDir);
     const { base64 } = await call.onTab(address, (turn) =>
-      takeScreenshot(turn, extractor, { subject: 'viewport', format: 'png', hasMarks: false, isForFile: true }),
+      takeScreenshot(turn, extractor, {
+        subject: 'viewport',
+        format: 'png',
+        hasMarks: false,
+        isForFile: true,
+        isForPerson: true,
+      }),
     );
     return { ...DONE, data: { base64 } satisfies PanelResult<'panel_screenshot'> };
   },
