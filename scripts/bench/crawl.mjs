@@ -30,7 +30,7 @@ function crawl(url) {
     const start = performance.now();
     const asked = { waitMs: 100_000, maxChars: 2_000_000 };
     const replies = [await call('browser_crawl', { url, maxPages: PAGES, ...asked })];
-    for (let more; (more = /\nMore.*: cursor (\d+(?:\.\d+)?).*$/.exec(replies.at(-1)));) {
+    for (let more; (more = /\nMore.*: cursor (\d+(?:\.\d+)?).*(?:\nSensitive.*)?$/.exec(replies.at(-1)));) {
       replies.push(await call('browser_crawl', { cursor: more[1], ...asked }));
     }
     const ms = performance.now() - start;
