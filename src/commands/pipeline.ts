@@ -11,9 +11,9 @@ import { ActivityLog, type CallTrace } from './activity/activityLog';
 import { CallTrail } from './audit/callTrail';
 import type { Call, Command, Reply, Services, TabAddress } from './command';
 import { beginAgentTurn, handBackNews } from './control/agentTurn';
-import { errorWithoutTyping, replyWithoutTyping } from './control/withoutTyping';
-import { errorWithoutVaultSecrets, replyWithoutVaultSecrets } from './control/withoutVaultSecrets';
-import { redactError, redactReply } from './redactReply';
+import { replyWithoutTyping, textWithoutTyping } from './control/withoutTyping';
+import { replyWithoutVaultSecrets } from './control/withoutVaultSecrets';
+import { redactReply } from './redactReply';
 import { CallsInFlight } from './stop/callsInFlight';
 import { TabQueue } from './tabQueue';
 import { withinRules } from './withinRules';
@@ -71,8 +71,9 @@ export class Pipeline {
       const loss = this.#services.sessions.takeLoss(caller);
       return loss ? { ...reply, text: `${loss}\n${reply.text}` } : reply;
     } catch (thrown) {
-      const withoutSecrets = errorWithoutVaultSecrets(this.#services.secrets, toTillerError(thrown));
-      const error = redactError(redactor, errorWithoutTyping(reached(), withoutSecrets));
+      const failure = toTillerError(thrown);
+      const message = redactor.text(textWithoutTyping(reached(), this.#services.secrets.mask(failure.message)));
+      const error = message === failure.message ? failure : new TillerError(failure.code, message);
       outcome = error.code;
       trace?.finish(error);
       trail.fail(error);

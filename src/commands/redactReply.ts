@@ -1,6 +1,5 @@
 import type { Redactor } from '../policy/redaction/redactor';
 import { REDACTED } from '../policy/redaction/spans';
-import { TillerError } from '../protocol/errors';
 import type { Reply } from './command';
 import { OWN_FIELDS } from './control/withoutTyping';
 
@@ -27,9 +26,4 @@ function redactAround(redactor: Redactor, text: string, kept: unknown): string {
   if (typeof kept !== 'string') return redactor.text(text);
   const parts = text.split(kept).map((part) => redactor.text(part));
   return parts.join(kept);
-}
-
-export function redactError(redactor: Redactor, error: TillerError): TillerError {
-  const message = redactor.text(error.message);
-  return message === error.message ? error : new TillerError(error.code, message);
 }

@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
 import type { Box } from '../../protocol/pageApi';
+import { within } from '../../protocol/within';
 import type { Extractor } from '../extract/extractor';
 import { ignoreDocumentGone } from '../pageDocument';
 import type { Turn } from '../turn';
@@ -10,7 +11,7 @@ import { encloses } from './boxes';
 import { findMarks, type NamedMark } from './marks';
 import { checkLastFrame, shootWithMasks } from './pictureMasks';
 import { sieveOf, type Sieve } from './sieve';
-import { inTime, lastFrame, whileDrawing, withSpareSession } from './stall';
+import { lastFrame, whileDrawing, withSpareSession } from './stall';
 
 const QUALITY = 80;
 /** Models refuse a picture with a side over 8,000 pixels, or of over 5 MB as base64. */
@@ -63,7 +64,7 @@ export async function takeScreenshot(
   const { subject, format, hasMarks, isForFile } = request;
   const sieve = request.isForPerson ? undefined : sieveOf(turn.tab.session, request.hasOcr);
   const stalled = (): Promise<Screenshot> => stalledScreenshot(turn, extractor.assetsDir, request, sieve);
-  const layout = await inTime(layoutOf(turn, extractor).catch(ignoreDocumentGone), ANSWER_LIMIT_MS);
+  const layout = await within(ANSWER_LIMIT_MS, layoutOf(turn, extractor).catch(ignoreDocumentGone));
   if (!layout) return stalled();
   if (subject === 'fullPage' && layout.inView.width < layout.viewport.width) await dropScrollbar(turn);
 

@@ -1,20 +1,10 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
+import { within } from '../../protocol/within';
 import type { Turn } from '../turn';
 
 const LAST_FRAME_LIMIT_MS = 3000;
 const PROMPT_ANSWER_MS = 300;
-
-/** Undefined if the work has not ended in time. */
-export async function inTime<Result>(work: Promise<Result>, limitMs: number): Promise<Result | undefined> {
-  const done = new AbortController();
-  try {
-    return await Promise.race([work, delay(limitMs, undefined, { signal: done.signal })]);
-  } finally {
-    done.abort();
-  }
-}
 
 /** Lends a CDP session to the tab that has no emulation, and whose screencast is not the live view's. */
 export async function withSpareSession<Result>(turn: Turn, use: (cdp: CdpSession) => Promise<Result>): Promise<Result> {
@@ -37,9 +27,9 @@ export async function whileDrawing<Result>(
 ): Promise<Result | undefined> {
   const wake = (cdp: CdpSession): Promise<Result | undefined> => {
     void cdp.send('Page.startScreencast', { format: 'jpeg', maxWidth: 64, maxHeight: 64 }).catch(ignoreCdpError);
-    return inTime(shot, limitMs);
+    return within(limitMs, shot);
   };
-  return (await inTime(shot, PROMPT_ANSWER_MS)) ?? withSpareSession(turn, wake);
+  return (await within(PROMPT_ANSWER_MS, shot)) ?? withSpareSession(turn, wake);
 }
 
 /** The viewport as it was last drawn. A screenshot waits for a new frame, but a screencast starts with the last one. */
@@ -47,6 +37,6 @@ export function lastFrame(turn: Turn, format: 'jpeg' | 'png', quality: number): 
   return withSpareSession(turn, (cdp) => {
     const frame = new Promise<string>((resolve) => cdp.on('Page.screencastFrame', ({ data }) => resolve(data)));
     void cdp.send('Page.startScreencast', { format, quality }).catch(ignoreCdpError);
-    return inTime(frame, LAST_FRAME_LIMIT_MS);
+    return within(LAST_FRAME_LIMIT_MS, frame);
   });
 }

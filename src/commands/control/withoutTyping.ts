@@ -1,7 +1,6 @@
 import { maskPasswords, maskPasswordsInAddresses, passwordsOf } from '../../browser/actions/filledPasswords';
 import { MASK } from '../../browser/control/typedTexts';
 import type { Session } from '../../browser/session';
-import { TillerError } from '../../protocol/errors';
 import type { Reply } from '../command';
 
 /** Fields that Tiller makes itself, and that a mask would only break. */
@@ -10,7 +9,7 @@ export const OWN_FIELDS = new Set(['session', 'tab', 'cursor', 'cdpUrl', 'base64
 /** The last guard for what a person typed: whatever way it came, it leaves in no reply. */
 export function replyWithoutTyping(sessions: Session[], reply: Reply): Reply {
   const hasSecrets = sessions.some((session) => !session.control.typed.isEmpty || passwordsOf(session).length > 0);
-  return hasSecrets ? maskReply(reply, (text) => maskFor(sessions, text)) : reply;
+  return hasSecrets ? maskReply(reply, (text) => textWithoutTyping(sessions, text)) : reply;
 }
 
 /** For a reply from a tab's logs, where a password that an agent entered may be anywhere. */
@@ -22,12 +21,7 @@ export function maskReply(reply: Reply, mask: (text: string) => string): Reply {
   return { ...reply, text: mask(reply.text), ...(reply.data && { data: maskFields(reply.data, mask, OWN_FIELDS) }) };
 }
 
-export function errorWithoutTyping(sessions: Session[], error: TillerError): TillerError {
-  const message = maskFor(sessions, error.message);
-  return message === error.message ? error : new TillerError(error.code, message);
-}
-
-function maskFor(sessions: Session[], text: string): string {
+export function textWithoutTyping(sessions: Session[], text: string): string {
   return sessions.reduce(
     (masked, session) => maskPasswordsInAddresses(session, session.control.typed.mask(masked)),
     text,

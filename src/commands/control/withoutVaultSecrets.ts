@@ -1,4 +1,3 @@
-import { TillerError } from '../../protocol/errors';
 import type { UsedSecrets } from '../../secrets/usedSecrets';
 import type { Reply } from '../command';
 import { maskReply } from './withoutTyping';
@@ -10,11 +9,6 @@ const PANELS_FIELDS = new Set(['type', 'view', 'kind', 'code', 'session', 'tab',
 export function replyWithoutVaultSecrets(secrets: UsedSecrets, reply: Reply, isForPanel = false): Reply {
   if (secrets.isEmpty) return reply;
   return isForPanel ? forPanel(secrets, reply) : maskReply(reply, (text) => secrets.mask(text));
-}
-
-export function errorWithoutVaultSecrets(secrets: UsedSecrets, error: TillerError): TillerError {
-  const message = secrets.mask(error.message);
-  return message === error.message ? error : new TillerError(error.code, message);
 }
 
 export function forPanel<Message>(secrets: UsedSecrets, message: Message): Message {
