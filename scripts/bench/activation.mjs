@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
@@ -10,7 +10,10 @@ const LOADS = 5;
 const SLOW_MS = 120_000;
 const OFFLINE = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 
-/** The extension's activation time as VS Code reports it, over several window loads. It needs `npm run package`. */
+/**
+ * The extension's activation time over several window loads. It needs `npm run package`. VS Code's list of running
+ * extensions starts one clock for all that activate together, so its figure includes those that it loads first.
+ */
 export async function measureActivation() {
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'tiller-activation-')));
   const project = join(folder, 'project');
@@ -18,6 +21,9 @@ export async function measureActivation() {
   let browser;
   try {
     await mkdir(project);
+    await cp(new URL('marks', import.meta.url), join(folder, 'extensions/tiller-bench.marks-1.0.0'), {
+      recursive: true,
+    });
     server = await runCodeServer({
       folder,
       env: { ...process.env, XDG_CONFIG_HOME: join(folder, 'config') },
@@ -33,7 +39,11 @@ export async function measureActivation() {
     page.setDefaultTimeout(SLOW_MS);
     const times = [];
     for (let load = 1; load <= LOADS; load++) times.push(await loadWindow(page, `${server.origin}/?folder=${project}`));
-    return { activationMs: median(times), loads: times.join(' ') };
+    const rowOf = (key) => {
+      const loads = times.map((time) => time[key]);
+      return { medianMs: median(loads), loads: loads.join(' ') };
+    };
+    return { 'Tiller: load and activate': rowOf('ownMs'), 'As listed, with those before it': rowOf('listedMs') };
   } finally {
     await browser?.close();
     await server?.stop();
@@ -52,7 +62,12 @@ async function loadWindow(page, url) {
   const entry = page.locator('.runtime-extensions-editor .extension', { hasText: 'Tiller' });
   const text = await entry.locator('.activation-time').getByText(/\dms/).innerText();
   await runCommand(page, 'View: Close All Editors');
-  return Number(/(\d+)ms/.exec(text)[1]);
+  await runCommand(page, 'Show Activation Marks');
+  const own = await page
+    .getByText(/^Tiller took \d+ ms$/)
+    .first()
+    .innerText();
+  return { ownMs: Number(/\d+/.exec(own)[0]), listedMs: Number(/(\d+)ms/.exec(text)[1]) };
 }
 
 async function runCommand(page, title) {

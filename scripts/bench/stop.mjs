@@ -19,6 +19,7 @@ const AGENTS = 4;
 const CALLS_EACH = 10;
 const TOKENS = 50;
 const WARM_UP_MS = 700;
+const REVOKE_LIMIT_MS = 5000;
 const RECORDED_CALLS = 20_000;
 
 const { AuditLog } = await importSource('src/store/audit/auditLog.ts');
@@ -35,6 +36,8 @@ const STOPPERS = {
   'From another process': ({ dataDir }) => new KillSwitch(dataDir, console).stop({ caller: 'benchmark' }),
   "tiller stop, with Node's start": ({ dataDir }) =>
     promisify(execFile)(process.execPath, [join(PROJECT_DIR, 'dist/cli.js'), 'stop', '--data-dir', dataDir]),
+  'The floor: a Node that only writes the file': ({ dataDir }) =>
+    promisify(execFile)(process.execPath, ['-e', "fs.writeFileSync(process.argv[1], '')", join(dataDir, 'stop.json')]),
 };
 
 export async function measureStop() {
@@ -87,11 +90,18 @@ async function timeOneStop(tiller, agents, stop) {
   await delay(WARM_UP_MS);
 
   const start = performance.now();
-  await Promise.all([stop(tiller), ended]);
-  const answeredMs = performance.now() - start;
-  if (listIssued(tiller.dataDir).length > 0) throw new Error('A token outlived the stop.');
+  const revoked = ended.then(() => untilRevoked(tiller)).then(() => performance.now() - start);
+  const [answeredMs] = await Promise.all([revoked, stop(tiller)]);
   await tiller.post('/v1/resume');
   return { cutOffMs: (await cutOffAt) - start, answeredMs };
+}
+
+async function untilRevoked({ dataDir }) {
+  const deadline = Date.now() + REVOKE_LIMIT_MS;
+  while (listIssued(dataDir).length > 0) {
+    if (Date.now() > deadline) throw new Error('A token outlived the stop.');
+    await delay(2);
+  }
 }
 
 /** A raw client that sends its next call as soon as the last is answered. */

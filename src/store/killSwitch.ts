@@ -6,8 +6,9 @@ import { messageOf, TillerError } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
 import { stoppedError, type StopState } from '../protocol/stop';
 import { AuditLog } from './audit/auditLog';
+import { STOP_FILE_NAME } from './createStopFile';
 import { revokeIssued } from './issuedTokens';
-import { readStop, removeStop, STOP_FILE_NAME, writeStop } from './stopFile';
+import { readStop, removeStop, writeStop } from './stopFile';
 
 /** A network folder sends no events. */
 const LOOK_INTERVAL_MS = 1000;

@@ -1,16 +1,15 @@
-import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { hasCode } from '../protocol/errors';
 import type { StopState } from '../protocol/stop';
+import { createStopFile, STOP_FILE_NAME, STOP_VERSION } from './createStopFile';
 import { parseJson } from './sessionClaims';
 import { storageFailure } from './storageFailure';
 
-export const STOP_FILE_NAME = 'stop.json';
-const VERSION = 1;
 const MAX_BYTES = 4096;
 
-const stopSchema = z.object({ version: z.literal(VERSION), at: z.iso.datetime(), by: z.string() });
+const stopSchema = z.object({ version: z.literal(STOP_VERSION), at: z.iso.datetime(), by: z.string() });
 
 /** Undefined only if there is surely no such file. Whatever else is there, or may be, is a stop. */
 export function readStop(dataDir: string): StopState | undefined {
@@ -26,14 +25,12 @@ export function readStop(dataDir: string): StopState | undefined {
   }
 }
 
-/** In place and not by a draft, since even the empty file that a full disk leaves is a stop. An earlier one stands. */
+/** An earlier one stands. */
 export function writeStop(dataDir: string, stop: StopState): void {
-  const path = join(dataDir, STOP_FILE_NAME);
   try {
-    mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    writeFileSync(path, `${JSON.stringify({ version: VERSION, ...stop })}\n`, { mode: 0o600, flag: 'wx' });
+    createStopFile(dataDir, stop);
   } catch (error) {
-    if (!readStop(dataDir)) throw storageFailure(path, error);
+    if (!readStop(dataDir)) throw storageFailure(join(dataDir, STOP_FILE_NAME), error);
   }
 }
 

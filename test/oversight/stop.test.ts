@@ -186,3 +186,19 @@ test('neither a broken policy nor a broken audit log holds a stop back', async (
   expect(broken.killSwitch.state).toMatchObject({ by: 'REST (owner)' });
   await broken.close();
 });
+
+test('tiller stop has stopped agents before it reads its options, in the folder that those would name', async () => {
+  const { dataDir, root, folder } = agent.runtime;
+  const isStopped = (dir: string) => existsSync(join(dir, 'stop.json'));
+  const broken = await runTiller(['stop'], { dataDir, cwd: root, env: { TILLER_PORT: 'none' } });
+  expect([broken.code, isStopped(dataDir)]).toEqual([1, true]);
+  await resume();
+
+  const [flagged, configured, home] = ['flagged', 'configured', 'home'].map((name) => join(folder, name));
+  await tiller('stop', `--data-dir=${flagged}`);
+  await mkdir(join(home, 'tiller'), { recursive: true });
+  await writeFile(join(home, 'tiller/tiller.config.json'), JSON.stringify({ dataDir: configured }));
+  const env = { TILLER_DATA_DIR: undefined, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
+  await runTiller(['stop'], { dataDir, cwd: root, env });
+  expect([flagged, configured, dataDir, join(home, 'tiller')].map(isStopped)).toEqual([true, true, false, false]);
+});

@@ -3,8 +3,7 @@ import { dirname, join } from 'node:path';
 import { TillerError } from '../../protocol/errors';
 import { readSettingsFile } from '../../store/readSettingsFile';
 import type { Layer } from './layer';
-
-export const CONFIG_FILE_NAMES = ['tiller.config.json', 'tiller.config.toml'] as const;
+import { CONFIG_FILE_NAMES } from './userFolders';
 
 export function findConfigFile(dir: string): string | undefined {
   const found = CONFIG_FILE_NAMES.map((name) => join(dir, name)).filter((path) => existsSync(path));

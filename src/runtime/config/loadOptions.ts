@@ -1,12 +1,12 @@
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
 import { TillerError } from '../../protocol/errors';
 import { optionsSchema, type Options } from '../../protocol/options';
-import { CONFIG_FILE_NAMES, findConfigFile, readConfigFile } from './configFile';
+import { findConfigFile, readConfigFile } from './configFile';
 import { parseLayer, type Layer } from './layer';
 import { findOption } from './optionCatalog';
 import { resolveTypedPath } from './optionText';
 import { readTextFile } from '../../store/readTextFile';
+import { CONFIG_FILE_NAMES, userFolders } from './userFolders';
 import { CONFIG_VARIABLE, readVariables } from './variables';
 import { readWorkspaceLayer } from './workspaceRules';
 
@@ -52,7 +52,7 @@ export function loadOptions(layers: OptionLayers): { options: Options; warnings:
   const { cwd, env } = layers;
   const warnings: string[] = [];
   const warn = (message: string): void => void warnings.push(message);
-  const folders = envPaths('tiller', { suffix: '' });
+  const folders = userFolders();
   // Compiling a parser would cost more than this one use of it.
   let options: Options = { ...optionsSchema.parse({}, { jitless: true }), dataDir: folders.data };
 
