@@ -20,6 +20,14 @@ const downwardOnly = layers.slice(1).map((folders, index) => {
   return forbid(`${folders[0]}-imports-down`, { path: inFolders(folders) }, { path: inFolders(above) });
 });
 
+const ownBundle = (folder) => {
+  const path = inFolders([folder]);
+  return [
+    forbid(`${folder}-is-its-own-bundle`, { path }, { path: '^src/', pathNot: inFolders([folder, 'protocol']) }),
+    forbid(`nothing-imports-${folder}`, { pathNot: path }, { path }),
+  ];
+};
+
 module.exports = {
   forbidden: [
     ...downwardOnly,
@@ -28,13 +36,9 @@ module.exports = {
       { pathNot: '^src/(editor/|extension\\.ts)' },
       { path: '(^|@types/)vscode(/|$)' },
     ),
-    forbid('page-is-its-own-bundle', { path: '^src/page/' }, { path: '^src/', pathNot: '^src/(page|protocol)/' }),
-    forbid('pdf-is-its-own-bundle', { path: '^src/pdf/' }, { path: '^src/', pathNot: '^src/(pdf|protocol)/' }),
-    forbid('nothing-imports-pdf', { pathNot: '^src/pdf/' }, { path: '^src/pdf/' }),
-    forbid('ocr-is-its-own-bundle', { path: '^src/ocr/' }, { path: '^src/', pathNot: '^src/(ocr|protocol)/' }),
-    forbid('nothing-imports-ocr', { pathNot: '^src/ocr/' }, { path: '^src/ocr/' }),
+    ...['page', 'pdf', 'ocr', 'bridge', 'snippet'].flatMap(ownBundle),
     forbid('webview-is-its-own-bundle', { path: '^webview/' }, { path: '^src/', pathNot: '^src/protocol/' }),
-    forbid('nothing-imports-a-bundle', { pathNot: '^(src/page|webview)/' }, { path: '^(src/page|webview)/' }),
+    forbid('nothing-imports-webview', { pathNot: '^webview/' }, { path: '^webview/' }),
     forbid('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
   ],
   options: {

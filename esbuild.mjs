@@ -1,4 +1,4 @@
-import { cp, rm } from 'node:fs/promises';
+import { cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { writeLicenses } from './scripts/writeLicenses.mjs';
@@ -8,6 +8,7 @@ const shared = { bundle: true, minify: !debug, sourcemap: debug, metafile: true,
 
 /** Large parts that few runs need. Each is loaded from a file of its own, and throws no TillerError. */
 const RARE_FILES = {
+  certificateBundle: 'src/secrets/certificateBundle.ts',
   desktopBundle: 'src/sources/focus/desktopBundle.ts',
   metricsBundle: 'src/faces/metrics/metricsBundle.ts',
   oauthBundle: 'src/faces/oauth/oauthBundle.ts',
@@ -89,6 +90,24 @@ const ocr = {
   plugins: [oneOcrCore],
 };
 
+/** It is not minified, so that a person can read what they load into their own browser. */
+const bridge = {
+  ...inPage,
+  minify: false,
+  outdir: 'dist/bridge',
+  loader: { '.html': 'copy', '.png': 'copy', '.css': 'copy' },
+  entryNames: '[name]',
+  entryPoints: ['worker.ts', 'popup.ts', 'popup.html', 'popup.css']
+    .map((name) => `src/bridge/${name}`)
+    .concat('media/icon.png'),
+};
+
+async function writeBridgeManifest() {
+  const read = async (file) => JSON.parse(await readFile(file, 'utf8'));
+  const [manifest, { version }] = await Promise.all([read('src/bridge/manifest.json'), read('package.json')]);
+  await writeFile('dist/bridge/manifest.json', JSON.stringify({ ...manifest, version }, undefined, 2));
+}
+
 await rm('dist/cache', { recursive: true, force: true });
 const results = await Promise.all([
   build({ ...node, entryPoints: { cli: 'src/cli.ts' }, banner: { js: '#!/usr/bin/env node' } }),
@@ -113,10 +132,13 @@ const results = await Promise.all([
   build({ ...inPage, entryPoints: { element: 'src/page/element/main.ts' }, globalName: 'element' }),
   build({ ...inPage, entryPoints: { intent: 'src/page/intent/main.ts' }, globalName: 'intent' }),
   build({ ...inPage, entryPoints: { frameworks: 'src/page/frameworks/main.ts' } }),
+  build({ ...node, entryPoints: { snippet: 'src/snippet/main.ts' } }),
+  build(bridge),
   build(editor),
   build(ui),
   build(ocr),
 ]);
+await writeBridgeManifest();
 await cp('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true });
 await cp(`${OCR_CORE}.wasm`, `dist/ocr/${basename(OCR_CORE)}.wasm`);
 await cp('node_modules/@tesseract.js-data/eng/4.0.0_best_int', 'dist/ocr', { recursive: true });

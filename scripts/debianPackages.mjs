@@ -27,6 +27,10 @@ export function ensureDesktop() {
   ensurePackages('The test of a headed browser needs a desktop', packages);
 }
 
+export function ensureSsh() {
+  ensurePackages('The test of SSH needs a server', { '/usr/sbin/sshd': 'openssh-server', ssh: 'openssh-client' });
+}
+
 export function ensureSearx() {
   ensurePackages('The test of SearXNG needs searx', { 'searx-run': 'searx' });
 }

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { refusalOf, rulesOf, type DomainRules } from '../policy/domainRules';
-import { AGENT_SCOPES, SCOPES, type Scope } from '../policy/scopes';
+import { agentScopes, SCOPES, type Scope } from '../policy/scopes';
 import type { Endpoint } from '../policy/urls';
 import type { Caller } from '../protocol/caller';
 import { Emitter } from '../protocol/emitter';
@@ -12,7 +12,7 @@ import type { Options } from '../protocol/options';
 import { issuedFiles, listIssued } from '../store/issuedTokens';
 import type { Policy, SourceName } from '../store/policyFile';
 import { isInside } from '../store/roots';
-import { permits, toGrant, type Grant, type Places } from './grant';
+import { permits, tailnetTokenName, toGrant, type Grant, type Places } from './grant';
 import { PolicyWatch } from './policyWatch';
 
 type Holder = Pick<Caller, 'tokenName' | 'isOwner'>;
@@ -128,9 +128,14 @@ export class Access {
     this.#grants = new Map([
       ...issued.map((written) => [written.name, toGrant(written)] as const),
       ...standing.map(
-        (written) => [written.name, toGrant(written, written.name === 'agent' ? AGENT_SCOPES : undefined)] as const,
+        (written) =>
+          [written.name, toGrant(written, written.name === 'agent' ? agentScopes(this.#options) : undefined)] as const,
       ),
     ]);
+    const agents = this.#grants.get('agent');
+    for (const login of this.#options.tailscaleUsers) {
+      if (agents) this.#grants.set(tailnetTokenName(login), agents);
+    }
   }
 
   /** For each root, the entries that hold it, or else those for `*`. */

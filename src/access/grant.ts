@@ -23,6 +23,11 @@ export function toGrant(written: WrittenGrant, fallback: readonly Scope[] = DEFA
   return { scopes, profiles, sources, rules: rulesOf(`the rules of the token "${name}"`, written) };
 }
 
+/** No token can be given such a name. */
+export function tailnetTokenName(login: string): string {
+  return `tailnet:${login}`;
+}
+
 export function permits(list: readonly string[] | undefined, name: string): boolean {
   return list?.some((entry) => entry === '*' || entry.toLowerCase() === name.toLowerCase()) ?? true;
 }

@@ -2,7 +2,8 @@ import { renameSync } from 'node:fs';
 import path from 'node:path';
 import { ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
 import { Emitter } from '../protocol/emitter';
-import { hasCode } from '../protocol/errors';
+import { hasCode, TillerError } from '../protocol/errors';
+import type { SourcedBrowser } from '../sources/source';
 import { BoundedLog } from './boundedLog';
 import { freePathFor } from './inspect/fileNames';
 import { keptText } from './inspect/keptText';
@@ -17,8 +18,8 @@ export interface Download {
   readonly url: string;
   /** The name that the site suggests. */
   readonly name: string;
-  /** The file gets its name when it is complete. */
-  path: string;
+  /** The file gets its name when it is complete. Undefined if the browser keeps it in a folder of its own. */
+  path: string | undefined;
   state: 'inProgress' | 'completed' | 'canceled';
   bytes: number;
   /** Why Tiller stopped it, if it did. */
@@ -33,14 +34,14 @@ export class Downloads {
   readonly #running = new Map<string, Download>();
   #totalBytes = 0;
 
-  watch(root: CdpSession, filesDir: string): Promise<unknown> {
+  watch(root: CdpSession, { filesDir, capabilities }: SourcedBrowser): Promise<unknown> {
     const downloadPath = path.join(filesDir, 'downloads');
     root.on('Browser.downloadWillBegin', ({ guid, frameId, url, suggestedFilename: name }) => {
       const facts = {
         frameId,
         url: keptText(url, MAX_URL_LENGTH),
         name,
-        path: path.join(downloadPath, guid),
+        path: capabilities.has('downloads') ? path.join(downloadPath, guid) : undefined,
         bytes: 0,
       };
       const download = this.entries.add((id) => ({ id, state: 'inProgress', ...facts }));
@@ -68,8 +69,18 @@ export class Downloads {
   }
 }
 
+export function whereIs({ path: file }: Download): string {
+  return file ?? "the browser's own download folder, out of Tiller's reach";
+}
+
+export function requirePath({ path: file }: Download): string {
+  if (file !== undefined) return file;
+  throw new TillerError('unsupported', 'This browser keeps its downloads to itself. Get the file with browser_fetch.');
+}
+
 /** In one step, so that two downloads cannot choose the same name. */
 function giveName(download: Download): void {
+  if (download.path === undefined) return;
   const named = freePathFor(path.dirname(download.path), download.name);
   try {
     renameSync(download.path, named);

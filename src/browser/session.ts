@@ -9,10 +9,12 @@ import { TillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import { UsedSecrets } from '../secrets/usedSecrets';
 import type { SourcedBrowser } from '../sources/source';
+import type { SourceName } from '../store/policyFile';
 import { ClosedByPerson } from './control/closedByPerson';
 import { Control } from './control/control';
 import { Downloads } from './downloads';
 import { Grants } from './emulation/grants';
+import { tabChosenByPerson } from './personsTabs';
 import { RefCounter } from './refs';
 import { RequestChecks } from './requestChecks';
 import { SessionRules } from './rules/sessionRules';
@@ -25,6 +27,7 @@ export interface SessionParts {
   id: string;
   creator: Caller;
   isThrowaway: boolean;
+  source: SourceName;
   profile: string | undefined;
   browser: SourcedBrowser;
   proxy: EgressProxy;
@@ -51,6 +54,7 @@ export class Session {
   creator: Caller;
   /** It serves one piece of work, and closes with it. */
   readonly isThrowaway: boolean;
+  readonly source: SourceName;
   readonly profile: string | undefined;
   readonly browser: SourcedBrowser;
   readonly proxy: EgressProxy;
@@ -80,6 +84,7 @@ export class Session {
   readonly #undrawnTabs = new Set<Tab>();
   readonly #defaultTabs = new Map<string, Tab>();
   #firstTab: Promise<Tab> | undefined;
+  #personsChoice: Promise<Tab | undefined> | undefined;
   #lastTabNumber = 0;
   #tabsOpening = 0;
   #holds = 0;
@@ -90,6 +95,7 @@ export class Session {
     this.id = parts.id;
     this.creator = parts.creator;
     this.isThrowaway = parts.isThrowaway;
+    this.source = parts.source;
     this.profile = parts.profile;
     this.browser = parts.browser;
     this.proxy = parts.proxy;
@@ -126,7 +132,7 @@ export class Session {
 
   /** It may hold the person's own logins, so sensitive sites are closed in it and consequential steps wait for a card. */
   get isSignedIn(): boolean {
-    return this.profile !== undefined;
+    return this.browser.capabilities.has('logins');
   }
 
   get hasWindow(): boolean {
@@ -155,25 +161,28 @@ export class Session {
     await Promise.all([
       root.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
       root.send('Target.setDiscoverTargets', { discover: true, filter }),
-      this.downloads.watch(root, this.browser.filesDir),
+      this.downloads.watch(root, this.browser),
     ]);
-    await this.rules.enforce();
+    await this.rules.start();
+    await this.browser.shared?.recover();
+    await Promise.all(this.tabs.map(({ ready }) => ready));
     this.#restartIdleTimer();
   }
 
   async openTab(): Promise<Tab> {
-    this.#tabsOpening++;
     // Opened blank, so that it is observed before any page runs.
-    const { targetId } = await this.root
-      .send('Target.createTarget', {
-        url: 'about:blank',
-        background: this.hasWindow,
-      })
-      .finally(() => this.#tabsOpening--);
-    const tab = this.#tabs.get(targetId);
-    if (!tab) throw new TillerError('tab_gone', 'The new tab closed at once. Try again.');
+    const blank = { url: 'about:blank', background: this.hasWindow };
+    const tab = await this.receiveTab(async () => (await this.root.send('Target.createTarget', blank)).targetId);
     await tab.ready;
     return tab;
+  }
+
+  /** Gives the tab that the work brings in, and whose target it names. That tab is not taken for a popup. */
+  async receiveTab(bringIn: () => Promise<string>): Promise<Tab> {
+    this.#tabsOpening++;
+    const tab = this.#tabs.get(await bringIn().finally(() => this.#tabsOpening--));
+    if (tab) return tab;
+    throw new TillerError('tab_gone', 'The new tab closed at once. Try again.');
   }
 
   /**
@@ -229,9 +238,10 @@ export class Session {
     return this.selectedTab(caller) ?? this.selectedTab(this.creator) ?? this.tabs[0];
   }
 
-  /** The current tab, or else a new one. */
+  /** The one that the person has chosen in their own browser, else the current tab, or else a new one. */
   async defaultTab(caller: Caller): Promise<Tab> {
-    const known = this.currentTab(caller);
+    this.#personsChoice ??= tabChosenByPerson(this, caller).finally(() => (this.#personsChoice = undefined));
+    const known = (await this.#personsChoice) ?? this.currentTab(caller);
     const tab = known ?? (await (this.#firstTab ??= this.openTab().finally(() => (this.#firstTab = undefined))));
     if (tab !== this.selectedTab(caller)) this.selectTab(caller, tab);
     return tab;
@@ -263,15 +273,16 @@ export class Session {
   }
 
   describeEnd(cause: CloseCause): string {
-    return `Session ${this.id} ${CLOSE_REASONS[cause]}.`;
+    const hasLostLink = cause === 'browserExited' && this.source !== 'launched';
+    return `Session ${this.id} ${hasLostLink ? 'lost its link to the browser' : CLOSE_REASONS[cause]}.`;
   }
 
-  #adoptTab({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+  #adoptTab({ sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): void {
     const cdp = this.browser.connection.session(sessionId);
     // The gateway's clients attach to the browser through this root too.
     if (!cdp || targetInfo.type !== 'page' || this.#tabs.has(targetInfo.targetId)) return;
     const id = `t${++this.#lastTabNumber}`;
-    const tab = new Tab(this, id, targetInfo, cdp);
+    const tab = new Tab(this, id, targetInfo, cdp, !waitingForDebugger);
     this.#tabs.set(tab.targetId, tab);
     this.control.adopt(tab, this.#tabsOpening > 0);
     this.rules.tabs.adopt(tab, this.#tabsOpening > 0);

@@ -11,15 +11,16 @@ import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import type { UsedSecrets } from '../secrets/usedSecrets';
 import type { Source } from '../sources/source';
+import type { SourceChoice, Sources } from '../sources/sources';
+import type { SourceName } from '../store/policyFile';
 import { followAccess } from './rules/followAccess';
 import { SecretGuard } from './secrets/secretGuard';
 import { Session, type CloseCause } from './session';
 import { Throwaways } from './throwaways';
 
-export interface SessionRequest {
-  profile?: string | undefined;
+export interface SessionRequest extends SourceChoice {
   headed?: boolean | undefined;
-  isThrowaway?: boolean;
+  incognito?: boolean | undefined;
 }
 
 /** Every session of a runtime, who may reach it, and each caller's default. */
@@ -33,9 +34,9 @@ export class Sessions {
   readonly onRelease = new Emitter<Caller | undefined>();
   readonly throwaways: Throwaways;
   readonly guard: SecretGuard;
+  readonly sources: Sources;
   readonly #options: Options;
   readonly #host: Host;
-  readonly #source: Source;
   readonly #gate: EgressGate;
   readonly #access: Access;
   readonly #open = new Map<string, Session>();
@@ -48,11 +49,11 @@ export class Sessions {
   #pageScript: Promise<string> | undefined;
   #isClosed = false;
 
-  constructor(options: Options, host: Host, source: Source, gate: EgressGate, access: Access, secrets: UsedSecrets) {
+  constructor(options: Options, host: Host, sources: Sources, gate: EgressGate, access: Access, secrets: UsedSecrets) {
     this.guard = new SecretGuard(secrets, host.log);
     this.#options = options;
     this.#host = host;
-    this.#source = source;
+    this.sources = sources;
     this.#gate = gate;
     this.#access = access;
     followAccess(this, access, host.log);
@@ -62,6 +63,11 @@ export class Sessions {
   /** Whoever asks has already been authorised by other means. Commands use `list` and `get`. */
   get all(): Session[] {
     return [...this.#open.values()];
+  }
+
+  /** No session is open, or starting. */
+  get isIdle(): boolean {
+    return this.#open.size + this.#starting.size === 0;
   }
 
   list(caller: Caller): Session[] {
@@ -89,7 +95,7 @@ export class Sessions {
   async resolve(caller: Caller, id: string | undefined): Promise<Session> {
     const known = id === undefined ? this.selected(caller) : this.get(caller, id);
     // The rules may have changed since it was opened.
-    if (known && !caller.isOwner) this.#checkBrowser(caller, known.profile);
+    if (known && !caller.isOwner) this.#checkBrowser(caller, known.source, known.profile);
     return known ?? this.#startingDefaults.get(caller.id) ?? this.#openDefault(caller);
   }
 
@@ -101,9 +107,10 @@ export class Sessions {
   }
 
   async open(caller: Caller, request: SessionRequest = {}): Promise<Session> {
-    this.#checkBrowser(caller, request.profile);
+    const source = this.sources.choose(request);
+    this.#checkBrowser(caller, source.name, request.profile);
     this.#checkRoom();
-    const starting = this.#start(caller, request).then((session) => this.#list(session));
+    const starting = this.#start(caller, source, request).then((session) => this.#list(session));
     this.#starting.set(starting, caller);
     try {
       return await starting;
@@ -118,7 +125,10 @@ export class Sessions {
   /** Starts a throw-away session that nobody sees, and that counts toward no limit, until it is claimed. */
   async openUnlisted(creator: Caller): Promise<Session> {
     this.#checkOpen();
-    const starting = this.#start(creator, { headed: false, isThrowaway: true });
+    const starting = this.#start(creator, this.sources.choose({ isThrowaway: true }), {
+      headed: false,
+      isThrowaway: true,
+    });
     const forget = (): void => void this.#unlisted.delete(starting);
     this.#unlisted.add(starting);
     starting.then((session) => session.onClosing.on(forget), forget);
@@ -127,7 +137,7 @@ export class Sessions {
 
   async claim(session: Session, caller: Caller): Promise<Session> {
     try {
-      this.#checkBrowser(caller, undefined);
+      this.#checkBrowser(caller, session.source, undefined);
       this.#checkRoom();
     } catch (error) {
       await session.close();
@@ -148,6 +158,7 @@ export class Sessions {
       });
     }
     await this.#closeWhere((creator) => creator.id === caller.id, held);
+    for (const { browser } of this.all) browser.shared?.free(caller);
     this.#defaults.delete(caller.id);
     this.#losses.delete(caller.id);
   }
@@ -158,14 +169,15 @@ export class Sessions {
     const unlisted = [...this.#unlisted].map(async (starting) => (await starting).close());
     await Promise.all([this.#closeWhere(() => true), Promise.allSettled(unlisted)]);
     await Promise.all(this.#closing);
+    this.sources.close();
   }
 
   #checkOpen(): void {
     if (this.#isClosed) throw new TillerError('session_gone', 'Tiller is shutting down.');
   }
 
-  #checkBrowser(caller: Caller, profile: string | undefined): void {
-    const refusal = this.#access.refusalOfBrowser(caller, this.#source.name, profile);
+  #checkBrowser(caller: Caller, source: SourceName, profile: string | undefined): void {
+    const refusal = this.#access.refusalOfBrowser(caller, source, profile);
     if (refusal) throw refusal;
   }
 
@@ -195,24 +207,26 @@ export class Sessions {
     return starting;
   }
 
-  async #start(creator: Caller, request: SessionRequest): Promise<Session> {
-    const { profile, headed = this.#options.headed, isThrowaway = false } = request;
+  async #start(creator: Caller, source: Source, request: SessionRequest): Promise<Session> {
+    const { profile, headed = this.#options.headed, isThrowaway = false, incognito } = request;
     const id = `s${randomBytes(3).toString('hex')}`;
     const pageScript = await (this.#pageScript ??= readFile(path.join(this.#host.assetsDir, 'page.js'), 'utf8'));
     // A profile's last session may still be letting go of it.
     if (profile) await Promise.all(this.#closing);
     const proxy = await EgressProxy.start(this.#gate, this.#host.log);
-    const browser = await this.#source
-      .open({ sessionId: id, profile, headed, proxyServer: proxy.server })
+    const browser = await source
+      .open({ sessionId: id, creator, profile, headed, incognito, proxyServer: proxy.server })
       .catch(async (error: unknown) => {
         await proxy.close();
         throw error;
       });
+    if (!browser.capabilities.has('proxy')) await proxy.close();
     const roots = (): readonly string[] => this.#host.roots();
     const session = new Session({
       id,
       creator,
       isThrowaway,
+      source: source.name,
       profile,
       browser,
       proxy,
@@ -249,7 +263,9 @@ export class Sessions {
     for (const [callerId, selected] of this.#defaults) {
       if (selected !== session) continue;
       this.#defaults.delete(callerId);
-      if (cause !== 'asked') this.#losses.set(callerId, `${session.describeEnd(cause)} Its tabs and refs are gone.`);
+      const keepsTabs = cause === 'browserExited' && session.browser.shared;
+      const lost = keepsTabs ? 'Its refs are gone, and its tabs have new ids.' : 'Its tabs and refs are gone.';
+      if (cause !== 'asked') this.#losses.set(callerId, `${session.describeEnd(cause)} ${lost}`);
     }
     // A browser with a window also ends when the person closes that.
     if (cause === 'browserExited' && wasListed && !session.hasWindow) {

@@ -3,6 +3,7 @@ import { ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
 import { Emitter } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
 import { TabSites } from './approvals/tabSites';
+import { catchUp } from './catchUp';
 import { ConsoleLog } from './consoleLog';
 import type { Pause } from './debuggerPause';
 import { Documents } from './documents';
@@ -66,8 +67,10 @@ export class Tab {
   dialog: Dialog | undefined;
   seen: Seen | undefined;
   readonly #lifetime = new AbortController();
+  /** A frame's events are played after its parent's. */
+  #caughtUp: Promise<void> = Promise.resolve();
 
-  constructor(session: Session, id: string, target: Protocol.Target.TargetInfo, cdp: CdpSession) {
+  constructor(session: Session, id: string, target: Protocol.Target.TargetInfo, cdp: CdpSession, isRunning = false) {
     const { targetId } = target;
     this.session = session;
     this.id = id;
@@ -83,7 +86,9 @@ export class Tab {
     this.pageTools = new OfferedTools(targetId);
     this.sites = new TabSites(this);
     this.#watchTab();
-    this.ready = this.#start(cdp, 'tab', [...this.#setUpTab(), ...this.#setUpFrame(cdp)]);
+    const started = this.#start(cdp, 'tab', [...this.#setUpTab(), ...this.#setUpFrame(cdp)]);
+    if (isRunning) this.#catchUp(cdp);
+    this.ready = started.then(() => this.#caughtUp);
   }
 
   /** Aborts, with the error that calls should get, when the tab closes or crashes. */
@@ -104,7 +109,7 @@ export class Tab {
   async close(): Promise<void> {
     const cause = this.session.closedByPerson.describe(this.id) ?? `Tab ${this.id} was closed.`;
     this.end(new TillerError('tab_gone', `${cause} List the tabs with browser_page.`));
-    await prepareToLeave(this);
+    if (!this.session.browser.shared?.isBorrowed(this.targetId)) await prepareToLeave(this);
     await this.#closeTarget();
   }
 
@@ -174,13 +179,19 @@ export class Tab {
     return cdp.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter });
   }
 
-  #adoptChild({ sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
+  #adoptChild({ sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): void {
     const cdp = this.session.browser.connection.session(sessionId);
     if (!cdp) return;
     const isFrame = targetInfo.type === 'iframe';
     if (isFrame) this.documents.addRemoteFrame(targetInfo.targetId, cdp);
     const kind = isFrame ? 'frame' : 'worker';
     void this.#start(cdp, kind, isFrame ? this.#setUpFrame(cdp) : [this.#watchChildren(cdp)]);
+    if (isFrame && !waitingForDebugger) this.#catchUp(cdp);
+  }
+
+  /** Only in a shared browser can a page be older than its attachment. */
+  #catchUp(cdp: CdpSession): void {
+    if (this.session.browser.shared) this.#caughtUp = this.#caughtUp.then(() => catchUp(cdp).catch(ignoreCdpError));
   }
 
   /** A paused target answers some calls only once it runs, so all are sent before any is awaited. */

@@ -21,6 +21,8 @@ export class CdpConnection {
   readonly root: CdpSession;
   /** The name of every call and event, in any session. */
   readonly onMethod = new Emitter<string>();
+  /** The browser is gone. It fires before any session detaches. */
+  readonly onClosing = new Emitter();
   readonly #transport: CdpTransport;
   readonly #log: Logger;
   readonly #routes = new Map<string | undefined, Route>();
@@ -77,6 +79,7 @@ export class CdpConnection {
     const route = this.#routes.get(sessionId);
     if (!route) return;
     this.#routes.delete(sessionId);
+    if (sessionId === undefined) this.onClosing.emit();
     // Chromium announces no detach for the children of a session that has detached.
     for (const [childId, child] of this.#routes) {
       if (child.parent === route) this.#detach(childId);

@@ -1,5 +1,6 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping';
 import { Emitter, type Unsubscribe } from '../protocol/emitter';
+import { TillerError } from '../protocol/errors';
 import type { CdpEvent, CdpReply } from './transport';
 
 export type CdpMethod = keyof ProtocolMapping.Commands;
@@ -40,11 +41,17 @@ export class CdpSession {
   }
 
   send<Method extends CdpMethod>(method: Method, ...[params]: CdpParams<Method>): Promise<CdpResult<Method>> {
+    // The browser's replies follow the protocol's own types.
+    return this.sendOwn(method, params) as Promise<CdpResult<Method>>;
+  }
+
+  /** For a method of Tiller's own extension. */
+  sendOwn(method: string, params: unknown): Promise<unknown> {
     return new Promise((resolve, reject) => {
       this.sendRaw(method, params, ({ result, error }) => {
-        if (error) reject(new CdpError(`${method}: ${error.message}`));
-        // The browser's replies follow the protocol's own types.
-        else resolve(result as CdpResult<Method>);
+        const cause = error?.refusal && new TillerError(error.refusal, error.message);
+        if (error) reject(new CdpError(`${method}: ${error.message}`, { cause }));
+        else resolve(result);
       });
     });
   }

@@ -1,3 +1,5 @@
+import type { ErrorCode } from '../protocol/errors';
+
 /** Carries whole CDP messages, as JSON text, to and from one browser. */
 export interface CdpTransport {
   send(message: string): void;
@@ -10,6 +12,8 @@ export interface CdpFailure {
   code: number;
   message: string;
   data?: string;
+  /** Set where Tiller or its extension refused the call, and not the browser. */
+  refusal?: ErrorCode | undefined;
 }
 
 export interface CdpReply {

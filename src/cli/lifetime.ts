@@ -4,6 +4,7 @@ import type { Logger } from '../protocol/host';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const PARENT_CHECK_MS = 500;
+const IDLE_CHECK_MS = 500;
 
 /** Resolves to the shell's exit code for the first signal. A second Ctrl+C does not wait for the clean-up. */
 export function untilSignal(): Promise<number> {
@@ -28,6 +29,18 @@ export function untilOrphaned(): Promise<void> {
     setInterval(() => {
       if (isOrphan()) resolve();
     }, PARENT_CHECK_MS).unref();
+  });
+}
+
+/** Resolves once a count of activity has stayed the same for this long. */
+export function untilUnchanged(count: () => number, limitMs: number): Promise<void> {
+  let last = { count: count(), at: Date.now() };
+  return new Promise((resolve) => {
+    const look = (): void => {
+      if (!Object.is(count(), last.count)) last = { count: count(), at: Date.now() };
+      else if (Date.now() - last.at >= limitMs) resolve();
+    };
+    setInterval(look, IDLE_CHECK_MS).unref();
   });
 }
 

@@ -4,11 +4,12 @@ import { finished } from 'node:stream/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { TillerError } from '../protocol/errors';
+import type { Logger } from '../protocol/host';
 import { resolveTypedPath } from '../runtime/config/optionText';
-import { awaitRuntime } from '../runtime/joinRuntime';
+import { awaitRuntime, type JoinedRuntime, type JoinRequest } from '../runtime/joinRuntime';
 import { cliHost } from './cliHost';
 import { joinRequest } from './joinRequest';
-import { surviveStrayRejections, untilOrphaned, untilSignal } from './lifetime';
+import { surviveStrayRejections, untilOrphaned, untilSignal, untilUnchanged } from './lifetime';
 import { optionsOf } from './optionFlags';
 
 /** Lets the requests that came just before the end of input, as from a shell's pipe, be answered if they are quick. */
@@ -16,20 +17,55 @@ const LAST_ANSWERS_MS = 100;
 /** An editor starts its MCP servers before its extensions. */
 const WINDOW_WAIT_MS = 15_000;
 
+/** Long enough for an editor window to reload. */
+const REJOIN_MS = 5000;
+
+interface Flags {
+  workspace?: string;
+  waitForWindow?: boolean;
+  idleExitMs?: string;
+}
+
 export async function mcp(command: Command): Promise<void> {
   // Standard output is the protocol's alone, whatever a library prints.
   globalThis.console = new Console(process.stderr);
-  const { workspace, waitForWindow } = command.opts<{ workspace?: string; waitForWindow?: boolean }>();
+  const { workspace, waitForWindow, idleExitMs } = command.opts<Flags>();
   if (workspace !== undefined) enterWorkspace(workspace);
   const { options, log } = optionsOf(command);
   surviveStrayRejections(log);
-  const stop = untilClientLeaves();
+  const stop = Promise.race([untilClientLeaves(), untilIdle(idleExitMs)]);
+  const clientId = randomUUID();
   const wanted = joinRequest(command, options);
-  const request = wanted && { ...wanted, clientId: randomUUID() };
-  const joined = request && (await awaitRuntime(request, log, waitForWindow ? WINDOW_WAIT_MS : 0));
-  if (joined) await (await import('./mcpRelay')).serveJoinedMcp(joined, request, log, stop);
+  const request = wanted && { ...wanted, clientId };
+  const remote = async (): Promise<JoinedRuntime> =>
+    (await import('../runtime/remote/joinRemote')).joinRemote(options, clientId);
+  const joined = options.remote
+    ? await remote()
+    : request && (await awaitRuntime(request, log, waitForWindow ? WINDOW_WAIT_MS : 0));
+  const findAgain = options.remote || !request || !joined ? remote : () => successorOf(joined, request, log);
+  if (joined) await (await import('./mcpRelay')).serveJoinedMcp(joined, findAgain, log, stop);
   else await (await import('./ownMcp')).serveOwnMcp(options, cliHost(log), stop);
   process.exit(0);
+}
+
+/** Another window's runtime may hold the folder too, but its person and its rules are not this one's. */
+async function successorOf({ root }: JoinedRuntime, request: JoinRequest, log: Logger): Promise<JoinedRuntime> {
+  const runtime = await awaitRuntime({ ...request, root }, log, REJOIN_MS);
+  if (runtime) return runtime;
+  throw new TillerError(
+    'session_gone',
+    `The editor window or tiller serve that ran your browser has closed. Open ${root} ` +
+      'there again and repeat the call, or restart this MCP server to give it a browser of its own.',
+  );
+}
+
+/** Reading the input here would take it from the protocol, so only its count of bytes is looked at. */
+function untilIdle(typed = '0'): Promise<void> {
+  if (!/^\d{1,9}$/.test(typed))
+    throw new TillerError('invalid_input', '--idle-exit-ms takes a whole number. 0 means never.');
+  const limitMs = Number(typed);
+  if (limitMs === 0) return new Promise(() => undefined);
+  return untilUnchanged(() => process.stdin.bytesRead + process.stdout.bytesWritten, limitMs);
 }
 
 function enterWorkspace(typed: string): void {

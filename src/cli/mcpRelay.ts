@@ -15,17 +15,18 @@ import { streamTransport } from '../faces/mcp/streamTransport';
 import { TillerError, toTillerError } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
 import { stoppedError } from '../protocol/stop';
-import { awaitRuntime, leaveRuntime, type JoinedRuntime, type JoinRequest } from '../runtime/joinRuntime';
+import { leaveRuntime, type JoinedRuntime } from '../runtime/joinRuntime';
 
-/** Long enough for an editor window to reload. */
-const REJOIN_MS = 5000;
 const REPEATED_INITIALIZE_ID = 'tiller:initialize';
 const RESTART_NOTE = "Tiller's runtime restarted, so your earlier sessions, tabs and refs are gone.";
+
+/** Joins the runtime's successor, or throws what the client is to be told. */
+type FindAgain = () => Promise<JoinedRuntime>;
 
 /** Relays an MCP client to a joined runtime, and to its successor when that runtime restarts. */
 export class McpRelay {
   readonly #client: Transport;
-  readonly #rejoinRequest: JoinRequest;
+  readonly #findAgain: FindAgain;
   readonly #log: Logger;
   readonly #pending = new Map<RequestId, JSONRPCRequest>();
   #link: { runtime: JoinedRuntime; transport: Transport } | undefined;
@@ -37,10 +38,9 @@ export class McpRelay {
   /** The key of a runtime that closed the connection for a stop, and so still has the browsers. */
   #stoppedKey: string | undefined;
 
-  constructor(client: Transport, runtime: JoinedRuntime, request: JoinRequest, log: Logger) {
+  constructor(client: Transport, runtime: JoinedRuntime, findAgain: FindAgain, log: Logger) {
     this.#client = client;
-    // Another window's runtime may hold the folder too, but its person and its rules are not this one's.
-    this.#rejoinRequest = { ...request, root: runtime.root };
+    this.#findAgain = findAgain;
     this.#log = log;
     this.#use(runtime);
     client.onmessage = (message) => this.#fromClient(message);
@@ -127,7 +127,7 @@ export class McpRelay {
   async #rejoin(): Promise<void> {
     this.#isRejoining = true;
     try {
-      const transport = this.#use(await this.#awaitSuccessor());
+      const transport = this.#use(await this.#findAgain());
       if (this.#initialize) void transport.send({ ...this.#initialize, id: REPEATED_INITIALIZE_ID });
       for (const request of this.#pending.values()) void transport.send(request);
     } catch (error) {
@@ -135,16 +135,6 @@ export class McpRelay {
     } finally {
       this.#isRejoining = false;
     }
-  }
-
-  async #awaitSuccessor(): Promise<JoinedRuntime> {
-    const runtime = await awaitRuntime(this.#rejoinRequest, this.#log, REJOIN_MS);
-    if (runtime) return runtime;
-    throw new TillerError(
-      'session_gone',
-      `The editor window or tiller serve that ran your browser has closed. Open ${this.#rejoinRequest.root ?? ''} ` +
-        'there again and repeat the call, or restart this MCP server to give it a browser of its own.',
-    );
   }
 
   #failPending(error: TillerError): void {
@@ -160,12 +150,12 @@ export class McpRelay {
 /** Serves standard input and output through a joined runtime, until `stop` resolves. */
 export async function serveJoinedMcp(
   runtime: JoinedRuntime,
-  request: JoinRequest,
+  findAgain: FindAgain,
   log: Logger,
   stop: Promise<unknown>,
 ): Promise<void> {
   const client = streamTransport(process.stdin, process.stdout, log);
-  const relay = new McpRelay(client, runtime, request, log);
+  const relay = new McpRelay(client, runtime, findAgain, log);
   const broken = new Promise<void>((resolve) => (client.onclose = resolve));
   await client.start();
   await Promise.race([stop, broken]);

@@ -38,6 +38,17 @@ export function givenOptions(command: Command): { configFile?: string; explicit:
   return typeof given.config === 'string' ? { configFile: given.config, explicit } : { explicit };
 }
 
+/** The same flags again, for another process. */
+export function flagsGivenTo(command: Command): string[] {
+  const { configFile, explicit } = givenOptions(command);
+  const flags = OPTION_CATALOG.flatMap(({ key, flag }) => {
+    const value = explicit[key];
+    if (typeof value === 'boolean') return value ? flag : flag.replace('--', '--no-');
+    return [value ?? []].flat().map((item: unknown) => `${flag}=${String(item)}`);
+  });
+  return configFile === undefined ? flags : [`--config=${configFile}`, ...flags];
+}
+
 /** On the command line, the working folder is the workspace. */
 export function layersOf(command: Command): OptionLayers {
   const cwd = process.cwd();

@@ -11,7 +11,9 @@ import { checkRoot } from '../sources/launchedSource';
 /** Serves standard input and output from a runtime of this process's own, until `stop` resolves. */
 export async function serveOwnMcp(options: Options, host: Host, stop: Promise<unknown>): Promise<void> {
   checkRoot(options);
-  const listener = await listenIfPossible({ ...options, port: options.port ?? 0 }, host);
+  // The bridge looks for Tiller at the port that it was paired with.
+  const port = options.bridge ? options.port : (options.port ?? 0);
+  const listener = await listenIfPossible({ ...options, port }, host);
   try {
     const runtime = listener ? runtimeOn(listener, options, host) : portlessRuntime(options, host);
     if (listener && options.dashboard) host.log.info(`Watch at ${listener.origin}/dashboard`);
@@ -28,7 +30,7 @@ export async function serveOwnMcp(options: Options, host: Host, stop: Promise<un
 async function listenIfPossible(options: Options, host: Host): Promise<Listener | undefined> {
   try {
     // Its browsers end with its client, so no other agent should come to depend on it.
-    return await openListener(options, host, { isJoinable: false });
+    return await openListener(options, host, { joinRoots: [] });
   } catch (error) {
     if (!hasCode(error, 'listen_failed')) throw error;
     const mayRetry = options.port !== 0;

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { LOAD_STAGES } from '../browser/loadState';
 import { INSTRUCTIONS } from '../commands/instructions';
 import { VERSION } from '../protocol/version';
@@ -10,6 +10,7 @@ import { addOptionFlags } from './optionFlags';
 import type { PageCommandName } from './pageCommands';
 import { printFailure } from './printResult';
 import { profilesCommand } from './profilesCommand';
+import { bridgeCommand, discoverCommand, execCommand, mcpConfigCommand, relayCommand } from './reachFlags';
 import { secretCommand } from './secretCommand';
 import { resumeCommand, stopCommand } from './stopCommands';
 import { sitesCommand } from './sitesCommand';
@@ -24,6 +25,7 @@ function createProgram(): Command {
 
   addOptionFlags(program.command('serve'))
     .description('Serve MCP, REST and the dashboard over HTTP.')
+    .addOption(new Option('--for-exec <folder>').hideHelp())
     .action(async (_flags: unknown, command: Command) => (await import('./serveCommand')).serve(command));
 
   addOptionFlags(program.command('mcp'))
@@ -33,6 +35,7 @@ function createProgram(): Command {
       '--wait-for-window',
       'Wait up to 15 seconds for a runtime to join, for a client that starts with the editor.',
     )
+    .option('--idle-exit-ms <number>', 'Exit after this long with no message, as behind a dead SSH connection.')
     .action(async (_flags: unknown, command: Command) => (await import('./mcpCommand')).mcp(command));
 
   pageCommand(program, 'read', 'Print a page as Markdown').option('--full-page', 'With its menus, header and footer.');
@@ -92,6 +95,11 @@ function createProgram(): Command {
     .action(() => console.log(INSTRUCTIONS));
 
   return program
+    .addCommand(execCommand())
+    .addCommand(bridgeCommand())
+    .addCommand(mcpConfigCommand())
+    .addCommand(discoverCommand())
+    .addCommand(relayCommand())
     .addCommand(stopCommand())
     .addCommand(resumeCommand())
     .addCommand(auditCommand())

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { WrittenGrant } from '../access/grant';
 import { PolicyWatch } from '../access/policyWatch';
-import { AGENT_SCOPES, DEFAULT_SCOPES } from '../policy/scopes';
+import { agentScopes, DEFAULT_SCOPES } from '../policy/scopes';
 import { TillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import { issueToken, listIssued, revokeIssued } from '../store/issuedTokens';
@@ -16,6 +16,11 @@ interface Listed extends WrittenGrant {
 }
 
 export async function createToken(name: string, command: Command): Promise<void> {
+  console.log(await issueFromFlags(name, command));
+  console.error(`Issued "${name.trim()}". Keep the token now: only its hash is stored. A stop revokes it.`);
+}
+
+export function issueFromFlags(name: string, command: Command): Promise<string> {
   const { options } = optionsOf(command);
   const { scopes, allow, deny, profiles, sources, expires } = command.opts<Record<string, unknown>>();
   const { data, error } = grantSchema.safeParse({ name, scopes, allow, deny, profiles, sources });
@@ -30,8 +35,7 @@ export async function createToken(name: string, command: Command): Promise<void>
     );
   }
   const expiresAt = typeof expires === 'string' ? Date.now() + millisecondsOf(expires) : undefined;
-  console.log(await issueToken(options.dataDir, { ...data, scopes: data.scopes ?? [...DEFAULT_SCOPES], expiresAt }));
-  console.error(`Issued "${data.name}". Keep the token now: only its hash is stored. A stop revokes it.`);
+  return issueToken(options.dataDir, { ...data, scopes: data.scopes ?? [...DEFAULT_SCOPES], expiresAt });
 }
 
 export function listTokens(command: Command): void {
@@ -53,7 +57,14 @@ export async function revokeToken(name: string, command: Command): Promise<void>
 function allTokens(options: Options): Listed[] {
   const { tokens: standing = [] } = new PolicyWatch(options).policy;
   const listed = (written: WrittenGrant, from: Listed['from'], expiresAt?: number): [string, Listed] => {
-    const { name, scopes = name === 'agent' ? AGENT_SCOPES : DEFAULT_SCOPES, allow, deny, profiles, sources } = written;
+    const {
+      name,
+      scopes = name === 'agent' ? agentScopes(options) : DEFAULT_SCOPES,
+      allow,
+      deny,
+      profiles,
+      sources,
+    } = written;
     const until = expiresAt === undefined ? undefined : new Date(expiresAt).toISOString();
     return [name, { name, from, scopes, allow, deny, profiles, sources, expiresAt: until }];
   };

@@ -5,17 +5,23 @@ import { addOptionFlags } from './optionFlags';
 
 const collect = (text: string, earlier: string[] = []): string[] => [...earlier, ...splitList(text)];
 
-export function tokenCommand(): Command {
-  const create = new Command('create')
-    .description('Issue a token, and print it once.')
-    .argument('<name>', 'Such as ci or reviewer.')
+export function addGrantFlags(command: Command): Command {
+  return command
     .option('--scopes <list>', `Of ${SCOPES.join(', ')}. Default: read, act.`, collect)
     .option('--allow <domains>', 'The only domains that it may reach.', collect)
     .option('--deny <domains>', 'Domains that it may not reach.', collect)
     .option('--profiles <names>', 'The named profiles that it may use, or *. Default: none.', collect)
     .option('--sources <list>', 'The kinds of browser that it may use. Default: launched.', collect)
     .option('--expires <time>', 'Such as 30m, 12h or 7d. Default: never.');
-  addOptionFlags(create).action(async (name: string) => (await import('./tokenCommand')).createToken(name, create));
+}
+
+export function tokenCommand(): Command {
+  const create = new Command('create')
+    .description('Issue a token, and print it once.')
+    .argument('<name>', 'Such as ci or reviewer.');
+  addOptionFlags(addGrantFlags(create)).action(async (name: string) =>
+    (await import('./tokenCommand')).createToken(name, create),
+  );
 
   const list = new Command('list').description('List the tokens and their rules, without their values.');
   addOptionFlags(list.option('--json', 'Print one JSON object.')).action(async () =>

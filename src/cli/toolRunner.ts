@@ -27,7 +27,14 @@ export async function withTools<Result>(
   { showsProgress } = { showsProgress: true },
 ): Promise<Result> {
   const signalled = untilSignal();
-  const runner = await openRunner(command, showsProgress ? printProgress : () => undefined);
+  return withRunner(await openRunner(command, showsProgress ? printProgress : () => undefined), work, signalled);
+}
+
+export async function withRunner<Result>(
+  runner: ToolRunner,
+  work: (run: RunTool) => Promise<Result>,
+  signalled = untilSignal(),
+): Promise<Result> {
   const interrupted = signalled.then((exitCode) => {
     process.exitCode = exitCode;
     throw new TillerError('cancelled', 'The command was interrupted.');
@@ -42,7 +49,9 @@ export async function withTools<Result>(
 async function openRunner(command: Command, onProgress: OnProgress): Promise<ToolRunner> {
   const { options, log } = optionsOf(command);
   const request = joinRequest(command, options);
-  const joined = request && (await joinRuntime(request, log));
+  const joined = options.remote
+    ? await (await import('../runtime/remote/joinRemote')).joinRemote(options)
+    : request && (await joinRuntime(request, log));
   if (joined) return (await import('./joinedRunner')).joinedRunner(joined, log, onProgress);
   // A session that opens and closes is a server's news, and only noise beside one command's output.
   const quietLog: Logger = { ...log, info: (message, fields) => log.debug(message, fields) };

@@ -3,6 +3,7 @@ import { awaitHandBack } from '../browser/control/untilControl';
 import type { Session } from '../browser/session';
 import { TillerError } from '../protocol/errors';
 import { recordOf } from '../recording/sessionRecord';
+import { SOURCES } from '../store/policyFile';
 import { defineCommand, type Call, type Reply } from './command';
 import { checkLists, domainLists } from './narrowing';
 import { sessionOutput } from './outputs/stateOutputs';
@@ -18,12 +19,14 @@ export const browserSession = defineCommand({
     action: z.enum(['create', 'list', 'info', 'select', 'close', 'narrow']),
     profile: z.string().optional().describe('Named profile that keeps logins'),
     headed: z.boolean().optional(),
+    source: z.enum(SOURCES).optional(),
+    incognito: z.boolean().optional(),
     ...domainLists,
     session: z.string().optional(),
   },
   output: sessionOutput,
   scope: () => 'read',
-  async run(call, { action, profile, headed, session: id, ...lists }) {
+  async run(call, { action, profile, headed, source, incognito, session: id, ...lists }) {
     const { sessions, caller } = call;
     checkLists(action, 'create', lists);
     switch (action) {
@@ -31,10 +34,11 @@ export const browserSession = defineCommand({
         return list(call);
       case 'create': {
         if (id) throw new TillerError('invalid_input', 'A new session gets its own id. To name a login, use profile.');
-        const session = await sessions.open(caller, { profile, headed });
+        if (incognito && profile) throw new TillerError('invalid_input', 'incognito has no logins. Leave out profile.');
+        const session = await sessions.open(caller, { profile, headed, source, incognito });
         await session.rules.narrow(lists);
-        // Raw CDP clients expect a browser to have a tab.
-        await session.defaultTab(caller);
+        // Raw CDP clients expect a browser to have a tab, but the person's own gets none that is not needed.
+        if (!session.browser.shared) await session.defaultTab(caller);
         sessions.select(caller, session);
         return details(call, session);
       }
@@ -67,6 +71,8 @@ export function summarise(session: Session): Record<string, unknown> {
   return {
     id: session.id,
     browser: session.browser.product,
+    source: session.source,
+    whereabouts: session.browser.whereabouts,
     profile: session.profile,
     headed: session.hasWindow,
     createdAt: session.createdAt.toISOString(),
@@ -78,7 +84,7 @@ export function summarise(session: Session): Record<string, unknown> {
 function describe({ sessions, caller }: Call, session: Session): string {
   const facts = [
     session.browser.product,
-    session.profile ? `profile ${session.profile}` : 'throw-away profile',
+    session.browser.whereabouts ?? (session.profile ? `profile ${session.profile}` : 'throw-away profile'),
     session.tabs.length === 1 ? '1 tab' : `${session.tabs.length} tabs`,
   ];
   return `${session.id}${sessions.selected(caller) === session ? ' (selected)' : ''}: ${facts.join(', ')}`;

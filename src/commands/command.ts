@@ -87,6 +87,8 @@ export interface CommandInfo {
   readonly effect: 'read' | 'write' | 'consequential';
   /** Listed under `--tools core` too. */
   readonly core?: boolean;
+  /** Without this option it is neither listed nor run. */
+  readonly needsOption?: 'allowExecute';
   /** A person's command, used by the panel: not listed as a tool, and refused to agents. */
   readonly ownerOnly?: boolean;
   /** Any caller may run it, but it is no tool: a route and a subcommand lead to it. */

@@ -48,7 +48,8 @@ export class Pipeline {
 
   /** The commands that agents may call. */
   get tools(): Command[] {
-    return this.commands.filter((command) => !command.ownerOnly && !command.isQuick);
+    const { options } = this.#services;
+    return this.commands.filter((command) => !command.ownerOnly && !command.isQuick && !lackOfOption(command, options));
   }
 
   async run(caller: Caller, name: string, input: unknown, options: CallOptions = {}): Promise<Reply> {
@@ -95,9 +96,9 @@ export class Pipeline {
         `There is no tool ${JSON.stringify(name.slice(0, 80))}. The tools are ${known}.`,
       );
     }
-    const { access } = this.#services;
+    const { access, options } = this.#services;
     access.refresh();
-    const objection = objectionTo(caller, command, access);
+    const objection = lackOfOption(command, options) ?? objectionTo(caller, command, access);
     if (!objection) return command;
     new CallTrail(this.#services, caller, command).fail(objection);
     throw objection;
@@ -178,7 +179,7 @@ export class Pipeline {
         try {
           turn.signal.throwIfAborted();
           if (isAgents) {
-            await beginAgentTurn(turn);
+            await beginAgentTurn(turn, call.caller);
             news.push(() => session.closedByPerson.takeNews(call.caller), handBackNews(tab));
           }
           call.trail.reach(tab);
@@ -207,6 +208,11 @@ function isPersons(caller: Caller, command: Command): boolean {
 
 function obeysStop(caller: Caller, command: Command): boolean {
   return !command.isOversight && (command.isUnattended === true || !isPersons(caller, command));
+}
+
+function lackOfOption({ name, needsOption }: Command, options: Services['options']): TillerError | undefined {
+  if (needsOption === undefined || options[needsOption]) return undefined;
+  return new TillerError('forbidden', `${name} is off. The person can turn it on with the option ${needsOption}.`);
 }
 
 function objectionTo(caller: Caller, command: Command, access: Services['access']): TillerError | undefined {

@@ -5,6 +5,7 @@ import { browserChallenge } from './browserChallenge';
 import { browserCrawl } from './browserCrawl';
 import { browserEmulate } from './browserEmulate';
 import { browserEvaluate } from './browserEvaluate';
+import { browserExecute } from './browserExecute';
 import { browserExtract } from './browserExtract';
 import { browserFetch } from './browserFetch';
 import { browserInspect } from './browserInspect';
@@ -37,6 +38,7 @@ export const COMMANDS: readonly Command[] = [
   // Looking inside
   browserInspect,
   browserEvaluate,
+  browserExecute,
   browserFetch,
   browserPageTools,
   // State

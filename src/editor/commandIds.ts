@@ -5,6 +5,8 @@ export const ACTION_IDS = {
   newSession: 'tiller.newSession',
   newSessionWithProfile: 'tiller.newSessionWithProfile',
   closeSession: 'tiller.closeSession',
+  attach: 'tiller.attach',
+  detach: 'tiller.detach',
   copyCdpUrl: 'tiller.copyCdpUrl',
   newTab: 'tiller.newTab',
   showTab: 'tiller.showTab',

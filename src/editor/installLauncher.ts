@@ -2,7 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type * as vscode from 'vscode';
 import writeFileAtomic from 'write-file-atomic';
-import { forBatch, forShell } from './quoting';
+import { forBatch, forShell } from '../policy/quoting';
 
 interface Launch {
   cliFile: string;

@@ -11,7 +11,8 @@ export function sessionName({ creator }: Session): string {
   return oneLine(creator.name);
 }
 
-export function sessionFacts({ id, profile }: Session): string {
+export function sessionFacts({ id, profile, browser }: Session): string {
+  if (browser.shared) return `${id} · your browser`;
   return profile ? `${id} · profile ${profile}` : id;
 }
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import { type Endpoint, endpointOf, formatEndpoint } from '../policy/urls';
 import type { Unsubscribe } from '../protocol/emitter';
-import { messageOf, TillerError } from '../protocol/errors';
+import { messageOf, TillerError, toTillerError } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
 import type { EgressGate, Route } from './egressGate';
 import { dialAny, toNetworkError } from './network';
@@ -57,6 +57,16 @@ export class EgressProxy {
   failureFor(url: string): TillerError | undefined {
     const endpoint = URL.canParse(url) ? endpointOf(new URL(url)) : undefined;
     return endpoint && this.#failures.get(formatEndpoint(endpoint));
+  }
+
+  /** It makes no connection. A name that cannot be resolved here passes, since another machine's browser may know it. */
+  async refusalOfAddress(url: URL): Promise<TillerError | undefined> {
+    const endpoint = endpointOf(url);
+    if (!endpoint) return undefined;
+    const failure = await this.#gate.route(endpoint).then(() => undefined, toTillerError);
+    if (failure?.code !== 'network_error' && failure) return failure;
+    this.#failures.delete(formatEndpoint(endpoint));
+    return undefined;
   }
 
   /** For a request that was stopped before it came here. */

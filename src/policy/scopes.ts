@@ -5,7 +5,9 @@ export type Scope = (typeof SCOPES)[number];
 /** Of a token whose maker named none. */
 export const DEFAULT_SCOPES: readonly Scope[] = ['read', 'act'];
 /** Of the built-in agent token, unless the policy file gives it others. */
-export const AGENT_SCOPES: readonly Scope[] = SCOPES.filter((scope) => scope !== 'admin' && scope !== 'execute');
+export function agentScopes({ allowExecute }: { allowExecute: boolean }): Scope[] {
+  return SCOPES.filter((scope) => scope !== 'admin' && (scope !== 'execute' || allowExecute));
+}
 
 /** Takes any case, and "raw CDP" for `cdp`. */
 export function scopeNamed(name: string): Scope | undefined {

@@ -20,6 +20,8 @@ export const ERROR_STATUS = {
   held_by_person: 409,
   paused: 409,
   approval_void: 409,
+  tab_contended: 409,
+  tab_asleep: 409,
   session_gone: 410,
   tab_gone: 410,
   too_large: 413,
@@ -39,6 +41,8 @@ export const ERROR_STATUS = {
   browser_not_found: 503,
   launch_failed: 503,
   no_keychain: 503,
+  attach_failed: 503,
+  bridge_offline: 503,
   timeout: 504,
 } as const;
 
@@ -60,7 +64,9 @@ export function messageOf(error: unknown): string {
 }
 
 export function toTillerError(error: unknown): TillerError {
-  return error instanceof TillerError ? error : new TillerError('internal', messageOf(error), { cause: error });
+  if (error instanceof TillerError) return error;
+  if (error instanceof Error && error.cause instanceof TillerError) return error.cause;
+  return new TillerError('internal', messageOf(error), { cause: error });
 }
 
 /** True for a Tiller error, or a Node system error, with one of these codes. */
@@ -70,5 +76,5 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
 
 /** No browser can start until the person installs one or changes an option. */
 export function isLaunchFailure(error: unknown): boolean {
-  return hasCode(error, 'browser_not_found', 'launch_failed', 'invalid_config');
+  return hasCode(error, 'browser_not_found', 'launch_failed', 'attach_failed', 'invalid_config');
 }

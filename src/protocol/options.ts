@@ -12,6 +12,8 @@ const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.ca
 const isPublicUrl = (text: string): boolean =>
   /^(https:\/\/[^/\\?#@\s]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)\/?$/i.test(text) && URL.canParse(text);
 
+const isRemote = (text: string): boolean => text === 'discovered' || text.startsWith('tiller-pair:') || isWebUrl(text);
+
 function isProviderEntry(entry: string): boolean {
   const address = /^(?:bing|duckduckgo|google)=(.*)$/.exec(entry)?.[1];
   return address === undefined ? SEARCH_PROVIDERS.some((name) => name === entry) : isWebUrl(address);
@@ -38,6 +40,29 @@ export const optionsSchema = z.object({
     .refine(isPublicUrl, 'expected an https URL with no path, such as https://tiller.example.com')
     .optional()
     .describe('The https address at which a tunnel or a reverse proxy offers this port.'),
+  tailscale: z.boolean().default(false).describe("Listen on this machine's tailnet address, and on no other."),
+  tailscalePublish: z
+    .enum(['off', 'serve', 'funnel'])
+    .default('off')
+    .describe('With tailscale: offer the port over https, to the tailnet (serve) or to the internet (funnel).'),
+  tailscaleUsers: z
+    .array(z.string())
+    .default([])
+    .describe("With tailscale: the logins that need no token, and have the agent's rights. Never with funnel."),
+  relayUrl: z
+    .string()
+    .refine(
+      (text) => /^wss?:\/\/[^\s?#@]+$/.test(text) && URL.canParse(text),
+      'expected a URL such as wss://relay.example.com',
+    )
+    .optional()
+    .describe('A relay at which to wait for paired agents.'),
+  remote: z
+    .string()
+    .refine(isRemote, 'expected an http or https URL, "discovered", or a pairing string')
+    .optional()
+    .describe('For commands: use the runtime at this URL, the one last "discovered", or that of a pairing string.'),
+  remoteToken: z.string().optional().describe('The token for a remote runtime that has a URL.'),
   allowPrivateNetwork: z.boolean().default(false).describe('Let pages reach loopback and private addresses.'),
   allowedHosts: z.array(z.string()).default([]).describe('Private hosts that pages may reach, as host or host:port.'),
   allowDomains: z.array(z.string()).default([]).describe('If given, the only domains that any browser may reach.'),
@@ -49,6 +74,22 @@ export const optionsSchema = z.object({
     .describe("Also ask for approvals in the agent's MCP client. Set it only if that client shows its forms to you."),
   headed: z.boolean().default(false).describe("Show the browser's own window."),
   profile: z.string().optional().describe('The named profile for default sessions. It keeps logins.'),
+  attach: z
+    .string()
+    .optional()
+    .describe('Work in your own running browser: auto, a port, an http or ws address, or a DevToolsActivePort path.'),
+  bridge: z.boolean().default(false).describe("Work in your own browser, through Tiller's extension."),
+  followFocus: z.boolean().default(false).describe('In your own browser, let agents use the tab that you are in.'),
+  tabLeaseMs: z
+    .int()
+    .min(100)
+    .max(DAY_MS)
+    .default(1_800_000)
+    .describe('In your own browser, how long an unused tab stays leased to its agent.'),
+  allowExecute: z
+    .boolean()
+    .default(false)
+    .describe('Offer browser_execute, whose Playwright code has all your rights on this machine.'),
   chromiumArgs: z.array(z.string()).default([]).describe('Extra arguments for Chromium.'),
   pageTools: z.boolean().default(false).describe('Let agents list and call the tools that pages offer by WebMCP.'),
   redact: z

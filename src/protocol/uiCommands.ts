@@ -18,6 +18,8 @@ const elementKey = z.strictObject({ frame: z.string(), handle: z.int() });
 /** The input of each of the panel's commands. The commands and the UI both take their types from here. */
 export const PANEL_INPUTS = {
   panel_open_session: { profile: z.string().optional() },
+  panel_attach: { address: z.string().trim().min(1) },
+  panel_detach: {},
   panel_close_session: { session: z.string() },
   panel_cdp_url: { session: z.string() },
   panel_debug_url: tabKey,

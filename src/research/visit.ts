@@ -1,3 +1,4 @@
+import { requirePath } from '../browser/downloads';
 import type { LoadStage } from '../browser/loadState';
 import { dismissDialog, navigate } from '../browser/navigate';
 import { statusOfPage } from '../browser/statusOfPage';
@@ -58,6 +59,6 @@ async function downloadOf(turn: Turn): Promise<string | undefined> {
   const { download } = notice;
   const hasEnded = (): boolean => download.state !== 'inProgress';
   await turn.until(hasEnded, turn.options.navigationTimeoutMs, [session.downloads.onEnd]).catch(ignoreDialogOpen);
-  if (download.state === 'completed') return download.path;
+  if (download.state === 'completed') return requirePath(download);
   throw new TillerError('network_error', 'The address leads to a download that did not finish. Try again.');
 }

@@ -5,13 +5,14 @@ import type { Services } from '../commands/command';
 import { Pipeline } from '../commands/pipeline';
 import { COMMANDS } from '../commands/registry';
 import { EgressGate } from '../egress/egressGate';
+import { isLoopbackHost } from '../policy/exposure';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { Runs } from '../recording/runs';
 import { Crawls } from '../research/crawl/crawls';
 import { maskedLogger } from '../secrets/maskedLogger';
 import { UsedSecrets } from '../secrets/usedSecrets';
-import { LaunchedSource } from '../sources/launchedSource';
+import { Sources } from '../sources/sources';
 import { AuditLog } from '../store/audit/auditLog';
 import { KillSwitch } from '../store/killSwitch';
 import { keepUsage, obeyStop } from './oversight';
@@ -31,7 +32,11 @@ export function createCore(
   const host: Host = { ...givenHost, log: maskedLogger(givenHost.log, secrets) };
   const gate = new EgressGate(options, host);
   const access = new Access(options, host);
-  const sessions = new Sessions(options, host, new LaunchedSource(options, host.log), gate, access, secrets);
+  const sources = new Sources(options, host.log);
+  sources.attached.onConnect.on(({ hostname, port }) => {
+    if (isLoopbackHost(hostname)) gate.reservePort(Number(port));
+  });
+  const sessions = new Sessions(options, host, sources, gate, access, secrets);
   const crawls = new Crawls(sessions, { gate, host });
   const runs = new Runs(sessions);
   const oversight = {

@@ -39,7 +39,11 @@ export interface JoinRequest extends Pick<Options, 'dataDir' | 'tools'> {
   /** The editor window whose terminal this is. */
   windowId?: string | undefined;
   /** A UUID. Joining with the same one after a stop gives the browsers back. */
-  clientId?: string;
+  clientId?: string | undefined;
+  /** Its browsers stay when it leaves, for the next connection with its `clientId`. */
+  stays?: boolean;
+  /** Take only a runtime whose root is the folder itself. */
+  isExactRoot?: boolean;
 }
 
 /** Of the live runtimes with a root that holds the folder, joins the terminal's own, else the deepest, else the latest. */
@@ -81,7 +85,7 @@ async function findCandidates(wanted: JoinRequest, log: Logger): Promise<{ recor
   );
   const ownness = ({ windowId }: FoundRecord): number => Number(windowId !== undefined && windowId === wanted.windowId);
   return candidates
-    .filter(({ root }) => isInside(root, folder) && root === (wanted.root ?? root))
+    .filter(({ root }) => isInside(root, folder) && root === (wanted.isExactRoot ? folder : (wanted.root ?? root)))
     .sort(
       (a, b) =>
         ownness(b.record) - ownness(a.record) ||
@@ -91,7 +95,7 @@ async function findCandidates(wanted: JoinRequest, log: Logger): Promise<{ recor
 }
 
 /** Undefined if the record is stale. The token goes over the very connection on which the runtime proved itself. */
-async function join(record: FoundRecord, { tools, clientId = '' }: JoinRequest): Promise<Socket | undefined> {
+async function join(record: FoundRecord, wanted: JoinRequest): Promise<Socket | undefined> {
   const { hostname, port, host } = new URL(record.origin);
   const socket = connect({ host: withoutBrackets(hostname), port: Number(port || 80), noDelay: true });
   const timer = setTimeout(() => socket.destroy(new Error('It did not answer in time.')), ANSWER_TIMEOUT_MS);
@@ -100,15 +104,8 @@ async function join(record: FoundRecord, { tools, clientId = '' }: JoinRequest):
   try {
     await once(socket, 'connect');
     if (await provesItself(socket, host, record.key)) {
-      const headers = {
-        host,
-        connection: 'upgrade',
-        upgrade: JOIN_PROTOCOL,
-        authorization: `Bearer ${record.agentToken}`,
-      };
-      const response = await ask(socket, { path: `${JOIN_PATH}?tools=${tools}&client=${clientId}`, headers });
-      if (response.statusCode === 101) return socket;
-      throw new Error(refusalSchema.safeParse(await readJson(response)).data?.error.message ?? 'It refused.');
+      await upgradeToJoin(socket, host, record.agentToken, wanted);
+      return socket;
     }
     socket.destroy();
     return undefined;
@@ -119,6 +116,24 @@ async function join(record: FoundRecord, { tools, clientId = '' }: JoinRequest):
   } finally {
     clearTimeout(timer);
   }
+}
+
+export async function upgradeToJoin(
+  socket: Socket,
+  host: string,
+  token: string | undefined,
+  { tools, clientId = '', stays }: Pick<JoinRequest, 'tools' | 'clientId' | 'stays'>,
+): Promise<void> {
+  const headers = {
+    host,
+    connection: 'upgrade',
+    upgrade: JOIN_PROTOCOL,
+    ...(token && { authorization: `Bearer ${token}` }),
+  };
+  const path = `${JOIN_PATH}?tools=${tools}&client=${clientId}${stays ? '&stays' : ''}`;
+  const response = await ask(socket, { path, headers });
+  if (response.statusCode === 101) return;
+  throw new Error(refusalSchema.safeParse(await readJson(response)).data?.error.message ?? 'It refused.');
 }
 
 async function provesItself(socket: Socket, host: string, key: string): Promise<boolean> {

@@ -44,6 +44,8 @@ export async function holdRuntime(
   };
   const start = (): Promise<Runtime> => (starting ??= load().finally(() => (starting = undefined)));
   listener.router.onUnknownPath = start;
+  // No request comes through a relay until the runtime waits there. The host subscribes to `onStart` first.
+  if (options.relayUrl) setImmediate(() => void Promise.allSettled([start()]));
 
   return {
     ...listener,

@@ -27,28 +27,43 @@ export interface Presence {
 export interface Listener extends Presence {
   readonly router: Router;
   readonly tokens: Tokens;
+  /** As configured, or as Tailscale publishes it. */
+  readonly publicUrl: string | undefined;
+}
+
+export interface ListenerRequest {
+  /** The folders from which commands join it, in place of the host's roots. */
+  joinRoots?: readonly string[] | undefined;
 }
 
 /** Opens the port and writes the record. Every editor window loads this, so it imports nothing of the runtime. */
-export async function openListener(options: Options, host: Host, { isJoinable = true } = {}): Promise<Listener> {
+export async function openListener(given: Options, host: Host, { joinRoots }: ListenerRequest = {}): Promise<Listener> {
+  const tailnet = given.tailscale ? await (await import('./tailnet/onTailnet')).onTailnet(given) : undefined;
+  const options = { ...given, ...tailnet?.options };
   checkExposure(options);
   const stored = await loadStoredTokens(options.dataDir);
   const tokens = new Tokens(options.token ?? stored.ownerToken, stored.agentKey, options);
   const key = randomToken();
   const server = createServer();
-  const router = new Router(server, options, tokens, host.log);
+  const router = new Router(server, options, tokens, host.log, tailnet);
   router.mount(healthFace(key));
   const origin = await listen(server, options);
   server.on('error', (error) => host.log.error('The listener failed', { error: error.message }));
 
+  const unpublish = await tailnet?.publish(origin).catch((error: unknown) => {
+    server.close();
+    throw error;
+  });
+
   const record = new RecordFile(options.dataDir);
   const warn = (error: unknown): void => host.log.warn(`The runtime's record is out of date. ${messageOf(error)}`);
   const rootsChanged = (): Promise<void> => {
-    const roots = isJoinable ? host.roots() : [];
+    const roots = joinRoots ?? host.roots();
     const { windowId } = host;
     return record.write({ origin, pid: process.pid, roots, windowId, agentToken: tokens.agent, key }).catch(warn);
   };
   const shutDown = async (): Promise<void> => {
+    unpublish?.();
     const stopped = new Promise((resolve) => server.close(resolve));
     await Promise.all([record.remove().catch(warn), router.close()]);
     server.closeAllConnections();
@@ -64,6 +79,7 @@ export async function openListener(options: Options, host: Host, { isJoinable = 
     dashboardUrl: `${origin}/dashboard#token=${encodeURIComponent(tokens.owner)}`,
     router,
     tokens,
+    publicUrl: options.publicUrl,
     rootsChanged,
     close: () => (closing ??= shutDown()),
   };

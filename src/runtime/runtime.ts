@@ -1,8 +1,10 @@
+import { bridgeFace } from '../faces/bridge/bridgeFace';
 import { CdpGateway } from '../faces/cdp/cdpGateway';
 import { joinFace } from '../faces/mcp/joinFace';
 import { McpHttpFace } from '../faces/mcp/mcpHttpFace';
 import { metricsFace } from '../faces/metrics/metricsFace';
 import { oauthFace, type OAuthFace } from '../faces/oauth/oauthFace';
+import { relayFace } from '../faces/relay/relayFace';
 import { restFace } from '../faces/rest/restFace';
 import { dashboardFace } from '../faces/ui/dashboardFace';
 import { Problems } from '../locate/problems';
@@ -11,7 +13,7 @@ import type { Options } from '../protocol/options';
 import { DASHBOARD_PATH } from '../protocol/uiWire';
 import { readRecords } from '../store/readRecords';
 import { createCore, type Core } from './core';
-import { openListener, type Listener, type Presence } from './listener';
+import { openListener, type Listener, type ListenerRequest, type Presence } from './listener';
 
 export interface Runtime extends Core, Presence {
   readonly problems: Problems;
@@ -19,8 +21,8 @@ export interface Runtime extends Core, Presence {
 }
 
 /** Starts a runtime that listens, and that `tiller mcp` in one of the host's roots will join. */
-export async function startRuntime(options: Options, host: Host): Promise<Runtime> {
-  const listener = await openListener(options, host);
+export async function startRuntime(options: Options, host: Host, request?: ListenerRequest): Promise<Runtime> {
+  const listener = await openListener(options, host, request);
   try {
     return runtimeOn(listener, options, host);
   } catch (error) {
@@ -30,7 +32,8 @@ export async function startRuntime(options: Options, host: Host): Promise<Runtim
 }
 
 /** Builds a runtime on a port that is already held. Closing the runtime closes the listener. */
-export function runtimeOn(listener: Listener, options: Options, host: Host): Runtime {
+export function runtimeOn(listener: Listener, given: Options, host: Host): Runtime {
+  const options = listener.publicUrl === given.publicUrl ? given : { ...given, publicUrl: listener.publicUrl };
   const dashboardAddress = listener.origin + DASHBOARD_PATH;
   const cdpUrl: Core['cdpUrl'] = (id, debugged) => Promise.resolve(gateway.urlFor(id, debugged));
   const core: Core = createCore(options, host, cdpUrl, dashboardAddress);
@@ -45,6 +48,8 @@ export function runtimeOn(listener: Listener, options: Options, host: Host): Run
   listener.router.mount(restFace(core));
   listener.router.mount(metricsFace(core));
   listener.router.mount(gateway);
+  if (options.bridge) listener.router.mount(bridgeFace(core));
+  if (options.relayUrl) listener.router.mount(relayFace(core, listener.tokens, options.relayUrl));
   if (options.dashboard) listener.router.mount(dashboardFace(core, listener.tokens));
 
   const close = async (): Promise<void> => {

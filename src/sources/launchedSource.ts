@@ -92,8 +92,9 @@ export class LaunchedSource implements Source {
 
     const product = await browser.ready();
     if (headed) await keepFocus(browser.connection, browserDir, this.#log);
-    const capabilities = new Set<Capability>();
+    const capabilities = new Set<Capability>(['proxy', 'uploads', 'downloads', 'storage']);
     if (headed) capabilities.add('window');
+    if (keepsLogins) capabilities.add('logins');
     if (sandbox) capabilities.add('sandbox');
     return { connection: browser.connection, capabilities, product, filesDir };
   }

@@ -1,8 +1,7 @@
-import { execFile, spawn, type ChildProcess } from 'node:child_process';
-import { once } from 'node:events';
-import { promisify } from 'node:util';
+import { spawn } from 'node:child_process';
 import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { useAgent } from '../support/agent';
+import { startDisplay } from '../support/display';
 
 const PAGE = `<title>Agent's page</title>
   <button onclick="this.after('Clicked')">Go</button> <input aria-label="Name">
@@ -10,11 +9,12 @@ const PAGE = `<title>Agent's page</title>
   <button onclick="open('about:blank', '', 'width=300,height=300')">Popup</button>
   <button onclick="alert('Ahoy')">Alert</button>`;
 
-const xdotool = async (...args: string[]) => (await promisify(execFile)('xdotool', args)).stdout.trim();
+let screen: Awaited<ReturnType<typeof startDisplay>>;
+const xdotool = (...args: string[]) => screen.xdotool(...args);
 const activeTitle = () => xdotool('getactivewindow', 'getwindowname').catch(() => '');
 
 describe.runIf(process.platform === 'linux')('a headed browser on an X11 desktop', () => {
-  const programs: ChildProcess[] = [];
+  let endEditor = () => {};
   let typed = '';
 
   const goToEditor = async () => {
@@ -23,20 +23,20 @@ describe.runIf(process.platform === 'linux')('a headed browser on an X11 desktop
   };
 
   beforeAll(async () => {
-    const screen = spawn('Xvfb', ['-displayfd', '1', '-nolisten', 'tcp', '-noreset', '-screen', '0', '1600x1000x24']);
-    const [number] = await once(screen.stdout, 'data');
-    vi.stubEnv('DISPLAY', `:${String(number).trim()}`);
-    const manager = spawn('openbox', ['--startup', 'echo ready']);
-    await once(manager.stdout, 'data');
+    screen = await startDisplay();
+    vi.stubEnv('DISPLAY', screen.display);
     // It passes on each line that is typed into it.
     const editor = spawn('xterm', ['-T', 'Editor', '-e', 'sh', '-c', 'cat >&3'], {
       stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
     });
     editor.stdio[3]!.on('data', (text: Buffer) => (typed += text.toString()));
-    programs.push(editor, manager, screen);
+    endEditor = () => void editor.kill();
     await vi.waitUntil(async () => (await goToEditor()) === 'Editor', 20_000);
   });
-  afterAll(() => programs.forEach((program) => program.kill()));
+  afterAll(() => {
+    endEditor();
+    screen.close();
+  });
 
   const agent = useAgent({ headed: true, chromiumArgs: ['--ozone-platform=x11'] });
 

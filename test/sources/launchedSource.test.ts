@@ -108,7 +108,10 @@ test('the sandbox is on for an ordinary user', async () => {
   if (isRoot()) chownSync(dataDir, NOBODY, NOBODY);
   const options = { allowRoot: false, executablePath: await findBrowser(undefined) };
   const runtime = await startRuntime({ dataDir, url: 'chrome://sandbox', options }, user);
-  expect(runtime).toMatchObject({ capabilities: ['sandbox'], text: expect.stringMatching(/You are adequately/) });
+  expect(runtime).toMatchObject({
+    capabilities: expect.arrayContaining(['sandbox']),
+    text: expect.stringMatching(/You are adequately/),
+  });
 });
 
 test('root is refused unless it is allowed', () => {

@@ -4,6 +4,7 @@ import { stepGuardOf } from '../approvals/stepGuard';
 import type { FileChooser } from '../tab';
 import type { Target } from '../target';
 import { dropFiles } from './drag';
+import { giveFiles } from './giveFiles';
 import { locate, noted, patiently, reach } from './locate';
 import { clickOn } from './mouse';
 import type { StepContext, StepResult } from './step';
@@ -28,7 +29,7 @@ export async function upload(context: StepContext): Promise<StepResult> {
     if (input.id !== target.id) noted(turn, 'to', { document, id: input.id });
     await patiently(turn, () => reach(turn, { document, id: input.id }, 'click'));
     await turn.act(() =>
-      document.withElement(input.id, (objectId) => document.cdp.send('DOM.setFileInputFiles', { files, objectId })),
+      document.withElement(input.id, (objectId) => giveFiles(turn.tab.session, document.cdp, { objectId }, files)),
     );
     return { patienceMs: REACTION_MS };
   }
@@ -36,13 +37,16 @@ export async function upload(context: StepContext): Promise<StepResult> {
   const { takesDrops } = await turn.call(document, 'facts', target.id);
   notesOf(turn)?.way(takesDrops ? 'drop' : 'chooser');
   if (takesDrops) {
+    if (!turn.tab.session.browser.capabilities.has('uploads')) {
+      throw new TillerError('unsupported', "This browser cannot be given files by a drop. Use the page's file input.");
+    }
     await dropFiles(turn, target, files);
     return { patienceMs: REACTION_MS };
   }
 
   const { cdp, backendNodeId, multiple } = await openChooser(context, target);
   refuseSeveral(files, multiple);
-  await turn.act(() => cdp.send('DOM.setFileInputFiles', { files, backendNodeId }));
+  await turn.act(() => giveFiles(turn.tab.session, cdp, { backendNodeId }, files));
   return { patienceMs: REACTION_MS };
 }
 

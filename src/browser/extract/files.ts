@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { TillerError } from '../../protocol/errors';
 import { refuseIfClosed } from '../approvals/closedContent';
-import type { Download } from '../downloads';
+import { requirePath, type Download } from '../downloads';
 import { loadResource, readStream } from '../loadResource';
 import type { Tab } from '../tab';
 import type { Turn } from '../turn';
@@ -64,7 +64,7 @@ export async function fileOfDownload(turn: Turn, download: Download): Promise<Lo
   }
   if (download.state === 'inProgress') throw new TillerError('timeout', 'The download is under way. Try again later.');
   if (download.state === 'canceled') throw new TillerError('network_error', 'The download failed. Start it again.');
-  return { url: download.url, contentType: '', content: await readFile(download.path) };
+  return { url: download.url, contentType: '', content: await readFile(requirePath(download)) };
 }
 
 /** A file that a page's script made exists only inside the browser. */

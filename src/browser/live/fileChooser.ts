@@ -1,6 +1,7 @@
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
 import type { FileChooser, Tab } from '../tab';
+import { giveFiles } from '../actions/giveFiles';
 import type { Turn } from '../turn';
 import { handOn } from './hand';
 
@@ -26,7 +27,7 @@ export async function answerChooser(turn: Turn, files: string[]): Promise<void> 
   const gone = new TillerError('not_found', 'The page no longer asks for a file. Open its file chooser again.');
   if (!chooser) throw gone;
   const { cdp, backendNodeId } = chooser;
-  const give = (): Promise<unknown> => cdp.send('DOM.setFileInputFiles', { files, backendNodeId });
+  const give = (): Promise<unknown> => giveFiles(turn.tab.session, cdp, { backendNodeId }, files);
   const isSet = await turn.run(() => give().then(() => true, ignoreCdpError));
   if (!isSet) throw gone;
 }

@@ -37,6 +37,19 @@ export class SessionRules {
     if (refusal) throw refusal;
   }
 
+  /** What the proxy would say to a request, for a browser whose traffic does not pass it. */
+  async refusalOfRequest(address: string): Promise<TillerError | undefined> {
+    const url = new URL(address);
+    return this.refusalOf(url) ?? (await this.#session.proxy.refusalOfAddress(url));
+  }
+
+  /** Before the first tab. */
+  async start(): Promise<void> {
+    const { browser, requests } = this.#session;
+    if (!browser.capabilities.has('proxy')) await requests.add(({ request }) => this.refusalOfRequest(request.url));
+    await this.enforce();
+  }
+
   /** The rules may have changed since the page came, or a service worker may have answered for its server. */
   checkPageOf(tab: Tab): void {
     const url = tab.load.isErrorPage ? null : URL.parse(tab.url.replace(/^blob:/, ''));

@@ -2,13 +2,16 @@ import type { HoldEnd } from '../../browser/control/hold';
 import { withholdFields } from '../../browser/control/withholdFields';
 import type { Tab } from '../../browser/tab';
 import type { Turn } from '../../browser/turn';
+import type { Caller } from '../../protocol/caller';
 import { within } from '../../protocol/within';
 
 const ANSWER_LIMIT_MS = 1000;
 
 /** Lets an agent's turn begin. After a hand-back, the refs that it still has must not give a person's typing away. */
-export async function beginAgentTurn(turn: Turn): Promise<void> {
+export async function beginAgentTurn(turn: Turn, caller: Caller): Promise<void> {
   const { tab } = turn;
+  const { shared } = tab.session.browser;
+  if (shared) await shared.use(tab.targetId, caller);
   tab.session.control.admit(turn);
   if (!tab.session.control.untoldEndOn(tab)) return;
   const reviews = tab.documents.live.map((document) => turn.run(() => withholdFields(tab, document)));

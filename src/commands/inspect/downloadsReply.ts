@@ -1,4 +1,4 @@
-import type { Download } from '../../browser/downloads';
+import { whereIs, type Download } from '../../browser/downloads';
 import type { Tab } from '../../browser/tab';
 import type { Reply } from '../command';
 import { includesText, listReply, shortUrl, type ListRequest } from './listing';
@@ -16,8 +16,9 @@ export function downloadsReply(tab: Tab, request: ListRequest): Promise<Reply> {
   });
 }
 
-function outcomeOf({ state, bytes, path, failure }: Download): string {
-  if (state === 'completed') return `${bytes} bytes at ${path}`;
+function outcomeOf(download: Download): string {
+  const { state, bytes, failure } = download;
+  if (state === 'completed') return `${bytes} bytes at ${whereIs(download)}`;
   if (state === 'inProgress') return `under way, ${bytes} bytes so far`;
   return failure ? `stopped, since ${failure}` : 'failed';
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SOURCES } from '../../store/policyFile';
 import { arrivalOutput, pageOutput } from './contentOutputs';
 
 // The structured fields of replies about sessions, tabs, logs and settings. Which are there depends on the action.
@@ -15,6 +16,8 @@ export function sessionOutput(): z.ZodRawShape {
   const session = {
     id: z.string(),
     browser: z.string(),
+    source: z.enum(SOURCES),
+    whereabouts: z.string().optional().describe('Which browser and profile it is, where Tiller did not launch it.'),
     profile: z.string().optional(),
     headed: z.boolean(),
     createdAt: z.iso.datetime(),
@@ -25,7 +28,9 @@ export function sessionOutput(): z.ZodRawShape {
 }
 
 export function tabOutput(): z.ZodRawShape {
-  return { ...arrivalOutput(), tabs: tabsOutput().optional() };
+  const flags = { isInUse: z.boolean(), isLeased: z.boolean() };
+  const offered = z.array(z.object({ id: z.string(), url: z.string(), title: z.string(), ...flags }));
+  return { ...arrivalOutput(), ...optionally({ tabs: tabsOutput(), personsTabs: offered }) };
 }
 
 export function logOutput(): z.ZodRawShape {

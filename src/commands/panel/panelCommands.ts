@@ -1,5 +1,6 @@
 import type { Command } from '../command';
 import { panelApproval } from './panelApproval';
+import { panelAttach, panelDetach } from './panelAttach';
 import { panelControl } from './panelControl';
 import { panelMarkdown, panelScreenshot } from './panelCopies';
 import { panelFilePart, panelGiveFiles, panelPick } from './panelAnswers';
@@ -17,6 +18,8 @@ import { panelSnapshot } from './views/panelSnapshot';
 export const PANEL_COMMANDS: readonly Command[] = [
   panelOpenSession,
   panelCloseSession,
+  panelAttach,
+  panelDetach,
   panelCdpUrl,
   panelDebugUrl,
   panelDeleteProfile,

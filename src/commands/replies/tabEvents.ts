@@ -4,7 +4,7 @@ import {
   closedSiteOf,
   withoutClosedNotices,
 } from '../../browser/approvals/closedContent';
-import type { Download } from '../../browser/downloads';
+import { whereIs, type Download } from '../../browser/downloads';
 import { refreshTitle } from '../../browser/live/refreshTitle';
 import type { RequestEntry } from '../../browser/networkLog';
 import type { FaultNotice, Notice, NoticeKind } from '../../browser/notices';
@@ -139,8 +139,9 @@ function describeNewTab(tab: Tab): string | undefined {
   return `New tab ${pending ? `${tab.id} loading ${shorten(pending.url, MAX_URL_LENGTH)}` : describeTab(tab)}`;
 }
 
-function describeDownload({ name, state, bytes, path }: Download): string {
-  if (state === 'completed') return `Downloaded ${quote(name)} (${bytes} bytes) to ${path}`;
+function describeDownload(download: Download): string {
+  const { name, state, bytes } = download;
+  if (state === 'completed') return `Downloaded ${quote(name)} (${bytes} bytes) to ${whereIs(download)}`;
   return `Download of ${quote(name)} ${state === 'canceled' ? 'failed' : 'is under way'}.`;
 }
 

@@ -1,5 +1,6 @@
 import type { ActionName } from '../commandIds';
 import type { Action } from './action';
+import { attach, detach } from './attachActions';
 import { connectAgent } from './connectAgent';
 import { handBack, takeOver } from './controlActions';
 import { copyConsentCode } from './copyConsentCode';
@@ -24,6 +25,8 @@ export const ACTIONS: Record<ActionName, Action> = {
   newSession,
   newSessionWithProfile,
   closeSession,
+  attach,
+  detach,
   copyCdpUrl,
   newTab,
   showTab,

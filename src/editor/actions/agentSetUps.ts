@@ -1,5 +1,5 @@
 import { stringify } from 'smol-toml';
-import { forShell } from '../quoting';
+import { forShell } from '../../policy/quoting';
 
 /** How one kind of agent is told to start `tiller mcp`. None holds a token or a port: that command finds both. */
 export interface AgentSetUp {

@@ -17,7 +17,7 @@ export async function sessionRows(runtime: WindowRuntime): Promise<Row[]> {
 
 function sessionRow(session: Session): Row & Pick<TabKey, 'session'> {
   const { id, creator, profile, browser, createdAt, tabs } = session;
-  const storage = profile ? `Profile ${profile}` : 'Throw-away profile';
+  const storage = browser.whereabouts ?? (profile ? `Profile ${profile}` : 'Throw-away profile');
   return {
     id,
     session: id,

@@ -11,8 +11,13 @@ const HOSTS_WITH_LOCALHOST = ['localhost', '127.0.0.1', '::1', '0.0.0.0', '::'];
 const LOOPBACK_FOR_ANY: Record<string, string> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
 /** Refuses a token that no header could carry, and an exposed port with a token that is weak or was not chosen. */
-export function checkExposure(options: Pick<Options, 'host' | 'token' | 'oauth' | 'publicUrl'>): void {
-  const { host, token, oauth, publicUrl } = options;
+export function checkExposure(
+  options: Pick<Options, 'host' | 'token' | 'oauth' | 'publicUrl'> & Partial<Options>,
+): void {
+  const { host, token, oauth, publicUrl, tailscale } = options;
+  if (!tailscale && (options.tailscaleUsers?.length || (options.tailscalePublish ?? 'off') !== 'off')) {
+    throw new TillerError('invalid_config', 'tailscalePublish and tailscaleUsers need tailscale. Turn that on too.');
+  }
   if (token !== undefined && !/^[!-~]+$/.test(token)) {
     throw new TillerError('invalid_config', 'A token must be ASCII letters, digits or punctuation, with no spaces.');
   }
@@ -23,6 +28,8 @@ export function checkExposure(options: Pick<Options, 'host' | 'token' | 'oauth' 
     const need = `With publicUrl, a chosen token needs ${MIN_EXPOSED_TOKEN_LENGTH} characters or more.`;
     throw new TillerError('invalid_config', `${need} Choose a longer one, or let Tiller generate it.`);
   }
+  // Only the tailnet reaches its address, so a generated token will do there.
+  if (tailscale && token === undefined) return;
   if (isLoopbackHost(host) || (token?.length ?? 0) >= MIN_EXPOSED_TOKEN_LENGTH) return;
   throw new TillerError(
     'invalid_config',

@@ -7,9 +7,17 @@ import type { Options } from '../../protocol/options';
 import { admitRequest } from './admitRequest';
 import type { Face, Handler, Route } from './face';
 import { refuseSocket, sendError } from './json';
-import type { Tokens } from './tokens';
+import type { Identity, Tokens } from './tokens';
 
 type Params = Record<string, string>;
+
+/** What a private network adds. */
+export interface Neighbourhood {
+  /** More names of this machine. */
+  readonly names?: readonly string[];
+  /** Who sent a request that has no token, if that network knows and it is enough. */
+  readonly vouch?: (request: IncomingMessage) => Promise<Identity | undefined>;
+}
 
 /** Takes every request and upgrade on the port through the same checks, then to its face. */
 export class Router {
@@ -17,12 +25,14 @@ export class Router {
   onUnknownPath: (() => Promise<unknown>) | undefined;
   readonly #listenHost: string;
   readonly #publicUrl: URL | undefined;
+  readonly #around: Neighbourhood;
   readonly #tokens: Tokens;
   readonly #log: Logger;
   readonly #faces: Face[] = [];
   readonly #upgraded = new Set<Duplex>();
 
-  constructor(server: Server, { host, publicUrl }: Options, tokens: Tokens, log: Logger) {
+  constructor(server: Server, { host, publicUrl }: Options, tokens: Tokens, log: Logger, around: Neighbourhood = {}) {
+    this.#around = around;
     this.#listenHost = host;
     this.#publicUrl = publicUrl === undefined ? undefined : new URL(publicUrl);
     this.#tokens = tokens;
@@ -49,7 +59,7 @@ export class Router {
     response.on('close', () => {
       if (!response.writableFinished) departure.abort();
     });
-    const url = admitRequest(request, this.#listenHost, this.#publicUrl);
+    const url = admitRequest(request, this.#listenHost, this.#publicUrl, this.#around.names);
     const matches = await this.#match(url, (face) => face.routes);
     const method = request.method === 'HEAD' ? 'GET' : request.method;
     const match = matches.find(({ route }) => route.method === method);
@@ -61,7 +71,7 @@ export class Router {
       });
       return;
     }
-    if (!matches.some(({ route }) => route.isPublic)) this.#tokens.authenticate(request);
+    if (!matches.some(({ route }) => route.isPublic)) await this.#identify(request);
     if (matches.length === 0) throw unknownPath(url);
     const allowed = matches.map(({ route }) => route.method).join(', ');
     response.setHeader('allow', allowed);
@@ -73,10 +83,10 @@ export class Router {
     socket.on('error', () => socket.destroy());
     socket.on('close', () => this.#upgraded.delete(socket));
     this.#upgraded.add(socket);
-    const url = admitRequest(request, this.#listenHost, this.#publicUrl);
+    const url = admitRequest(request, this.#listenHost, this.#publicUrl, this.#around.names);
     const [match] = await this.#match(url, (face) => face.upgrades);
     if (!match) {
-      this.#tokens.authenticate(request);
+      await this.#identify(request);
       throw new TillerError('not_found', 'This path takes no upgrade. Send the request without an Upgrade header.');
     }
     if (!socket.destroyed) await this.#run(match.route, { request, socket, head, url, params: match.params });
@@ -84,7 +94,12 @@ export class Router {
 
   async #run<Input extends { request: IncomingMessage }>(handler: Handler<Input>, input: Input): Promise<void> {
     if (handler.isPublic) await handler.handle(input);
-    else await handler.handle(input, this.#tokens.authenticate(input.request, handler.resource?.audience));
+    else await handler.handle(input, await this.#identify(input.request, handler.resource?.audience));
+  }
+
+  async #identify(request: IncomingMessage, audience?: string): Promise<Identity> {
+    const vouched = request.headers.authorization === undefined ? await this.#around.vouch?.(request) : undefined;
+    return vouched ?? this.#tokens.authenticate(request, audience);
   }
 
   async #match<Kind extends { path: string }>(

@@ -12,6 +12,8 @@ import {
   STOPPED_METHOD,
 } from './joinProtocol';
 
+const KEEP_ALIVE_MS = 20_000;
+
 /** Serves the commands that join this runtime: `tiller mcp`, `tiller read` and the like. */
 export function joinFace(backend: Backend): Face {
   return {
@@ -67,7 +69,10 @@ async function join(backend: Backend, { request, socket, head, url }: Upgrade, i
   void connection.ended.then(stopObeying);
 
   // The command ends its side first, and takes the close of ours as word that its browsers are gone.
-  for (const event of ['end', 'close']) socket.on(event, () => void connection.close());
+  const stays = clientId !== undefined && url.searchParams.has('stays');
+  for (const event of ['end', 'close']) socket.on(event, () => void (stays ? connection.cutOff() : connection.close()));
+  // Another machine can go without a word.
+  request.socket.setKeepAlive(true, KEEP_ALIVE_MS);
   void connection.ended.then(() => socket.end());
   socket.write(`HTTP/1.1 101 Switching Protocols\r\nconnection: upgrade\r\nupgrade: ${JOIN_PROTOCOL}\r\n\r\n`);
   socket.unshift(head);

@@ -58,7 +58,14 @@ export const REST_ROUTES: readonly RestRoute[] = [
   crawl('DELETE', '/v1/crawl/:id', 'cancel', 'Cancel a crawl, and keep what it has read', []),
 
   {
-    ...session('POST', '/v1/sessions', 'create', 'Make a session', ['profile', 'headed', 'allow', 'deny']),
+    ...session('POST', '/v1/sessions', 'create', 'Make a session', [
+      'profile',
+      'headed',
+      'source',
+      'incognito',
+      'allow',
+      'deny',
+    ]),
     status: 201,
   },
   session('GET', '/v1/sessions', 'list', 'List the sessions', []),

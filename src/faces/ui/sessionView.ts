@@ -10,8 +10,8 @@ import type { SessionView, TabView } from '../../protocol/uiMessages';
 const MAX_TITLE_CHARS = 300;
 const MAX_TEXT_CHARS = 8192;
 
-export function sessionView({ id, creator, profile, tabs }: Session): SessionView {
-  return { id, createdBy: creator.name, profile, tabs: tabs.map(tabView) };
+export function sessionView({ id, creator, profile, browser, tabs }: Session): SessionView {
+  return { id, createdBy: creator.name, profile: browser.shared ? 'your browser' : profile, tabs: tabs.map(tabView) };
 }
 
 function tabView(tab: Tab): TabView {

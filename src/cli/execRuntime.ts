@@ -1,0 +1,58 @@
+import { spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { text as readAll } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { TillerError } from '../protocol/errors';
+import { joinRuntime } from '../runtime/joinRuntime';
+import { storageFailure } from '../store/storageFailure';
+import { joinedRunner } from './joinedRunner';
+import { joinRequest } from './joinRequest';
+import { flagsGivenTo, optionsOf } from './optionFlags';
+import type { ToolRunner } from './toolRunner';
+
+/**
+ * A caller that is the same for every `tiller exec` in this folder, in a runtime that outlives the command. That is one
+ * which an earlier `tiller exec` left, else the folder's own, or else a new one in the background.
+ */
+export async function stickyRunner(
+  command: Command,
+  { mayStart }: { mayStart: boolean },
+): Promise<ToolRunner | undefined> {
+  const { options, log } = optionsOf(command);
+  const digest = createHash('sha256').update(process.cwd()).digest('hex');
+  const sticky = { clientId: digest.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5'), stays: true };
+  // Only these commands look here, so no other agent joins a runtime for which they turned snippets on.
+  const folder = join(options.dataDir, 'exec', digest.slice(0, 16));
+  await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
+    throw storageFailure(folder, error);
+  });
+  const apart = { ...sticky, dataDir: options.dataDir, tools: options.tools, folder, isExactRoot: true };
+  const usual = joinRequest(command, options);
+
+  let runtime = (await joinRuntime(apart, log)) ?? (usual && (await joinRuntime({ ...usual, ...sticky }, log)));
+  if (!runtime && mayStart) {
+    if (!options.allowExecute) {
+      throw new TillerError('forbidden', 'Snippets have all your rights, so they are off. Pass --allow-execute.');
+    }
+    await startInBackground([...flagsGivenTo(command), '--port=0', `--for-exec=${folder}`]);
+    runtime = await joinRuntime(apart, log);
+  }
+  return runtime && joinedRunner(runtime, log, () => undefined);
+}
+
+async function startInBackground(flags: string[]): Promise<void> {
+  const child = spawn(process.execPath, [join(__dirname, 'cli.js'), 'serve', ...flags], {
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  // Its standard error ends only if it does.
+  const complaint = readAll(child.stderr).catch(() => '');
+  const failure = await Promise.race([once(child.stdout, 'data').then(() => undefined), complaint]);
+  for (const stream of [child.stdout, child.stderr]) stream.destroy();
+  child.unref();
+  if (failure !== undefined) throw new TillerError('launch_failed', `The runtime did not start. ${failure.trim()}`);
+}
