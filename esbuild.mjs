@@ -131,6 +131,8 @@ const results = await Promise.all([
   }),
   build({ ...inPage, entryPoints: { element: 'src/page/element/main.ts' }, globalName: 'element' }),
   build({ ...inPage, entryPoints: { intent: 'src/page/intent/main.ts' }, globalName: 'intent' }),
+  build({ ...inPage, entryPoints: { driver: 'src/page/driver/main.ts' }, globalName: 'driver' }),
+  build({ ...inPage, entryPoints: { driverScript: 'src/page/driver/script.ts' }, globalName: 'driverScript' }),
   build({ ...inPage, entryPoints: { frameworks: 'src/page/frameworks/main.ts' } }),
   build({ ...node, entryPoints: { snippet: 'src/snippet/main.ts' } }),
   build(bridge),

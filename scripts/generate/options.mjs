@@ -9,7 +9,7 @@ const { optionsSchema, OPTION_CATALOG, WORKSPACE_FREE_KEYS, WORKSPACE_SAFE_KEYS 
 const { properties } = optionsSchema.toJSONSchema({ io: 'input', target: 'draft-7' });
 
 /** Settings are plain text that people share, and the editor's log channel has a level of its own. */
-const NOT_SETTINGS = ['token', 'remote', 'remoteToken', 'logLevel', 'logFormat'];
+const NOT_SETTINGS = ['token', 'remote', 'remoteToken', 'proxyHeaders', 'proxyCookies', 'logLevel', 'logFormat'];
 
 const asJson = (value) => `${JSON.stringify(value, null, 2)}\n`;
 

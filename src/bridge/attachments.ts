@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { Refusal } from './refusal';
-import { isInScope, mayShow } from './scope';
-import { saveRun } from './state';
+import { isInScope, mayShow, requireShowable } from './scope';
+import { saveRun, state } from './state';
 import { admitTabCall, type Params } from './tabMethods';
 import { revive, type KnownTab } from './tabs';
 import { carriesHeaders, withoutCredentials } from './withoutCredentials';
@@ -16,14 +16,17 @@ interface Attachment {
   parent: Attachment | undefined;
 }
 
+type History = Protocol.Page.GetNavigationHistoryResponse;
 type Emit = (method: string, params: unknown, sessionId?: string) => void;
 
-/** By their events a tab is seen to leave the scope, before its new page has answered anything. */
-const WATCHED_DOMAINS = ['Page', 'Network'];
+/** Always on, so that a tab is seen to leave the scope before its new page is asked for. */
+const DOCUMENTS = { resourceType: 'Document' };
 
 /** All that Tiller is attached to. Whatever leaves the scope is let go. */
 export class Attachments {
   readonly #all = new Map<string, Attachment>();
+  /** The paused requests for pages that are out of scope. */
+  readonly #exits = new Set<unknown>();
   readonly #emit: Emit;
 
   constructor(emit: Emit) {
@@ -52,10 +55,20 @@ export class Attachments {
   async call(sessionId: string, method: string, params: Params): Promise<unknown> {
     const attachment = this.#require(sessionId);
     admitTabCall(method, params);
-    if (WATCHED_DOMAINS.some((domain) => method === `${domain}.disable`)) return {};
-    // An answer that is made up for a page must not set its cookies.
-    const sent = method === 'Fetch.fulfillRequest' || method === 'Fetch.continueResponse' ? stripped(params) : params;
-    const result = await chrome.debugger.sendCommand(attachment.debuggee, method, sent);
+    if (method === 'Page.disable') return {};
+    // Tiller's own rules may refuse a page first. If they do not, it loads with no agent attached.
+    if (this.#exits.delete(params.requestId) && method !== 'Fetch.failRequest') {
+      await this.detach(sessionId);
+      return {};
+    }
+    if (method === 'Page.navigateToHistoryEntry') {
+      const { entries } = await this.#history(attachment);
+      requireShowable(entries.find(({ id }) => id === params.entryId)?.url ?? '');
+    }
+    const result =
+      method === 'Page.getNavigationHistory'
+        ? withinScope(await this.#history(attachment))
+        : await chrome.debugger.sendCommand(attachment.debuggee, ...asSent(method, params));
     this.#require(sessionId);
     return carriesHeaders(method) ? stripped(result ?? {}) : result;
   }
@@ -65,8 +78,11 @@ export class Attachments {
     if (!attachment) return;
     const destination = destinationIn(attachment, method, params);
     if (destination !== undefined && !mayShow(destination)) {
-      void this.detach(attachment.id);
-      return;
+      if (method !== 'Fetch.requestPaused') {
+        void this.detach(attachment.id);
+        return;
+      }
+      this.#exits.add((params as Protocol.Fetch.RequestPausedEvent).requestId);
     }
     this.#emit(method, carriesHeaders(method) ? stripped(params) : params, attachment.id);
     // An event's name settles the type of its parameters.
@@ -108,9 +124,14 @@ export class Attachments {
   /** Those of an earlier worker too, which outlive it. */
   async detachAll(): Promise<void> {
     this.#all.clear();
+    this.#exits.clear();
     const attached = (await chrome.debugger.getTargets()).filter((target) => target.attached && target.tabId);
     await Promise.allSettled(attached.map(({ tabId }) => chrome.debugger.detach({ tabId })));
     await saveRun({ tabsInUse: 0 });
+  }
+
+  async #history({ debuggee }: Attachment): Promise<History> {
+    return (await chrome.debugger.sendCommand(debuggee, 'Page.getNavigationHistory')) as History;
   }
 
   #require(sessionId: string): Attachment {
@@ -122,16 +143,20 @@ export class Attachments {
   #adopt(parent: Attachment, { sessionId, targetInfo }: Protocol.Target.AttachedToTargetEvent): void {
     const debuggee = { tabId: parent.debuggee.tabId, sessionId };
     this.#add({ id: sessionId, debuggee, targetId: targetInfo.targetId, parent }, targetInfo.type === 'iframe');
-    if (!mayShow(targetInfo.url)) void this.detach(sessionId);
+    // A service worker also serves tabs that are out of scope.
+    const isShared = targetInfo.type === 'service_worker' && state.scope !== 'browser';
+    if (isShared || !mayShow(targetInfo.url)) void this.detach(sessionId);
   }
 
   #add(attachment: Attachment, hasFrame: boolean): void {
     this.#all.set(attachment.id, attachment);
     if (!attachment.parent) void saveRun({ tabsInUse: this.tabs.length });
-    const enable = (domain: string): Promise<unknown> =>
-      chrome.debugger.sendCommand(attachment.debuggee, `${domain}.enable`);
+    if (!hasFrame) return;
     // Not awaited: a frozen page would hold the answers back.
-    if (hasFrame) void Promise.allSettled(WATCHED_DOMAINS.map(enable));
+    void Promise.allSettled([
+      chrome.debugger.sendCommand(attachment.debuggee, 'Page.enable'),
+      chrome.debugger.sendCommand(attachment.debuggee, ...asSent('Fetch.disable', {})),
+    ]);
   }
 
   #drop(id: string): void {
@@ -142,6 +167,18 @@ export class Attachments {
     }
     if (wasTab) void saveRun({ tabsInUse: this.tabs.length });
   }
+}
+
+function asSent(method: string, params: Params): [string, Params] {
+  if (method === 'Fetch.disable') return ['Fetch.enable', { patterns: [DOCUMENTS] }];
+  if (method === 'Fetch.enable') return [method, { ...params, patterns: [params.patterns ?? {}, DOCUMENTS].flat() }];
+  // An answer that is made up for a page must not set its cookies.
+  return [method, /^Fetch\.(fulfillRequest|continueResponse)$/.test(method) ? stripped(params) : params];
+}
+
+function withinScope({ currentIndex, entries }: History): History {
+  const blank = { url: '', userTypedURL: '', title: '' };
+  return { currentIndex, entries: entries.map((entry) => (mayShow(entry.url) ? entry : { ...entry, ...blank })) };
 }
 
 function stripped(message: unknown): Params {
@@ -156,9 +193,10 @@ function destinationIn({ targetId }: Attachment, method: string, params: unknown
   }
   if (method === 'Page.frameStartedNavigating' || method === 'Page.navigatedWithinDocument') {
     const { frameId, url } = params as Protocol.Page.NavigatedWithinDocumentEvent;
-    return frameId === targetId ? url : undefined;
+    const willPause = method === 'Page.frameStartedNavigating' && /^https?:/.test(url);
+    return frameId === targetId && !willPause ? url : undefined;
   }
-  if (method !== 'Network.requestWillBeSent') return undefined;
-  const { frameId, type, request } = params as Protocol.Network.RequestWillBeSentEvent;
+  if (method !== 'Fetch.requestPaused') return undefined;
+  const { frameId, resourceType: type, request } = params as Protocol.Fetch.RequestPausedEvent;
   return frameId === targetId && type === 'Document' ? request.url : undefined;
 }

@@ -65,7 +65,8 @@ export class Downloads {
       this.#running.delete(guid);
       this.onEnd.emit(download);
     });
-    return root.send('Browser.setDownloadBehavior', { behavior: 'allowAndName', downloadPath, eventsEnabled: true });
+    const place = capabilities.has('downloads') ? { behavior: 'allowAndName' as const, downloadPath } : {};
+    return root.send('Browser.setDownloadBehavior', { behavior: 'default', ...place, eventsEnabled: true });
   }
 }
 

@@ -14,7 +14,7 @@ export type ResultOf<Method> = Method extends (...args: never) => infer Result ?
 const loaded = new WeakMap<PageDocument, Map<string, Promise<string | undefined>>>();
 
 /** Calls a bundle that is put beside a document's page script on first use. */
-export class JoinedBundle<Api> {
+export class JoinedBundle<Api = unknown> {
   readonly assetsDir: string;
   readonly #name: string;
 
@@ -39,13 +39,13 @@ export class JoinedBundle<Api> {
   /** Calls an export, which may return a live object. */
   async invoke(document: PageDocument, name: string, ...args: unknown[]): Promise<Protocol.Runtime.RemoteObject> {
     return this.#callFunction(document, {
-      objectId: await this.#exportsIn(document),
+      objectId: await this.exportsIn(document),
       functionDeclaration: 'function (name, args) { return this[name](...args); }',
       arguments: [{ value: name }, { value: args }],
     });
   }
 
-  #exportsIn(document: PageDocument): Promise<string | undefined> {
+  exportsIn(document: PageDocument): Promise<string | undefined> {
     const bundles = loaded.get(document) ?? new Map<string, Promise<string | undefined>>();
     const loading = bundles.get(this.#name) ?? this.#load(document);
     loaded.set(document, bundles.set(this.#name, loading));

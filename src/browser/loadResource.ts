@@ -23,8 +23,8 @@ export class HttpFailure extends TillerError {
 /** Fetches a URL through the browser, so with the session's cookies and under its egress policy, past CORS. */
 export async function loadResource(turn: Turn, url: URL, maxBytes: number): Promise<Resource> {
   const { tab, guard } = turn;
-  if (guard && tab.session.isSignedIn) {
-    const { status, headers, bytes } = await fetchHopByHop(turn, guard, url, maxBytes);
+  if ((guard && tab.session.isSignedIn) || !tab.session.browser.capabilities.has('proxy')) {
+    const { status, headers, bytes } = await fetchHopByHop(turn, url, maxBytes);
     if (status < 200 || status > 299) throw new HttpFailure(url, status, headers);
     return { bytes, headers };
   }
@@ -44,12 +44,12 @@ export async function loadResource(turn: Turn, url: URL, maxBytes: number): Prom
 }
 
 /** Reads a CDP stream to its end, and closes it. */
-export async function readStream(turn: Turn, handle: string, maxBytes: number): Promise<Buffer> {
+export async function readStream(turn: Turn, handle: string, maxBytes: number, cdp = turn.tab.cdp): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
   try {
     for (let isAtEnd = false; !isAtEnd;) {
-      const { data, base64Encoded, eof } = await turn.send('IO.read', { handle });
+      const { data, base64Encoded, eof } = await turn.run(() => cdp.send('IO.read', { handle }));
       const chunk = Buffer.from(data, base64Encoded ? 'base64' : 'utf8');
       size += chunk.length;
       if (size > maxBytes) {
@@ -60,6 +60,6 @@ export async function readStream(turn: Turn, handle: string, maxBytes: number): 
     }
     return Buffer.concat(chunks);
   } finally {
-    void turn.tab.cdp.send('IO.close', { handle }).catch(ignoreCdpError);
+    void cdp.send('IO.close', { handle }).catch(ignoreCdpError);
   }
 }

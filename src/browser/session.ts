@@ -33,6 +33,7 @@ export interface SessionParts {
   proxy: EgressProxy;
   access: Access;
   options: Options;
+  assetsDir: string;
   pageScript: string;
   guard: SecretGuard;
   roots: () => readonly string[];
@@ -59,6 +60,7 @@ export class Session {
   readonly browser: SourcedBrowser;
   readonly proxy: EgressProxy;
   readonly options: Options;
+  readonly assetsDir: string;
   readonly pageScript: string;
   /** The workspace's folders, where a page's sources are looked for. */
   readonly roots: () => readonly string[];
@@ -100,6 +102,7 @@ export class Session {
     this.browser = parts.browser;
     this.proxy = parts.proxy;
     this.options = parts.options;
+    this.assetsDir = parts.assetsDir;
     this.pageScript = parts.pageScript;
     this.guard = parts.guard;
     this.egress = new EgressWatch(this);

@@ -166,6 +166,7 @@ export class Sessions {
   async close(): Promise<void> {
     this.#isClosed = true;
     this.onRelease.emit(undefined);
+    this.sources.grid?.leaveQueue();
     const unlisted = [...this.#unlisted].map(async (starting) => (await starting).close());
     await Promise.all([this.#closeWhere(() => true), Promise.allSettled(unlisted)]);
     await Promise.all(this.#closing);
@@ -232,6 +233,7 @@ export class Sessions {
       proxy,
       access: this.#access,
       options: this.#options,
+      assetsDir: this.#host.assetsDir,
       pageScript,
       guard: this.guard,
       roots,

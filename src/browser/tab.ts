@@ -100,6 +100,10 @@ export class Tab {
     return this.load.url;
   }
 
+  describeEnd(): string {
+    return `Tab ${this.id} has closed${this.session.browser.shared ? ", or is the person's again" : ''}.`;
+  }
+
   setTitle(title: string): void {
     if (title === this.title) return;
     this.title = title;
@@ -138,7 +142,7 @@ export class Tab {
       void this.#closeTarget();
     });
     this.cdp.onDetached.on(() => {
-      this.end(new TillerError('tab_gone', `Tab ${this.id} has closed. List the tabs with browser_page.`));
+      this.end(new TillerError('tab_gone', `${this.describeEnd()} List the tabs with browser_page.`));
     });
     watchFaults(this);
     this.session.egress.watch(this);

@@ -13,7 +13,7 @@ export interface ThrowawayRequest {
 
 /** Belongs to no token, until a caller takes it. */
 const NOBODY: Caller = { id: 'spare', name: 'Tiller', tokenName: '', isOwner: false };
-/** More browsers at once would only slow each other. */
+/** More browsers at once on one machine would only slow each other. */
 const MAX_AT_ONCE = 4;
 
 /** Sessions that serve one piece of work each. Every one is a browser that has opened no page before. */
@@ -49,7 +49,7 @@ export class Throwaways {
       if (profile !== undefined) await closed;
       void closed.then(() => {
         this.#inUse--;
-        if (warmUp && session && this.#inUse === 0) this.#spare ??= this.#startSpare(warmUp);
+        if (warmUp && session?.source === 'launched' && this.#inUse === 0) this.#spare ??= this.#startSpare(warmUp);
         this.#sessions.onChange.emit();
       });
     }
@@ -57,7 +57,8 @@ export class Throwaways {
 
   /** With none in use, waiting would free no room, so opening says that the limit is reached. */
   #mustWait(): boolean {
-    return this.#inUse >= MAX_AT_ONCE || (this.#inUse > 0 && this.#hasNoRoom());
+    const isCrowded = !this.#sessions.sources.grid && this.#inUse >= MAX_AT_ONCE;
+    return isCrowded || (this.#inUse > 0 && this.#hasNoRoom());
   }
 
   #hasNoRoom(): boolean {

@@ -16,7 +16,12 @@ export interface ClientSites {
 export interface ClientLimits {
   /** Runs just before a call reaches the browser, and refuses it by throwing. */
   beforeCall?: ((method: string, params: RawParams, targetId: string | undefined) => void) | undefined;
+  /** Awaited before a call that acts on a target, and refuses it by throwing. */
+  beforeUse?: ((targetId: string) => Promise<void>) | undefined;
   readonly downloadPath: string;
+  readonly isProxied: boolean;
+  /** Without it, a path would name a file of the browser's own machine. */
+  readonly sharesFiles: boolean;
   /** New tabs must not take the person's focus. */
   readonly opensInBackground: boolean;
   /** A debugger is told of this tab and of no other. */
@@ -51,12 +56,13 @@ const OPEN_METHODS = names(`
 `);
 
 const DOWNLOADS = "Downloads go to the session's own folder.";
+const UNSEEN = 'In this browser, its request would pass no network rule.';
 const FLAT_SESSIONS = 'Attach with flatten: true, and put sessionId in each message.';
 const CAPTURE_PERMISSION = /^(audioCapture|videoCapture|displayCapture|camera|microphone|display-capture)/;
 
 const RULES = new Map<string, Rule>([
   ['Page.navigate', webUrl],
-  ['Network.loadNetworkResource', webUrl],
+  ['Network.loadNetworkResource', (params, { isProxied }) => (isProxied ? webUrl(params) : refuse(UNSEEN))],
   ['Network.continueInterceptedRequest', webUrl],
   ['Fetch.continueRequest', webUrl],
   ['Target.createTarget', createTarget],
@@ -135,6 +141,8 @@ function setDownloadBehavior(params: RawParams, { downloadPath }: ClientLimits):
 
 async function withUploads(params: RawParams, key: string, limits: ClientLimits): Promise<RawParams> {
   if (params[key] === undefined) return params;
+  if (!limits.sharesFiles && String(params[key]) !== '')
+    refuse('This browser cannot read files by path. Send their bytes.');
   const paths = z.array(z.string()).safeParse(params[key]).data ?? refuse(`${key} must be a list of paths.`);
   return { ...params, [key]: await Promise.all(paths.map((path) => limits.resolveUpload(path))) };
 }

@@ -29,6 +29,7 @@ interface Attachment {
   readonly downloadContexts: Set<string | undefined>;
 }
 
+const ACTS_ON_TARGET = /^(Input\.\w+|Page\.(navigate\w*|reload|close)|Target\.closeTarget)$/;
 const SERVER_ERROR = -32000;
 const UNKNOWN_SESSION: CdpReply = { error: { code: -32001, message: 'Session with given id not found.' } };
 const BAD_MESSAGE: CdpReply = {
@@ -39,6 +40,8 @@ const BAD_MESSAGE: CdpReply = {
 export class HubClient {
   /** The client has a session on a target. */
   readonly onAttach = new Emitter<{ cdp: CdpSession; targetId: string }>();
+  /** The client waits for a picture of a target, until the promise resolves. */
+  readonly onScreenshot = new Emitter<{ targetId: string | undefined; shot: Promise<true> }>();
   readonly #connection: CdpConnection;
   readonly #client: CdpTransport;
   readonly #limits: ClientLimits;
@@ -174,6 +177,7 @@ export class HubClient {
         return;
       }
       const params = await admitCall(method, call.params ?? {}, this.#limits);
+      await this.#admitUse(call, params);
       const suspended = this.#suspension.reason();
       if (suspended) throw suspended;
       const attachment = this.#attachments.get(sessionId === '' ? undefined : sessionId);
@@ -187,12 +191,23 @@ export class HubClient {
     }
   }
 
+  async #admitUse({ method, sessionId }: ClientCall, params: RawParams): Promise<void> {
+    const targetId = params.targetId ?? this.#attachments.get(sessionId)?.targetId;
+    if (ACTS_ON_TARGET.test(method) && typeof targetId === 'string') await this.#limits.beforeUse?.(targetId);
+  }
+
   #forward(attachment: Attachment, method: string, params: RawParams, answer: (reply: CdpReply) => void): void {
     this.#limits.beforeCall?.(method, params, attachment.targetId);
     if (method === 'Browser.setDownloadBehavior') attachment.downloadContexts.add(contextIdIn(params));
     const isRoot = attachment === this.#attachments.get(undefined);
     if (isRoot && TARGET_SUBSCRIPTIONS.has(method)) this.#subscriptions.set(method, params);
+    let finish = (): void => undefined;
+    if (method === 'Page.captureScreenshot') {
+      const shot = new Promise<true>((resolve) => (finish = () => resolve(true)));
+      this.onScreenshot.emit({ targetId: attachment.targetId, shot });
+    }
     attachment.cdp.sendRaw(method, params, (reply) => {
+      finish();
       // Sent before the client learns of the context, so it is in force before any of its pages can download.
       if (method === 'Target.createBrowserContext' && reply.result) {
         void this.#claimDownloads(contextIdIn(reply.result));

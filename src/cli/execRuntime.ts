@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { TillerError } from '../protocol/errors';
-import { joinRuntime } from '../runtime/joinRuntime';
+import { joinRuntime, leaveRuntime } from '../runtime/joinRuntime';
+import { ignoreMissing } from '../store/sessionClaims';
 import { storageFailure } from '../store/storageFailure';
 import { joinedRunner } from './joinedRunner';
 import { joinRequest } from './joinRequest';
@@ -32,11 +33,22 @@ export async function stickyRunner(
   const apart = { ...sticky, dataDir: options.dataDir, tools: options.tools, folder, isExactRoot: true };
   const usual = joinRequest(command, options);
 
-  let runtime = (await joinRuntime(apart, log)) ?? (usual && (await joinRuntime({ ...usual, ...sticky }, log)));
+  const flags = flagsGivenTo(command).filter((flag) => !/^--(allow-execute|allow-root|data-dir=)/.test(flag));
+  const flagsFile = join(folder, 'flags');
+  const flagsDigest = createHash('sha256').update(JSON.stringify(flags)).digest('hex');
+
+  let runtime = await joinRuntime(apart, log);
+  if (runtime && flags.length > 0 && (await readFile(flagsFile, 'utf8').catch(ignoreMissing)) !== flagsDigest) {
+    await leaveRuntime(runtime);
+    const remedy = 'Leave them out, or close its sessions with tiller exec reset and wait five seconds.';
+    throw new TillerError('invalid_input', `This folder's runtime was started with other flags. ${remedy}`);
+  }
+  runtime ??= usual && (await joinRuntime({ ...usual, ...sticky }, log));
   if (!runtime && mayStart) {
     if (!options.allowExecute) {
       throw new TillerError('forbidden', 'Snippets have all your rights, so they are off. Pass --allow-execute.');
     }
+    await writeFile(flagsFile, flagsDigest);
     await startInBackground([...flagsGivenTo(command), '--port=0', `--for-exec=${folder}`]);
     runtime = await joinRuntime(apart, log);
   }

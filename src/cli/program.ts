@@ -89,6 +89,10 @@ function createProgram(): Command {
       (await import('./researchCommand')).research(queries, command),
     );
 
+  addOptionFlags(program.command('ca').option('--pem', 'Print the certificate itself.'))
+    .description("Print the path of the certificate that the proxy's clients have to trust.")
+    .action(async (_flags: unknown, command: Command) => (await import('./caCommand')).printAuthority(command));
+
   program
     .command('prompt')
     .description('Print the instructions that agents are given.')

@@ -11,6 +11,8 @@ export async function serve(command: Command): Promise<void> {
   const { options, log } = optionsOf(command);
   checkRoot(options);
   surviveStrayRejections(log);
+  // Whoever started it may stop reading, as `tiller exec` does.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   const signalled = untilSignal();
   const { forExec } = command.opts<{ forExec?: string }>();
   const runtime = await startRuntime(options, cliHost(log), {

@@ -54,7 +54,7 @@ export const browserAct = defineTabCommand({
       return await (hasNavigated ? replyOnArrival(call, turn, framing, changesReply) : changesReply(turn, framing));
     } catch (error) {
       if (!hasClosed(turn)) throw error;
-      return { text: `Done. Tab ${turn.tab.id} has closed.`, data: { tab: turn.tab.id, closed: true } };
+      return { text: `Done. ${turn.tab.describeEnd()}`, data: { tab: turn.tab.id, closed: true } };
     }
   },
 });

@@ -62,7 +62,7 @@ export const browserFetch = defineTabCommand({
     const { maxChars, cursor } = given;
     if (cursor !== undefined) return continuedReply(turn.tab, cursor, { maxChars });
     const request = await requestOf(call, given);
-    if (!SAFE_METHODS.has(request.method)) await turn.guard?.allow(proposalOf(request));
+    await allowRequest(turn, request);
     if (request.method !== 'GET') recordOf(turn.tab.session).noteUnrecorded('browser_fetch');
     return exchangeReply(turn.tab, await sendRequest(turn, await Errands.load(call.host), request), maxChars);
   },
@@ -84,6 +84,11 @@ async function requestOf(call: TabCall, given: Input): Promise<OutgoingRequest> 
   if (!takesBody) return { url, method, headers, body: undefined };
   if (given.body !== undefined) return { url, method, headers, body: Buffer.from(given.body) };
   return { url, method, headers, body: captured?.hasBody ? await capturedBody(turn, captured) : undefined };
+}
+
+/** Returns once a request that may change something has the yes that it needs. */
+export async function allowRequest({ guard }: Turn, request: OutgoingRequest): Promise<void> {
+  if (!SAFE_METHODS.has(request.method)) await guard?.allow(proposalOf(request));
 }
 
 function proposalOf({ url, method, body }: OutgoingRequest): Proposal {

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { awaitHandBack } from '../browser/control/untilControl';
 import { Errands } from '../browser/errands';
 import { WebStorage } from '../browser/storage/webStorage';
+import { requireStorage } from '../browser/storage/withinReach';
 import { TillerError } from '../protocol/errors';
-import { STORAGE_REFUSAL } from '../protocol/personsData';
 import { recordOf } from '../recording/sessionRecord';
 import { defineTabCommand } from './command';
 import { storageOutput } from './outputs/stateOutputs';
@@ -46,9 +46,7 @@ export const browserStorage = defineTabCommand({
   async run(call, input) {
     const { turn } = call;
     const { action, maxChars, cursor } = input;
-    if (!turn.tab.session.browser.capabilities.has('storage')) {
-      throw new TillerError('blocked_by_policy', `${STORAGE_REFUSAL} Use a launched session.`);
-    }
+    requireStorage(turn.tab.session);
     const mayExport = call.access.has(call.caller, 'storage');
     // The text behind a cursor is masked already, unless it is an export's.
     if (cursor !== undefined) return continuedReply(turn.tab, cursor, { maxChars, isExact: mayExport });

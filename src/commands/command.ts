@@ -88,7 +88,7 @@ export interface CommandInfo {
   /** Listed under `--tools core` too. */
   readonly core?: boolean;
   /** Without this option it is neither listed nor run. */
-  readonly needsOption?: 'allowExecute';
+  readonly needsOption?: 'allowExecute' | 'proxy';
   /** A person's command, used by the panel: not listed as a tool, and refused to agents. */
   readonly ownerOnly?: boolean;
   /** Any caller may run it, but it is no tool: a route and a subcommand lead to it. */

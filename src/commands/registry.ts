@@ -20,9 +20,11 @@ import { browserStorage } from './browserStorage';
 import { browserTrace } from './browserTrace';
 import type { Command } from './command';
 import { PANEL_COMMANDS } from './panel/panelCommands';
+import { proxyCommand } from './proxy/proxyCommand';
 import { QUICK_COMMANDS } from './quick/quickCommands';
 import { whoami } from './quick/whoami';
 import { resumeAgents, stopAgents } from './stop/stopCommands';
+import { webdriverCommand } from './webdriver/webdriverCommand';
 
 /** Every command. MCP tools, REST routes and the reference are derived from this list. */
 export const COMMANDS: readonly Command[] = [
@@ -56,6 +58,9 @@ export const COMMANDS: readonly Command[] = [
   // One page in a throw-away session, for scripts
   ...QUICK_COMMANDS,
   whoami,
+  // For clients of other protocols
+  proxyCommand,
+  webdriverCommand,
   // Oversight
   stopAgents,
   resumeAgents,

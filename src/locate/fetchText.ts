@@ -11,6 +11,8 @@ const MAX_FETCH_MS = 10_000;
  */
 export async function fetchText(tab: Tab, url: URL, includeCredentials: boolean): Promise<string | undefined> {
   if (url.protocol !== 'http:' && url.protocol !== 'https:') return undefined;
+  const { browser, rules } = tab.session;
+  if (!browser.capabilities.has('proxy') && (await rules.refusalOfRequest(url.href))) return undefined;
   const load = async (): Promise<string | undefined> => {
     const request = { frameId: tab.targetId, url: url.href, options: { disableCache: true, includeCredentials } };
     const { resource } = await tab.cdp.send('Network.loadNetworkResource', request);

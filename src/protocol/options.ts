@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SEEDED_COOKIE, SEEDED_HEADER } from './proxy';
 
 export const MIN_CHARS_LIMIT = 200;
 export const MAX_CHARS_LIMIT = 2_000_000;
@@ -90,6 +91,31 @@ export const optionsSchema = z.object({
     .boolean()
     .default(false)
     .describe('Offer browser_execute, whose Playwright code has all your rights on this machine.'),
+  gridUrl: z
+    .string()
+    .refine(isWebUrl, 'expected a URL such as http://grid.example.com:4444')
+    .optional()
+    .describe('A Selenium Grid from which sessions get their browsers.'),
+  gridSpread: z.int().min(1).max(4).default(4).describe("How many of a Grid's browsers one crawl or research may use."),
+  proxy: z.boolean().default(false).describe('Serve as an HTTP proxy too, whose requests are made in tabs.'),
+  proxyHttps: z
+    .boolean()
+    .default(true)
+    .describe("End the proxy's HTTPS at a local authority. Off, CONNECT is refused."),
+  proxyHeaders: z
+    .array(z.string().regex(SEEDED_HEADER, 'expected a host and a header, such as "example.com X-Team: blue"'))
+    .default([])
+    .describe("Headers for the proxy's tabs, each as HOST Name: value."),
+  proxyCookies: z
+    .array(z.string().regex(SEEDED_COOKIE, 'expected a host and a cookie, such as "example.com theme=dark"'))
+    .default([])
+    .describe("Cookies for the proxy's sessions, each as HOST name=value."),
+  proxyTabIdleMs: z
+    .int()
+    .min(100)
+    .max(DAY_MS)
+    .default(300_000)
+    .describe('A tab of the proxy closes after this long without use.'),
   chromiumArgs: z.array(z.string()).default([]).describe('Extra arguments for Chromium.'),
   pageTools: z.boolean().default(false).describe('Let agents list and call the tools that pages offer by WebMCP.'),
   redact: z

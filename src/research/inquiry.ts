@@ -3,6 +3,7 @@ import type { EgressGate } from '../egress/egressGate';
 import type { Caller } from '../protocol/caller';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
+import { Spread } from './reading/spread';
 import { TabPool } from './reading/tabPool';
 
 const TABS = 4;
@@ -22,30 +23,34 @@ export interface InquiryCall {
   progress(message: string): void;
 }
 
+type Tabs = Pick<TabPool, 'use'>;
+
 export interface Inquiry extends InquiryCall {
   /** The tabs of a throw-away session, whose browser starts when they are first asked for. */
-  tabs(): Promise<TabPool>;
+  tabs(): Promise<Tabs>;
 }
 
 /** Runs one search or piece of research. Its deadline is before the call's, so that a late one can still reply. */
 export async function inquire<Result>(call: InquiryCall, work: (inquiry: Inquiry) => Promise<Result>): Promise<Result> {
   const { sessions, caller, signal } = call;
-  let finish = (): void => undefined;
-  const finished = new Promise<void>((resolve) => (finish = resolve));
-  const borrow = (): Promise<TabPool> =>
+  const lifetime = new AbortController();
+  const finished = new Promise((resolve) => lifetime.signal.addEventListener('abort', resolve));
+  const borrow = (): Promise<Tabs> =>
     new Promise((resolve, reject) => {
       sessions.throwaways
-        .lend(caller, signal, {}, (session) => {
-          resolve(new TabPool(session, TABS));
+        .lend(caller, signal, {}, (first) => {
+          const browsers = { sessions, caller, signal: lifetime.signal, first };
+          const pools = new Spread(browsers, (session) => Promise.resolve(new TabPool(session, TABS)));
+          resolve({ use: (...request) => pools.use((tabs) => tabs.use(...request)) });
           return finished;
         })
         .catch(reject);
     });
-  let pool: Promise<TabPool> | undefined;
+  let pool: Promise<Tabs> | undefined;
   const deadline = call.deadline - Math.min(MAX_RESERVE_MS, (call.deadline - Date.now()) * RESERVE_SHARE);
   try {
     return await work({ ...call, deadline, tabs: () => (pool ??= borrow()) });
   } finally {
-    finish();
+    lifetime.abort();
   }
 }

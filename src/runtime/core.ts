@@ -33,9 +33,12 @@ export function createCore(
   const gate = new EgressGate(options, host);
   const access = new Access(options, host);
   const sources = new Sources(options, host.log);
-  sources.attached.onConnect.on(({ hostname, port }) => {
+  // Whoever reaches such a port drives its browsers.
+  const keepPagesFrom = ({ hostname, port }: URL): void => {
     if (isLoopbackHost(hostname)) gate.reservePort(Number(port));
-  });
+  };
+  sources.attached.onConnect.on(keepPagesFrom);
+  if (options.gridUrl) keepPagesFrom(new URL(options.gridUrl));
   const sessions = new Sessions(options, host, sources, gate, access, secrets);
   const crawls = new Crawls(sessions, { gate, host });
   const runs = new Runs(sessions);

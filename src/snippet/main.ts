@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { inspect, stripVTControlCharacters } from 'node:util';
-import { compileFunction } from 'node:vm';
+import { compileFunction, constants } from 'node:vm';
 import type { Dialog, Page } from 'playwright-core';
 import { MAX_SNIPPET_OUTPUT, type SnippetHelper, type ToSnippet } from '../protocol/snippetApi';
 import { connect, pageOf, targetIdOf } from './connect';
@@ -58,7 +58,10 @@ async function run({ body, targetId, actionTimeoutMs }: Extract<ToSnippet, { kin
     screenshot: helperFor('screenshot'),
     require: createRequire(join(process.cwd(), 'snippet.js')),
   };
-  const snippet = compileFunction(`return (async () => {${body}\n})()`, Object.keys(scope));
+  const snippet = compileFunction(`return (async () => {${body}\n})()`, Object.keys(scope), {
+    filename: join(process.cwd(), 'snippet.js'),
+    importModuleDynamically: constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
+  });
   const result: unknown = await Reflect.apply(snippet, undefined, Object.values(scope));
   if (result === undefined || typeof result === 'string') return result ?? '';
   return inspect(result, { depth: 6, maxArrayLength: 1000, maxStringLength: null, breakLength: 120 });
@@ -69,6 +72,8 @@ function describe(error: unknown): string {
 }
 
 endWithParent();
+// Node would print that its loader for `import()` is experimental.
+process.removeAllListeners('warning');
 const output = new Writable({
   write(chunk: Buffer, _encoding, next) {
     tell({ kind: 'log', text: chunk.toString() });
@@ -76,7 +81,8 @@ const output = new Writable({
   },
 });
 globalThis.console = new Console(output);
-// A promise that a snippet did not await must not cost its state.
+// What a snippet left running must not cost its state.
+process.on('uncaughtException', (error) => console.error(`Uncaught: ${describe(error)}`));
 process.on('unhandledRejection', (error) => console.error(`Not awaited: ${describe(error)}`));
 
 hear('helped', (answer) => helpings.get(answer.id)?.(answer));

@@ -13,19 +13,24 @@ export interface LaunchPlan {
 /** Chromium refuses port 1, so a request to this address fails before it reaches the proxy. */
 const NOWHERE = 'https://off.invalid:1';
 
-const ALWAYS = [
+const LAUNCHED = [
   '--remote-debugging-pipe',
   '--no-startup-window',
+
+  // Nothing leaves but through the proxy. Loopback would bypass it by default.
+  '--proxy-bypass-list=<-loopback>',
+  '--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+const ALWAYS = [
   '--no-first-run',
   '--no-default-browser-check',
   '--disable-search-engine-choice-screen',
   '--hide-crash-restore-bubble',
 
-  // Nothing leaves but through the proxy. Loopback would bypass it by default.
-  '--proxy-bypass-list=<-loopback>',
+  // No rule would see these.
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
   '--disable-quic',
-  '--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1',
 
   // The browser has no errands of its own.
   '--disable-auto-reload',
@@ -116,6 +121,7 @@ export function checkChromiumArgs(args: readonly string[]): void {
 export function chromiumArgs(plan: LaunchPlan): string[] {
   const loadsExtension = plan.extraArgs.some((arg) => arg.startsWith('--load-extension='));
   return mergeFeatureLists([
+    ...LAUNCHED,
     ...ALWAYS,
     ...(loadsExtension ? [] : ['--disable-extensions']),
     `--user-data-dir=${plan.browserDir}`,
@@ -127,6 +133,17 @@ export function chromiumArgs(plan: LaunchPlan): string[] {
     // Only a browser that restores its last session keeps session cookies. A throwaway one needs no keyring.
     ...(plan.keepsLogins ? ['--restore-last-session'] : ['--password-store=basic', '--use-mock-keychain']),
     ...plan.extraArgs,
+  ]);
+}
+
+/** For a browser that a Grid's node starts. It must stay up when its last tab closes. */
+export function gridArgs(headed: boolean, extraArgs: readonly string[]): string[] {
+  return mergeFeatureLists([
+    ...ALWAYS,
+    '--keep-alive-for-test',
+    `--disable-features=${DISABLED_FEATURES.join(',')}`,
+    ...(headed ? [] : ['--headless', '--mute-audio']),
+    ...extraArgs,
   ]);
 }
 

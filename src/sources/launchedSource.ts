@@ -10,6 +10,7 @@ import { removeSingletonSocket, takeOver, writePreferences } from './browserDir'
 import { browserEnvironment } from './browserEnvironment';
 import { BrowserProcess } from './browserProcess';
 import { checkChromiumArgs, chromiumArgs } from './chromiumArgs';
+import { CleanUps } from './cleanUps';
 import { findBrowser } from './findBrowser';
 import { keepFocus } from './focus/keepFocus';
 import type { BrowserRequest, Capability, Source, SourcedBrowser } from './source';
@@ -46,27 +47,19 @@ export class LaunchedSource implements Source {
   async open(request: BrowserRequest): Promise<SourcedBrowser> {
     checkRoot(this.#options);
     checkChromiumArgs(this.#options.chromiumArgs);
-    const cleanUps: (() => Promise<void>)[] = [];
-    let closing: Promise<void> | undefined;
-    const close = (): Promise<void> => (closing ??= this.#runInReverse(cleanUps));
-    try {
-      return { ...(await this.#launch(request, cleanUps)), close };
-    } catch (error) {
-      await close();
-      throw error;
-    }
+    return new CleanUps(this.#log).around((cleanUps) => this.#launch(request, cleanUps));
   }
 
-  async #launch(request: BrowserRequest, cleanUps: (() => Promise<void>)[]): Promise<Omit<SourcedBrowser, 'close'>> {
+  async #launch(request: BrowserRequest, cleanUps: CleanUps): Promise<Omit<SourcedBrowser, 'close'>> {
     const { dataDir, executablePath, pageTools } = this.#options;
     const extraArgs = [...(pageTools ? ['--enable-features=WebMCP'] : []), ...this.#options.chromiumArgs];
     const { sessionId, headed, proxyServer } = request;
     const executable = await findBrowser(executablePath);
 
     const profile = request.profile === undefined ? undefined : await openProfile(dataDir, request.profile, sessionId);
-    if (profile) cleanUps.push(() => profile.release());
+    if (profile) cleanUps.add(() => profile.release());
     const folder = await createSessionFolder(dataDir, sessionId);
-    cleanUps.push(() => folder.remove());
+    cleanUps.add(() => folder.remove());
 
     const browserDir = profile?.browserDir ?? join(folder.path, 'browser');
     const filesDir = join(folder.path, 'files');
@@ -84,11 +77,11 @@ export class LaunchedSource implements Source {
     const keepsLogins = profile !== undefined;
     const args = chromiumArgs({ browserDir, proxyServer, headed, sandbox, keepsLogins, lacksSharedMemory, extraArgs });
     const browser = new BrowserProcess(executable, args, env, this.#log);
-    cleanUps.push(() => removeSingletonSocket(browserDir));
-    cleanUps.push(() => browser.end(keepsLogins ? SAVE_TIMEOUT_MS : 0));
+    cleanUps.add(() => removeSingletonSocket(browserDir));
+    cleanUps.add(() => browser.end(keepsLogins ? SAVE_TIMEOUT_MS : 0));
 
     const sweep = (this.#sweep ??= this.#clearAbandonedFolders());
-    cleanUps.unshift(() => sweep);
+    cleanUps.addLast(() => sweep);
 
     const product = await browser.ready();
     if (headed) await keepFocus(browser.connection, browserDir, this.#log);
@@ -97,14 +90,6 @@ export class LaunchedSource implements Source {
     if (keepsLogins) capabilities.add('logins');
     if (sandbox) capabilities.add('sandbox');
     return { connection: browser.connection, capabilities, product, filesDir };
-  }
-
-  async #runInReverse(cleanUps: (() => Promise<void>)[]): Promise<void> {
-    for (const cleanUp of cleanUps.toReversed()) {
-      await cleanUp().catch((error: unknown) => {
-        this.#log.warn('A session was not fully cleaned up', { error: messageOf(error) });
-      });
-    }
   }
 
   async #clearAbandonedFolders(): Promise<void> {

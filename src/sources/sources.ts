@@ -4,6 +4,7 @@ import type { Options } from '../protocol/options';
 import type { SourceName } from '../store/policyFile';
 import { AttachedSource } from './attach/attachedSource';
 import { BridgedSource } from './bridgedSource';
+import { GridSource } from './grid/gridSource';
 import { LaunchedSource } from './launchedSource';
 import type { Source } from './source';
 
@@ -18,6 +19,7 @@ export class Sources {
   readonly launched: LaunchedSource;
   readonly attached: AttachedSource;
   readonly bridged: BridgedSource;
+  readonly grid: GridSource | undefined;
   readonly #options: Options;
 
   constructor(options: Options, log: Logger) {
@@ -25,13 +27,15 @@ export class Sources {
     this.launched = new LaunchedSource(options, log);
     this.attached = new AttachedSource(options, log);
     this.bridged = new BridgedSource(options, log);
+    this.grid = options.gridUrl === undefined ? undefined : new GridSource(options.gridUrl, options, log);
   }
 
   choose({ source, profile, isThrowaway }: SourceChoice): Source {
     if (profile !== undefined && (source ?? 'launched') !== 'launched') {
       throw new TillerError('invalid_input', 'A named profile needs a launched browser. Leave out source or profile.');
     }
-    if (source === undefined) return profile !== undefined || isThrowaway ? this.launched : this.#usual();
+    if (profile !== undefined) return this.launched;
+    if (source === undefined) return isThrowaway ? (this.grid ?? this.launched) : this.#usual();
     const chosen = this.#turnedOn().find(({ name }) => name === source);
     if (chosen) return chosen;
     const option = { launched: '', attached: 'attach', bridged: 'bridge', grid: 'gridUrl' }[source];
@@ -48,7 +52,8 @@ export class Sources {
   }
 
   #turnedOn(): Source[] {
-    const optional = [this.attached.isOn && this.attached, this.#options.bridge && this.bridged];
-    return [...optional.filter((source) => source !== false), this.launched];
+    const bridged = this.#options.bridge ? this.bridged : undefined;
+    const all = [this.attached.isOn ? this.attached : undefined, bridged, this.grid, this.launched];
+    return all.filter((source) => source !== undefined);
   }
 }

@@ -33,6 +33,7 @@ test('an error keeps the state, and so does a promise that was not awaited', asy
   await expect(execute(`console.log('Before'); null.x`)).rejects.toThrow(/^script_error: [^]*Before\nTypeError/);
   await expect(execute('let (')).rejects.toThrow(/^(script_error|invalid_input)/);
   await execute(`void Promise.reject(new Error('Stray')); await page.title()`);
+  await execute(`setTimeout(() => null.x); await (await import('node:timers/promises')).setTimeout(20)`);
   expect(await execute('state.count')).toBe('2');
 });
 
@@ -52,7 +53,9 @@ test('it goes through the hub, so the rules and the audit log hold', async () =>
 
 test('an endless loop or a crash costs one call', async () => {
   const pid = Number(await execute('process.pid'));
-  await expect(execute('for (;;);', { timeoutMs: 300 })).rejects.toThrow(/^timeout: .*state is empty/);
+  await expect(execute('console.log("Going in"); for (;;);', { timeoutMs: 1500 })).rejects.toThrow(
+    /^timeout: .*state is empty[^]*Going in/,
+  );
   await expect.poll(() => isRunning(pid)).toBe(false);
   await expect(execute('process.abort()')).rejects.toThrow(/^script_error: .*SIGABRT/);
   expect(await execute(`[state, await page.getByRole('button').innerText()]`)).toBe("[ {}, 'Askfalsetrue' ]");
@@ -99,6 +102,9 @@ test('with no runtime, tiller exec leaves one in the background, which ends with
   onTestFinished(() => void (isRunning(pid) && process.kill(pid)));
   expect(roots).not.toContain(agent.runtime.folder);
   expect(pageText((await exec('-e', '++state.n')).stdout)).toBe('42');
-  await exec('reset');
+  expect((await exec('--deny-domains=example.com', '-e', '1')).stderr).toContain('started with other flags');
+  const second = /Session (\w+)/.exec((await exec('new')).stdout)![1];
+  const first = /^(?!\w+ \(selected)\w+/m.exec((await exec('list')).stdout)![0];
+  for (const session of [first, second]) await exec('reset', '-s', session);
   await expect.poll(() => readRecords(dataDir)).toEqual([]);
 });

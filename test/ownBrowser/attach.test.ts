@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { PERSON } from '../../src/protocol/caller';
 import type { Options } from '../../src/protocol/options';
@@ -87,6 +88,25 @@ test('the tab that the person is using is refused, even one that was borrowed be
     `chrome.tabs.query({ url: '${front}' }).then(([{ id }]) => chrome.tabs.update(id, { active: true }))`,
   );
   await expect(agent.call('browser_snapshot')).rejects.toThrow(/^held_by_person/);
+});
+
+test('a raw client cannot type in the tab in use, and a tab that the person opens from a borrowed one stays theirs', async () => {
+  const theirs = site.page('<title>Theirs</title>');
+  const url = site.page(`<a target="_blank" href="${theirs}">Out</a>`);
+  const targetId = await person.open(url, { background: true });
+  const { agent, tiller } = await attached();
+  await agent.borrow(url);
+  const raw = await chromium.connectOverCDP(/ws:\S+/.exec(await agent.call('browser_session', { action: 'info' }))![0]);
+  await person.root.send('Target.activateTarget', { targetId });
+  await expect(raw.contexts()[0].pages()[0].keyboard.insertText('x')).rejects.toThrow('held_by_person');
+  await raw.close();
+  await person.evaluate(targetId, 'document.links[0].click()');
+  await expect.poll(person.urls).toContain(theirs);
+  await tiller.sessions.all[0].close();
+  expect(await person.urls()).toContain(theirs);
+  await person.inWorker(
+    `chrome.tabs.query({ url: '${front}' }).then(([{ id }]) => chrome.tabs.update(id, { active: true }))`,
+  );
 });
 
 test('told to follow the focus, an agent is wherever the person is', async () => {

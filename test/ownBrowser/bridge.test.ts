@@ -40,7 +40,7 @@ async function start(port = 0) {
 }
 
 beforeAll(async () => {
-  setUp = await runtimeSetUp({ bridge: true, redact: false });
+  setUp = await runtimeSetUp({ bridge: true, redact: false, denyDomains: ['denied.localhost'] });
   [person, site] = await Promise.all([
     startPersonsBrowser({ folder: join(setUp.folder, 'browser') }),
     startSite(),
@@ -151,6 +151,46 @@ test('under an allowlist, a frame outside it is unread, and a tab that leaves it
   await expect.poll(person.urls).toContain(outside);
   expect(await list()).not.toContain('localhost');
   await person.inWorker(`chrome.tabs.query({ url: '${outside}' }).then(([{ id }]) => chrome.tabs.remove(id))`);
+});
+
+test("the rules hold for a tab's way out of the allowlist, and its history does not tell what lies outside", async () => {
+  const denied = site.route('/denied', (_request, response) => response.end()).replace('127.0.0.1', 'denied.localhost');
+  const hop = site.route('/hop', (_request, response) => response.writeHead(302, { location: denied }).end());
+  await expect(agent.call('browser_page', { action: 'open', url: hop })).rejects.toThrow();
+  expect(site.hits).toContain('/hop');
+  expect(site.hits).not.toContain('/denied');
+  await person.inWorker(
+    `chrome.tabs.query({ url: '${denied}' }).then((all) => chrome.tabs.remove(all.map(({ id }) => id)))`,
+  );
+
+  const inside = site.page('<h1>Inside</h1>');
+  const targetId = await person.open(site.crossSite(site.page('<title>Before</title>')), { background: true });
+  await person.evaluate(targetId, `location = '${inside}'`);
+  await expect.poll(list).toContain(inside);
+  await agent.call('browser_page', { action: 'select', tab: idIn(await list(), inside) });
+  const history = await tiller.sessions.all[0].tabs.at(-1)!.cdp.send('Page.getNavigationHistory');
+  expect(history.entries.map(({ url }) => url)).toEqual(['', inside]);
+  await expect(agent.call('browser_navigate', { action: 'back' })).rejects.toThrow(/^blocked_by_policy/);
+  await person.root.send('Target.closeTarget', { targetId });
+});
+
+test("a service worker does not show the agent another tab's requests", async () => {
+  site.route('/sw/worker.js', (_request, response) => {
+    response
+      .writeHead(200, { 'content-type': 'text/javascript' })
+      .end('onfetch = (e) => e.respondWith(fetch(e.request))');
+  });
+  const page = (path: string) =>
+    site.route(path, (_request, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Mail'));
+  const first = await person.open(page('/sw/inbox'), { background: true });
+  await person.evaluate(
+    first,
+    `navigator.serviceWorker.register('worker.js').then(() => navigator.serviceWorker.ready).then(() => 1)`,
+  );
+  await agent.call('browser_page', { action: 'open', url: page('/sw/work') });
+  await person.open(page('/sw/private'), { background: true });
+  expect(await agent.call('browser_inspect', { kind: 'network' })).toMatch(/^(?![^]*private)[^]*sw\/work/);
+  await agent.call('browser_page', { action: 'close' });
 });
 
 test("each agent's tabs sit in a named group of their own colour, and it can group and ungroup them", async () => {

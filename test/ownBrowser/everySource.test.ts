@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 import { chromium } from 'playwright-core';
+import puppeteer from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { Screencast } from '../../src/browser/live/screencast';
 import { writeGrant } from '../../src/store/siteGrants';
@@ -160,6 +161,19 @@ describe.each(['launched', 'attached', 'bridged'])('in a browser that is %s', (s
     expect(await mcp.call('browser_snapshot', { tab: 't3' })).toContain('By hand');
     await browser.close();
     expect(await open('<h1>Still working</h1>')).toContain('Still working');
+  });
+
+  test('lets Puppeteer in too, and both clients can take a picture of a tab in the background', async () => {
+    const browserWSEndpoint = /ws:\S+/.exec(await mcp.call('browser_session', { action: 'info' }))![0];
+    const browser = await puppeteer.connect({ browserWSEndpoint, defaultViewport: null });
+    expect(await browser.pages()).toHaveLength(2);
+    const page = await browser.newPage();
+    await page.goto(site.page('<title>Third</title>'));
+    expect([await page.title(), (await page.screenshot()).length > 0]).toEqual(['Third', true]);
+    await page.close();
+    await browser.disconnect();
+    const code = 'for (const n of [1, 2, 3]) await page.screenshot(); "Taken"';
+    expect(await mcp.call('browser_execute', { code })).toContain('Taken');
   });
 
   test('says which browser it is, and leaves the person their tabs alone', async () => {

@@ -18,18 +18,35 @@ const MAC_COMMANDS: Record<string, string | undefined> = {
 export async function pressChord(turn: Turn, { modifiers, key }: Chord): Promise<void> {
   await stepGuardOf(turn)?.beforeKey({ modifiers, key });
   const held = (count: number): Key[] => modifiers.slice(0, count);
+  return sendKeys(turn, [
+    ...modifiers.map((modifier, index) => keyEvent('rawKeyDown', modifier, held(index + 1))),
+    downEvent({ modifiers, key }),
+    upEvent({ modifiers, key }),
+    ...modifiers.map((modifier, index) => keyEvent('keyUp', modifier, held(index))).reverse(),
+  ]);
+}
+
+/** Presses a key and leaves it down. The modifiers are down already. */
+export async function holdKey(turn: Turn, chord: Chord): Promise<void> {
+  await stepGuardOf(turn)?.beforeKey(chord);
+  return sendKeys(turn, [downEvent(chord)]);
+}
+
+export function releaseKey(turn: Turn, chord: Chord): Promise<void> {
+  return sendKeys(turn, [upEvent(chord)]);
+}
+
+function downEvent({ modifiers, key }: Chord): KeyEvent {
   const isShortcut = modifiers.some((modifier) => modifier.key !== 'Shift');
   const holdsMeta = process.platform === 'darwin' && modifiers.some((modifier) => modifier.key === 'Meta');
   const command = holdsMeta ? MAC_COMMANDS[key.key] : undefined;
   const down = keyEvent('rawKeyDown', key, [...modifiers, key]);
-  return sendKeys(turn, [
-    ...modifiers.map((modifier, index) => keyEvent('rawKeyDown', modifier, held(index + 1))),
-    key.text && !isShortcut
-      ? { ...down, type: 'keyDown', text: key.text }
-      : { ...down, commands: command ? [command] : [] },
-    keyEvent('keyUp', key, key.needsShift ? [...modifiers, key] : modifiers),
-    ...modifiers.map((modifier, index) => keyEvent('keyUp', modifier, held(index))).reverse(),
-  ]);
+  if (key.text && !isShortcut) return { ...down, type: 'keyDown', text: key.text };
+  return { ...down, commands: command ? [command] : [] };
+}
+
+function upEvent({ modifiers, key }: Chord): KeyEvent {
+  return keyEvent('keyUp', key, key.needsShift ? [...modifiers, key] : modifiers);
 }
 
 export function pressKey(turn: Turn, name: string): Promise<void> {

@@ -32,9 +32,9 @@ const ALIASES: Record<string, string> = {
 
 /** The US layout's other keys: the character, the character with Shift, the code and the key code. */
 const SYMBOL_KEYS: [string, string, string, number][] = [
-  ...Array.from(')!@#$%^&*(', (shifted, digit): [string, string, string, number] => [
+  ...Array.from(')!@#$%^&*(', (upper, digit): [string, string, string, number] => [
     String(digit),
-    shifted,
+    upper,
     `Digit${digit}`,
     48 + digit,
   ]),
@@ -63,9 +63,15 @@ export function keyOfCharacter(character: string): Key {
     const upper = character.toUpperCase();
     return { ...typed, code: `Key${upper}`, keyCode: upper.charCodeAt(0), needsShift: character === upper };
   }
-  const [, shifted, code = '', keyCode = 0] =
+  const [, upper, code = '', keyCode = 0] =
     SYMBOL_KEYS.find((symbol) => symbol[0] === character || symbol[1] === character) ?? [];
-  return { ...typed, code, keyCode, needsShift: character === shifted };
+  return { ...typed, code, keyCode, needsShift: character === upper };
+}
+
+/** What the same key types with Shift. */
+export function shifted(character: string): string {
+  if (/^[a-z]$/.test(character)) return character.toUpperCase();
+  return SYMBOL_KEYS.find(([plain]) => plain === character)?.[1] || character;
 }
 
 export function keyNamed(given: string): Key {

@@ -4,7 +4,6 @@ import { sendRequest } from '../fetch/sendRequest';
 import { headerValue, type HeaderMap } from '../inspect/requestEntry';
 import type { Turn } from '../turn';
 import { hostOf } from './siteAccess';
-import type { SiteGuard } from './siteGuard';
 
 const MAX_HOPS = 10;
 
@@ -14,12 +13,12 @@ export interface Fetched {
   bytes: Buffer;
 }
 
-/** Gets a file without ever asking a closed site. The browser's own loader follows redirects where nothing sees them. */
-export async function fetchHopByHop(turn: Turn, guard: SiteGuard, first: URL, maxBytes: number): Promise<Fetched> {
-  const errands = await Errands.load(guard);
+/** Gets a file with each hop held to the rules. The browser's own loader follows redirects where nothing sees them. */
+export async function fetchHopByHop(turn: Turn, first: URL, maxBytes: number): Promise<Fetched> {
+  const errands = await Errands.load(turn.tab.session);
   let url = first;
   for (let hops = 0; hops < MAX_HOPS && /^https?:$/.test(url.protocol); hops++) {
-    guard.access.requireOpen(hostOf(url.href));
+    turn.guard?.access.requireOpen(hostOf(url.href));
     const request = { url, method: 'GET', headers: {}, body: undefined };
     const { entry, body } = await sendRequest(turn, errands, request, maxBytes);
     const { status = 0, headers = {} } = entry.received ?? {};

@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol';
 import { CdpError } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
 import { readStream } from '../loadResource';
@@ -9,8 +10,15 @@ const MAX_PDF_BYTES = 50 * 1024 * 1024;
 
 /** The page as it prints, on the paper that its style sheet asks for. */
 export async function printPdf(turn: Turn, assetsDir: string, hasOcr = false): Promise<Buffer> {
+  const pdf = await printAsItIs(turn, { printBackground: true, preferCSSPageSize: true });
+  await checkPdf(turn, assetsDir, pdf, hasOcr);
+  return pdf;
+}
+
+/** With no check for what redaction would mask. */
+export async function printAsItIs(turn: Turn, layout: Protocol.Page.PrintToPDFRequest): Promise<Buffer> {
   await refuseWhileShown(turn, 'A PDF');
-  const options = { printBackground: true, preferCSSPageSize: true, transferMode: 'ReturnAsStream' } as const;
+  const options = { ...layout, transferMode: 'ReturnAsStream' } as const;
   const { stream = '' } = await turn.send('Page.printToPDF', options).catch((error: unknown) => {
     if (!(error instanceof CdpError)) throw error;
     throw new TillerError(
@@ -18,7 +26,5 @@ export async function printPdf(turn: Turn, assetsDir: string, hasOcr = false): P
       `The browser could not print the page (${error.message}). Take a screenshot.`,
     );
   });
-  const pdf = await readStream(turn, stream, MAX_PDF_BYTES);
-  await checkPdf(turn, assetsDir, pdf, hasOcr);
-  return pdf;
+  return readStream(turn, stream, MAX_PDF_BYTES);
 }

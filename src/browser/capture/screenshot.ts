@@ -31,8 +31,8 @@ export interface ScreenshotRequest {
   isForFile: boolean;
   /** Asks for OCR where the options do not. */
   hasOcr?: boolean | undefined;
-  /** A person's own copy shows the page as it is. */
-  isForPerson?: boolean;
+  /** It is not redacted: a person's own copy, or one for a caller whose scope grants exact data. */
+  isExact?: boolean;
 }
 
 export interface Screenshot {
@@ -62,7 +62,7 @@ export async function takeScreenshot(
   request: ScreenshotRequest,
 ): Promise<Screenshot> {
   const { subject, format, hasMarks, isForFile } = request;
-  const sieve = request.isForPerson ? undefined : sieveOf(turn.tab.session, request.hasOcr);
+  const sieve = request.isExact ? undefined : sieveOf(turn.tab.session, request.hasOcr);
   const stalled = (): Promise<Screenshot> => stalledScreenshot(turn, extractor.assetsDir, request, sieve);
   const layout = await within(ANSWER_LIMIT_MS, layoutOf(turn, extractor).catch(ignoreDocumentGone));
   if (!layout) return stalled();

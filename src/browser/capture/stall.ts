@@ -1,19 +1,26 @@
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import { TillerError } from '../../protocol/errors';
 import { within } from '../../protocol/within';
+import type { Tab } from '../tab';
 import type { Turn } from '../turn';
 
 const LAST_FRAME_LIMIT_MS = 3000;
 const PROMPT_ANSWER_MS = 300;
 
+const TINY = { format: 'jpeg', maxWidth: 64, maxHeight: 64 } as const;
+
 /** Lends a CDP session to the tab that has no emulation, and whose screencast is not the live view's. */
-export async function withSpareSession<Result>(turn: Turn, use: (cdp: CdpSession) => Promise<Result>): Promise<Result> {
-  const { session, targetId, id } = turn.tab;
+export function withSpareSession<Result>(turn: Turn, use: (cdp: CdpSession) => Promise<Result>): Promise<Result> {
+  return attachedTo(turn.tab, (cdp) => turn.run(() => use(cdp)));
+}
+
+export async function attachedTo<Result>(tab: Tab, use: (cdp: CdpSession) => Promise<Result>): Promise<Result> {
+  const { session, targetId, id } = tab;
   const attached = await session.root.send('Target.attachToTarget', { targetId, flatten: true }).catch(ignoreCdpError);
   const cdp = attached && session.browser.connection.session(attached.sessionId);
   if (!cdp) throw new TillerError('tab_gone', `Tab ${id} has closed. List the tabs with browser_page.`);
   try {
-    return await turn.run(() => use(cdp));
+    return await use(cdp);
   } finally {
     void session.root.send('Target.detachFromTarget', { sessionId: cdp.id }).catch(ignoreCdpError);
   }
@@ -26,10 +33,16 @@ export async function whileDrawing<Result>(
   limitMs: number,
 ): Promise<Result | undefined> {
   const wake = (cdp: CdpSession): Promise<Result | undefined> => {
-    void cdp.send('Page.startScreencast', { format: 'jpeg', maxWidth: 64, maxHeight: 64 }).catch(ignoreCdpError);
+    void cdp.send('Page.startScreencast', TINY).catch(ignoreCdpError);
     return within(limitMs, shot);
   };
   return (await within(PROMPT_ANSWER_MS, shot)) ?? withSpareSession(turn, wake);
+}
+
+/** The same for a raw client's screenshot, until that has come. */
+export async function keepDrawing(tab: Tab, shot: Promise<true>): Promise<void> {
+  if (await within(PROMPT_ANSWER_MS, shot)) return;
+  await attachedTo(tab, (cdp) => Promise.all([cdp.send('Page.startScreencast', TINY), shot]));
 }
 
 /** The viewport as it was last drawn. A screenshot waits for a new frame, but a screencast starts with the last one. */

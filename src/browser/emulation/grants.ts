@@ -69,7 +69,7 @@ async function grant(root: CdpSession, name: string, origin: string | undefined)
   try {
     await root.send('Browser.setPermission', { permission: { name }, setting: 'granted', origin });
   } catch (error) {
-    if (!(error instanceof CdpError)) throw error;
+    if (!(error instanceof CdpError) || error.cause) throw error;
     const cause = `The browser cannot grant ${JSON.stringify(name)}, and nothing changed.`;
     const remedy =
       'Use a name of the Permissions API, such as notifications, camera or clipboard-read, on https or localhost.';

@@ -41,6 +41,12 @@ export function wasEnlarged(tab: Tab): boolean {
   return useOf(tab).wasEnlarged ?? false;
 }
 
+/** How long no call has used the tab. */
+export function restedMs(tab: Tab): number {
+  const { calls, endedAt } = useOf(tab);
+  return calls > 0 ? 0 : performance.now() - endedAt;
+}
+
 export function hasRested(tab: Tab, restMs: number): boolean {
   const { calls, endedAt, still } = useOf(tab);
   const isHeldUp = tab.dialog !== undefined || tab.load.pending !== undefined || tab.pauses.size > 0;

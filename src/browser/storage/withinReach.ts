@@ -1,8 +1,16 @@
 import { defaultPort } from '../../policy/urls';
+import { TillerError } from '../../protocol/errors';
+import { STORAGE_REFUSAL } from '../../protocol/personsData';
 import { hostOf, hostOfCookie, SiteAccess } from '../approvals/siteAccess';
+import type { Session } from '../session';
 import type { Tab } from '../tab';
 
 // A profile may hold the logins of sites that this session's rules keep it from.
+
+export function requireStorage({ browser }: Session): void {
+  if (browser.capabilities.has('storage')) return;
+  throw new TillerError('blocked_by_policy', `${STORAGE_REFUSAL} Use a launched session.`);
+}
 
 export function originsInReach(tab: Tab): string[] {
   const access = new SiteAccess(tab.session);

@@ -8,8 +8,10 @@ import { TillerError, toTillerError } from '../../protocol/errors';
 import { MAX_SNIPPET_OUTPUT, type FromSnippet, type ToSnippet } from '../../protocol/snippetApi';
 import type { Services } from '../command';
 import { serveRawClient } from '../raw/serveRawClient';
+import { untrusted } from '../replies/untrusted';
 
 const MAX_HEAP_MB = 1024;
+const MAX_LAST_WORDS = 2000;
 const STATE_LOST = 'state is empty again. The tabs are as it left them.';
 
 type Help = Extract<FromSnippet, { kind: 'help' }>;
@@ -67,7 +69,7 @@ export class SnippetProcess {
       }),
     ];
     this.#onEnd.on(() => undo.forEach((unsubscribe) => unsubscribe()));
-    void serveRawClient(services, session, { transport: this.#transport(), name: caller.name });
+    void serveRawClient(services, session, { transport: this.#transport(), name: caller.name, caller });
   }
 
   /** One at a time, since they share their state. */
@@ -110,7 +112,12 @@ export class SnippetProcess {
       );
       this.#send({ kind: 'run', body, targetId, actionTimeoutMs });
     };
-    return new Promise(follow).finally(() => undo.forEach((unsubscribe) => unsubscribe()));
+    const withLog = (thrown: unknown): never => {
+      const { code, message } = toTillerError(thrown);
+      const log = logged && `\nIt had logged:\n${untrusted(logged.slice(-MAX_LAST_WORDS).trimEnd())}`;
+      throw new TillerError(code, message + log);
+    };
+    return new Promise(follow).catch(withLog).finally(() => undo.forEach((unsubscribe) => unsubscribe()));
   }
 
   async #help(snippet: Snippet, request: Help): Promise<void> {

@@ -22,7 +22,7 @@ export const panelScreenshot = defineCommand({
         format: 'png',
         hasMarks: false,
         isForFile: true,
-        isForPerson: true,
+        isExact: true,
       }),
     );
     return { ...DONE, data: { base64 } satisfies PanelResult<'panel_screenshot'> };

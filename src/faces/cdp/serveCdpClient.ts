@@ -29,7 +29,7 @@ export function serveCdpClient(backend: Backend, session: Session, upgrade: Upgr
     ];
     webSocket.on('error', (error) => host.log.warn('A CDP client failed', { error: error.message }));
     host.log.info('CDP client connected', { session: session.id });
-    const client = { transport: socketTransport(webSocket), name: 'CDP client', debugged };
+    const client = { transport: socketTransport(webSocket), name: 'CDP client', caller: session.creator, debugged };
     void serveRawClient(backend, session, client).then(() => {
       for (const unsubscribe of undo) unsubscribe();
       host.log.info('CDP client left', { session: session.id });

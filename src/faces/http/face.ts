@@ -36,14 +36,21 @@ export type Handler<Input> =
   /** Needs no bearer token: it is open to all, or checks a credential of its own. */
   | { readonly isPublic: true; handle(input: Input): Promise<void> | void };
 
-/** A path is literal but for `:name`, which stands for one segment. */
+/** A path is literal but for `:name`, which stands for one segment, and a last `*`, which stands for the rest. */
 export type Route = { readonly method: 'GET' | 'POST' | 'DELETE'; readonly path: string } & Handler<Exchange>;
 export type UpgradeRoute = { readonly path: string } & Handler<Upgrade>;
+
+/** Takes the requests that are for another server. It checks their credentials, and answers their failures. */
+export interface Proxy {
+  request(request: IncomingMessage, response: ServerResponse, signal: AbortSignal): Promise<void>;
+  connect(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void>;
+}
 
 /** One protocol on the runtime's port. */
 export interface Face {
   readonly routes?: readonly Route[];
   readonly upgrades?: readonly UpgradeRoute[];
+  readonly proxy?: Proxy;
   /** Called as the runtime closes. Sockets that are still open afterwards are destroyed. */
   close?(): Promise<void> | void;
 }

@@ -10,13 +10,13 @@ const JSON_HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
-export function tooLarge(what: string): TillerError {
-  return new TillerError('too_large', `${what} is over the limit of ${MAX_BODY_BYTES} bytes. Send less at a time.`);
+export function tooLarge(what: string, limit = MAX_BODY_BYTES): TillerError {
+  return new TillerError('too_large', `${what} is over the limit of ${limit} bytes. Send less at a time.`);
 }
 
 /** The request's JSON, or undefined for an empty body. */
-export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const text = new TextDecoder().decode(await readBody(request));
+export async function readJson(request: IncomingMessage, limit = MAX_BODY_BYTES): Promise<unknown> {
+  const text = new TextDecoder().decode(await readBody(request, limit));
   if (text.trim() === '') return undefined;
   try {
     return JSON.parse(text);
@@ -44,27 +44,31 @@ export function sendError(response: ServerResponse, { code, message }: TillerErr
 }
 
 /** The same as `sendError`, for a socket that the HTTP server has let go of. */
-export function refuseSocket(socket: Duplex, { code, message }: TillerError): void {
-  const status = ERROR_STATUS[code];
+export function refuseSocket(
+  socket: Duplex,
+  { code, message }: TillerError,
+  status: number = ERROR_STATUS[code],
+  extra: Record<string, string> = {},
+): void {
   const body = JSON.stringify({ error: { code, message } });
-  const headers = { ...JSON_HEADERS, 'content-length': Buffer.byteLength(body), connection: 'close' };
+  const headers = { ...JSON_HEADERS, ...extra, 'content-length': Buffer.byteLength(body), connection: 'close' };
   const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
   const head = [`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}`, ...lines].join('\r\n');
   socket.end(`${head}\r\n\r\n${body}`, () => socket.destroy());
 }
 
 /** What follows an oversized body is read and dropped, since a client that is cut off would never see the refusal. */
-function readBody(request: IncomingMessage): Promise<Buffer> {
+export function readBody(request: IncomingMessage, limit: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
-    if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge('The request body');
+    if (Number(request.headers['content-length']) > limit) throw tooLarge('The request body', limit);
     const chunks: Buffer[] = [];
     let size = 0;
     const giveUp = (): void => reject(new TillerError('cancelled', 'The client left before it had sent its request.'));
     if (request.destroyed) giveUp();
     request.on('data', (chunk: Buffer) => {
       size += chunk.length;
-      if (size <= MAX_BODY_BYTES) chunks.push(chunk);
-      else reject(tooLarge('The request body'));
+      if (size <= limit) chunks.push(chunk);
+      else reject(tooLarge('The request body', limit));
     });
     request.on('end', () => resolve(Buffer.concat(chunks)));
     request.on('error', giveUp);

@@ -5,7 +5,7 @@ import { hasCode, TillerError, toTillerError } from '../../protocol/errors';
 import type { Logger } from '../../protocol/host';
 import type { Options } from '../../protocol/options';
 import { admitRequest } from './admitRequest';
-import type { Face, Handler, Route } from './face';
+import type { Face, Handler, Proxy, Route } from './face';
 import { refuseSocket, sendError } from './json';
 import type { Identity, Tokens } from './tokens';
 
@@ -41,7 +41,10 @@ export class Router {
       this.#serve(request, response).catch((error: unknown) => sendError(response, this.#toRefusal(error)));
     });
     server.on('upgrade', (request, socket, head) => {
-      this.#upgrade(request, socket, head).catch((error: unknown) => refuseSocket(socket, this.#toRefusal(error)));
+      this.#takeOver(socket, () => this.#upgrade(request, socket, head));
+    });
+    server.on('connect', (request, socket, head) => {
+      this.#takeOver(socket, async () => (await this.#proxy()).connect(request, socket, head));
     });
   }
 
@@ -55,17 +58,15 @@ export class Router {
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const departure = new AbortController();
-    response.on('close', () => {
-      if (!response.writableFinished) departure.abort();
-    });
+    const signal = departureOf(response);
+    if (/^https?:\/\//i.test(request.url ?? '')) return (await this.#proxy()).request(request, response, signal);
     const url = admitRequest(request, this.#listenHost, this.#publicUrl, this.#around.names);
     const matches = await this.#match(url, (face) => face.routes);
     const method = request.method === 'HEAD' ? 'GET' : request.method;
     const match = matches.find(({ route }) => route.method === method);
     if (match) {
       const { route, params } = match;
-      await this.#run(route, { request, response, url, params, signal: departure.signal }).catch((error: unknown) => {
+      await this.#run(route, { request, response, url, params, signal }).catch((error: unknown) => {
         if (hasCode(error, 'unauthorized')) pointToOAuth(route, request, response);
         throw error;
       });
@@ -78,11 +79,22 @@ export class Router {
     throw new TillerError('method_not_allowed', `This route does not take ${method ?? 'that'}. Use ${allowed}.`);
   }
 
-  async #upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    // The server stops listening to an upgraded socket, and an error with no listener would end the process.
+  #takeOver(socket: Duplex, serve: () => Promise<void>): void {
+    // The server stops listening to such a socket, and an error with no listener would end the process.
     socket.on('error', () => socket.destroy());
     socket.on('close', () => this.#upgraded.delete(socket));
     this.#upgraded.add(socket);
+    serve().catch((error: unknown) => refuseSocket(socket, this.#toRefusal(error)));
+  }
+
+  async #proxy(): Promise<Proxy> {
+    const find = (): Proxy | undefined => this.#faces.find(({ proxy }) => proxy)?.proxy;
+    const proxy = find() ?? (await this.onUnknownPath?.().then(find));
+    if (proxy) return proxy;
+    throw new TillerError('forbidden', 'This Tiller is not a proxy. Start it with --proxy, or ask for a path on it.');
+  }
+
+  async #upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     const url = admitRequest(request, this.#listenHost, this.#publicUrl, this.#around.names);
     const [match] = await this.#match(url, (face) => face.upgrades);
     if (!match) {
@@ -126,6 +138,15 @@ export class Router {
   }
 }
 
+/** Aborts if the client leaves before the response is complete. */
+export function departureOf(response: ServerResponse): AbortSignal {
+  const departure = new AbortController();
+  response.on('close', () => {
+    if (!response.writableFinished) departure.abort();
+  });
+  return departure.signal;
+}
+
 /** Tells a client where to learn how to get a token (RFC 9728). */
 function pointToOAuth(route: Route, request: IncomingMessage, response: ServerResponse): void {
   if (route.isPublic || !route.resource || response.headersSent) return;
@@ -140,7 +161,8 @@ function unknownPath({ pathname }: URL): TillerError {
   return new TillerError('not_found', `There is no route ${pathname.slice(0, 200)}. Tools are at POST /v1/tools/NAME.`);
 }
 
-function matchPath(pattern: string, pathname: string): Params | undefined {
+export function matchPath(pattern: string, pathname: string): Params | undefined {
+  if (pattern.endsWith('/*')) return pathname.startsWith(pattern.slice(0, -1)) ? {} : undefined;
   const expected = pattern.split('/');
   const given = pathname.replace(/(?<=.)\/$/, '').split('/');
   if (given.length !== expected.length) return undefined;

@@ -18,6 +18,13 @@ export function isSameSecret(given: string, expected: string): boolean {
   return timingSafeEqual(digest(given), digest(expected));
 }
 
+/** From a header of the scheme Bearer, or of Basic with the token as its password. */
+export function tokenIn(header: string | undefined): string | undefined {
+  const [, scheme, credentials = ''] = /^(Bearer|Basic) +(\S+)$/i.exec(header ?? '') ?? [];
+  if (scheme?.toLowerCase() !== 'basic') return scheme && credentials;
+  return /^[^:]*:(.*)$/.exec(Buffer.from(credentials, 'base64').toString())?.[1];
+}
+
 export class Tokens {
   readonly owner: string;
   /** Derived one way from the owner's, so it lasts as long as that does. */

@@ -1,7 +1,7 @@
-import type { Session } from '../../browser/session';
 import type { SkipReason } from '../../protocol/crawl';
 import { TillerError, toTillerError } from '../../protocol/errors';
 import type { ReaderServices, Reading } from '../reading/readUrl';
+import type { Browsers } from '../reading/spread';
 import { withoutTracking } from '../sameAddress';
 import type { CrawlJob } from './crawlJob';
 import { Fetcher, WIDTH } from './fetcher';
@@ -36,16 +36,15 @@ export class Crawler {
   #sitemaps: string[] | undefined;
   #fruitless = 0;
 
-  constructor(job: CrawlJob, session: Session, services: ReaderServices) {
+  constructor(job: CrawlJob, browsers: Browsers, services: ReaderServices) {
     this.#job = job;
     this.#plan = job.plan;
-    this.#fetcher = new Fetcher(session, services, job.signal);
+    this.#fetcher = new Fetcher(browsers, services);
     this.#scope = new Scope(job.plan);
   }
 
   /** Gives the reason if it stopped before the site's end. It throws if the first page cannot be read. */
   async run(): Promise<string | undefined> {
-    await this.#fetcher.start();
     await this.#readStart();
     const active = new Set<Promise<void>>();
     while (this.#job.isRunning) {

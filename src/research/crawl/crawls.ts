@@ -81,13 +81,15 @@ export class Crawls {
   async #runIn(session: Session, job: CrawlJob): Promise<void> {
     const closed = new AbortController();
     session.onClosing.on((cause) => {
-      if (cause === 'browserExited') job.fail(new TillerError('session_gone', session.describeEnd(cause)));
-      else job.cancel(session.describeEnd(cause));
+      if (cause !== 'browserExited') job.cancel(session.describeEnd(cause));
+      // A Grid has other browsers to go on with.
+      else if (session.source !== 'grid') job.fail(new TillerError('session_gone', session.describeEnd(cause)));
       closed.abort();
     });
     try {
       const { Crawler } = await import('./crawler');
-      job.complete(await new Crawler(job, session, this.#services).run());
+      const browsers = { sessions: this.#sessions, caller: job.caller, signal: job.signal, first: session };
+      job.complete(await new Crawler(job, browsers, this.#services).run());
     } catch (error) {
       job.fail(toTillerError(error));
     }

@@ -7,6 +7,7 @@ import type { Turn } from '../../browser/turn';
 import { isLocalUrl } from '../../policy/addresses';
 import { TillerError } from '../../protocol/errors';
 import { readUrl, type ReaderServices, type Reading } from '../reading/readUrl';
+import { Spread, type Browsers } from '../reading/spread';
 import { TabPool } from '../reading/tabPool';
 import { pastDialogs } from '../visit';
 import { needsFrames, watchFrameNeeds } from './frameNeeds';
@@ -42,31 +43,39 @@ function asksToWait(status: number | undefined, retryAfter: string | undefined):
   return status === 429 || (status === 503 && retryAfter !== undefined);
 }
 
+/** One browser's part in a crawl. */
+interface Lane {
+  drawn: TabPool;
+  undrawn: TabPool;
+  guard: TrafficGuard;
+}
+
+type Kind = 'drawn' | 'undrawn';
+
+async function laneIn(session: Session): Promise<Lane> {
+  const guard = new TrafficGuard(session);
+  await guard.start();
+  // One more, for the robots.txt of an origin that a page is being redirected to.
+  const undrawn = new TabPool(session, WIDTH + 1, () => openLeanTab(session));
+  return { drawn: new TabPool(session, WIDTH), undrawn, guard };
+}
+
 /** Gets a crawl's pages and files through its browser, at the pace that each origin allows. */
 export class Fetcher {
-  readonly #session: Session;
+  readonly #first: Session;
   readonly #services: ReaderServices;
   readonly #signal: AbortSignal;
-  readonly #drawn: TabPool;
-  readonly #undrawn: TabPool;
+  readonly #lanes: Spread<Lane>;
   readonly #watched = new WeakSet<Tab>();
-  readonly #guard: TrafficGuard;
   readonly #paces = new Map<string, Pace>();
   /** Undefined until the first page has been read. */
   #rereadsLeft: number | undefined;
 
-  constructor(session: Session, services: ReaderServices, signal: AbortSignal) {
-    this.#session = session;
+  constructor(browsers: Browsers, services: ReaderServices) {
+    this.#first = browsers.first;
     this.#services = services;
-    this.#signal = signal;
-    this.#drawn = new TabPool(session, WIDTH);
-    // One more, for the robots.txt of an origin that a page is being redirected to.
-    this.#undrawn = new TabPool(session, WIDTH + 1, () => openLeanTab(session));
-    this.#guard = new TrafficGuard(session);
-  }
-
-  start(): Promise<void> {
-    return this.#guard.start();
+    this.#signal = browsers.signal;
+    this.#lanes = new Spread(browsers, laneIn);
   }
 
   paceOf({ origin }: URL): Pace {
@@ -80,24 +89,24 @@ export class Fetcher {
    * drawn, decides whether the others are. The reading's `robots` has the page's `X-Robots-Tag` headers too.
    */
   async page(url: URL, check: CheckHop): Promise<Reading> {
-    const readIn = (pool: TabPool): Promise<Reading> =>
-      this.#paced(url, pool, (turn, onRefused) =>
-        this.#guard.escort(turn, check, () => this.#read(turn, url, pool === this.#drawn, onRefused)),
+    const readIn = (kind: Kind): Promise<Reading> =>
+      this.#paced(url, kind, (turn, onRefused, { guard }) =>
+        guard.escort(turn, check, () => this.#read(turn, url, kind === 'drawn', onRefused)),
       );
-    if (!this.#rereadsLeft || /\.pdf$/i.test(url.pathname)) return readIn(this.#drawn);
+    if (!this.#rereadsLeft || /\.pdf$/i.test(url.pathname)) return readIn('drawn');
     try {
-      return await readIn(this.#undrawn);
+      return await readIn('undrawn');
     } catch (error) {
       if (!(error instanceof NeedsDrawing)) throw error;
       this.#rereadsLeft = Math.max(0, this.#rereadsLeft - 1);
-      return readIn(this.#drawn);
+      return readIn('drawn');
     }
   }
 
   file(url: URL, maxBytes: number): Promise<Buffer> {
     // The first robots.txt uses the tab that the first page will.
-    const pool = this.#rereadsLeft === undefined ? this.#drawn : this.#undrawn;
-    return this.#paced(url, pool, async (turn, onRefused) => {
+    const kind = this.#rereadsLeft === undefined ? 'drawn' : 'undrawn';
+    return this.#paced(url, kind, async (turn, onRefused) => {
       // The last page's content security policy would apply.
       if (turn.tab.url !== 'about:blank') await navigate(turn, new URL('about:blank'), 'commit');
       try {
@@ -114,18 +123,18 @@ export class Fetcher {
 
   async #paced<Result>(
     url: URL,
-    pool: TabPool,
-    work: (turn: Turn, onRefused: OnRefused) => Promise<Result>,
+    kind: Kind,
+    work: (turn: Turn, onRefused: OnRefused, lane: Lane) => Promise<Result>,
   ): Promise<Result> {
     const signal = this.#signal;
-    const limitMs = this.#session.options.navigationTimeoutMs;
-    this.#session.rules.check(url);
+    const limitMs = this.#first.options.navigationTimeoutMs;
+    this.#first.rules.check(url);
     // Before the page's time starts, since the person may be asked.
     await untilAborted(this.#services.gate.admitNavigation(url), signal);
     for (let tries = 1; ; tries++) {
       try {
         return await this.paceOf(url).run(signal, (onRefused) =>
-          pool.use(signal, limitMs, (turn) => work(turn, onRefused)),
+          this.#lanes.use((lane) => lane[kind].use(signal, limitMs, (turn) => work(turn, onRefused, lane))),
         );
       } catch (error) {
         if (!(error instanceof Refusal) || tries === MAX_TRIES) throw error;

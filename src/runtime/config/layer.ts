@@ -58,11 +58,14 @@ export function isUnset(value: unknown): boolean {
 
 /** Applies the rules that a schema cannot hold now, while the source is known, and not at the first session. */
 function checkMeaning(layer: Layer, options: Partial<Options>): void {
-  const { allowedHosts, allowDomains, denyDomains, chromiumArgs } = options;
+  const { allowedHosts, allowDomains, denyDomains, chromiumArgs, proxyHeaders, proxyCookies } = options;
+  const checkHosts = (seeds: string[] = []): unknown => seeds.map((seed) => parseHostEntry(seed.replace(/\s.*/s, '')));
   const checks = {
     allowedHosts: () => allowedHosts?.map(parseHostEntry),
     allowDomains: () => allowDomains?.map((entry) => parseDomain(entry)),
     denyDomains: () => denyDomains?.map((entry) => parseDomain(entry)),
+    proxyHeaders: () => checkHosts(proxyHeaders),
+    proxyCookies: () => checkHosts(proxyCookies),
     chromiumArgs: () => chromiumArgs && checkChromiumArgs(chromiumArgs),
   };
   for (const [key, check] of Object.entries(checks)) {

@@ -6,6 +6,7 @@ import { STORAGE_REFUSAL, touchesStorage } from '../../protocol/personsData';
 import type { SessionTabs } from './sessionTabs';
 import { CONTEXT_ID, type SharedTarget } from './sharedTarget';
 import { DONE, failureOf, type Answer, type Line, type View } from './switchboard';
+import { tabInfoOf, TabView } from './tabView';
 import { AutoAttach, notOffered, passes, TargetView } from './targetView';
 
 const BROWSER: Protocol.Target.TargetInfo = {
@@ -25,19 +26,20 @@ export class BrowserView implements View {
   readonly #line: Line;
   readonly #undo: Unsubscribe[];
   #autoAttach: AutoAttach | undefined;
-  #isDiscovering = false;
+  #attachesTabs = false;
+  #discovery: Pick<Protocol.Target.SetDiscoverTargetsRequest, 'filter'> | undefined;
   #hearsDownloads = false;
 
   constructor(tabs: SessionTabs, line: Line) {
     this.#tabs = tabs;
     this.#line = line;
     const announce = (method: string, params: unknown): void => {
-      if (this.#isDiscovering) line.emit(method, params);
+      if (this.#discovery) line.emit(method, params);
     };
     this.#undo = [
       tabs.onAdd.on((target) => {
-        announce('Target.targetCreated', { targetInfo: target.info });
-        this.#autoAttach?.offer(target);
+        this.#discover(target);
+        this.#offer(target);
       }),
       tabs.onInfo.on((targetInfo) => announce('Target.targetInfoChanged', { targetInfo })),
       tabs.onRemove.on((targetId) => announce('Target.targetDestroyed', { targetId })),
@@ -98,13 +100,12 @@ export class BrowserView implements View {
     switch (method) {
       case 'Target.setAutoAttach':
         this.#autoAttach = new AutoAttach(this.#line, params);
-        for (const target of this.#tabs.pages) this.#autoAttach.offer(target);
+        this.#attachesTabs = params.autoAttach === true && wantsTabs(params);
+        for (const target of this.#tabs.pages) this.#offer(target);
         return;
       case 'Target.setDiscoverTargets':
-        this.#isDiscovering = params.discover === true;
-        for (const { info } of this.#isDiscovering ? this.#tabs.pages : []) {
-          this.#line.emit('Target.targetCreated', { targetInfo: info });
-        }
+        this.#discovery = params.discover === true ? params : undefined;
+        for (const target of this.#tabs.pages) this.#discover(target);
         return;
       case 'Target.detachFromTarget':
         this.#line.detachChild(params.sessionId);
@@ -121,7 +122,23 @@ export class BrowserView implements View {
     }
   }
 
+  #discover(target: SharedTarget): void {
+    if (!this.#discovery) return;
+    const infos = wantsTabs(this.#discovery) ? [tabInfoOf(target), target.info] : [target.info];
+    for (const targetInfo of infos) this.#line.emit('Target.targetCreated', { targetInfo });
+  }
+
+  #offer(target: SharedTarget): void {
+    if (this.#attachesTabs) this.#line.attach(tabInfoOf(target), false, (own) => new TabView(target, own));
+    else this.#autoAttach?.offer(target);
+  }
+
   #pagesIn({ filter }: Protocol.Target.GetTargetsRequest): SharedTarget[] {
     return passes(filter, 'page') ? this.#tabs.pages : [];
   }
+}
+
+/** With no filter, Chromium leaves them out. */
+function wantsTabs({ filter }: Protocol.Target.GetTargetsRequest): boolean {
+  return filter !== undefined && passes(filter, 'tab');
 }

@@ -7,6 +7,9 @@ import { FetchChain } from './fetchChain';
 import type { SharedBrowser } from './sharedBrowser';
 import { SharedTarget, type Surroundings } from './sharedTarget';
 
+/** A popup that comes this soon after an agent's input or script is taken for its doing. */
+const POPUP_DELAY_MS = 2000;
+
 /** `scratch` is a page that Tiller uses for a moment, and that is no tab of the session. */
 export type Standing = 'own' | 'borrowed' | 'scratch';
 
@@ -94,6 +97,15 @@ export class SessionTabs {
     target.runIfFree();
     if (this.#isClosed) void this.dismiss(targetId);
     return target;
+  }
+
+  /** Returns whether it is the session's. The person may have opened it from a tab of theirs, so that is never closed. */
+  adoptPopup(popup: Attached): boolean {
+    const opener = this.#held.get(popup.info.openerId ?? '');
+    const isOwn = opener?.standing === 'own';
+    if (!opener || (!isOwn && Date.now() - opener.target.usedAt > POPUP_DELAY_MS)) return false;
+    this.add(popup, isOwn ? 'own' : 'borrowed');
+    return true;
   }
 
   /** Closes a tab of the session's own, and gives a borrowed one back as it is. */

@@ -129,8 +129,7 @@ export class SharedBrowser {
     const opener = this.standingOf(info.targetId) ? undefined : this.#sessionWith(info.openerId);
     const asked = isWaiting ? undefined : this.#attaching.get(info.targetId);
     if (asked) asked.push(event);
-    else if (opener) opener.add({ cdp, info, isWaiting }, 'own');
-    else this.#letGo(sessionId);
+    else if (!opener?.adoptPopup({ cdp, info, isWaiting })) this.#letGo(sessionId);
   }
 
   /** Nothing is awaited, since a frozen tab answers nothing. */

@@ -31,6 +31,8 @@ export class SharedTarget {
   /** A view has sent it input or script. */
   readonly onUse = new Emitter();
   readonly onCloseAsked = new Emitter();
+  readonly onHangUp = new Emitter();
+  usedAt = 0;
   info: Protocol.Target.TargetInfo;
   #isWaiting: boolean;
 
@@ -48,6 +50,7 @@ export class SharedTarget {
       for (const view of this.views) view.hear(event);
     });
     cdp.onDetached.on(() => this.hangUp());
+    this.onUse.on(() => (this.usedAt = Date.now()));
     const following = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: CHILDREN };
     this.ready = Promise.all([
       surroundings.fetch.watch(cdp),
@@ -68,12 +71,18 @@ export class SharedTarget {
 
   hangUp(): void {
     for (const view of [...this.views]) view.line.hangUp();
+    this.onHangUp.emit();
   }
 
   #adoptChild({ sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent): void {
     const cdp = this.surroundings.connection.session(sessionId);
     if (!cdp) return;
     const child = new SharedTarget(this.surroundings, cdp, targetInfo, waitingForDebugger);
+    // It serves the person's other tabs too. So it is held to the rules, and shown to nobody.
+    if (targetInfo.type === 'service_worker') {
+      child.runIfFree();
+      return;
+    }
     this.children.add(child);
     cdp.onDetached.on(() => this.children.delete(child));
     for (const view of this.views) view.offer(child);

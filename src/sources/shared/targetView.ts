@@ -74,8 +74,11 @@ export class TargetView implements View {
     const target = this.#target;
     const { cdp, surroundings } = target;
     const [domain = '', name] = method.split('.');
-    if (touchesStorage(method) && !surroundings.mayTouchStorage && name !== 'enable') {
-      throw new TillerError('blocked_by_policy', STORAGE_REFUSAL);
+    if (touchesStorage(method) && !surroundings.mayTouchStorage) {
+      // Clients switch some of these on as they connect. They then hear nothing.
+      if (name !== 'enable') throw new TillerError('blocked_by_policy', STORAGE_REFUSAL);
+      answer(DONE);
+      return;
     }
     if (domain === 'Input' || domain === 'Runtime') target.onUse.emit();
     if (domain === 'Fetch') surroundings.fetch.call(this.line, cdp, method, params, answer);

@@ -1,0 +1,42 @@
+import * as z from 'zod';
+import { guardStep, stepGuardOf } from '../../browser/approvals/stepGuard';
+import type { Dialog } from '../../browser/tab';
+import { webDriverError } from '../../protocol/webdriver';
+import { parseInput } from '../parseInput';
+import type { TabRequest } from './driver';
+
+function requireDialog({ turn }: TabRequest): Dialog {
+  if (turn.tab.dialog) return turn.tab.dialog;
+  throw webDriverError('no such alert', 'No alert, confirm or prompt is open.');
+}
+
+export function alertText(request: TabRequest): string {
+  return requireDialog(request).message;
+}
+
+export function sendAlertText(request: TabRequest): void {
+  const { text } = parseInput('Send Alert Text', z.object({ text: z.string() }), request.body);
+  if (requireDialog(request).type !== 'prompt')
+    throw webDriverError('element not interactable', 'Only a prompt takes text.');
+  request.driver.promptText = text;
+}
+
+export async function answerAlert(request: TabRequest, accept: boolean): Promise<void> {
+  const { turn, driver } = request;
+  const promptText = driver.promptText ?? requireDialog(request).defaultPrompt;
+  requireDialog(request);
+  guardStep(turn, 'dialog');
+  if (accept) await stepGuardOf(turn)?.beforeAccepting(turn.tab, promptText);
+  driver.promptText = undefined;
+  await turn.tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText });
+}
+
+/** What the session's `unhandledPromptBehavior` says, before a command that needs the page. */
+export async function handlePrompt(request: TabRequest): Promise<void> {
+  const { dialog } = request.turn.tab;
+  if (!dialog) return;
+  const behaviour = dialog.type === 'beforeunload' ? 'accept' : request.driver.capabilities.unhandledPromptBehavior;
+  if (behaviour !== 'ignore') await answerAlert(request, behaviour.startsWith('accept'));
+  if (behaviour === 'accept' || behaviour === 'dismiss') return;
+  throw webDriverError('unexpected alert open', `{Alert text : ${dialog.message}}`);
+}
