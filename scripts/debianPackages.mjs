@@ -34,12 +34,15 @@ export function ensureSsh() {
 export function ensureSelenium() {
   const python = '/usr/lib/python3/dist-packages/selenium';
   const packages = { chromedriver: 'chromium-driver', [python]: 'python3-selenium', java: 'default-jre-headless' };
-  ensurePackages('The tests of WebDriver, the proxy and the Grid need their real clients', { ...packages, curl: 'curl' });
+  ensurePackages('The tests of WebDriver, the proxy and the Grid need their real clients', {
+    ...packages,
+    curl: 'curl',
+  });
 }
 
 export function ensureContainerParts() {
   const packages = { tini: 'tini', '/usr/share/doc/python3-seccomp': 'python3-seccomp' };
-  ensurePackages("The test of the container needs its init, and a loader for its seccomp profile", packages);
+  ensurePackages('The test of the container needs its init, and a loader for its seccomp profile', packages);
 }
 
 export function ensureSearx() {

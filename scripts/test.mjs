@@ -8,7 +8,9 @@ await setUp();
 // Imported late, because it needs the dependencies.
 const { ensureCodeServer } = await import('./findEditor.mjs');
 // The other tests can run without these. Those that need one fail if they find none.
-const parts = ['Desktop', 'Keyring', 'Searx', 'Ssh', 'Selenium', 'ContainerParts'].map((part) => debian[`ensure${part}`]);
+const parts = ['Desktop', 'Keyring', 'Searx', 'Ssh', 'Selenium', 'ContainerParts'].map(
+  (part) => debian[`ensure${part}`],
+);
 for (const ensure of [ensureCodeServer, ...parts]) {
   try {
     await ensure();

@@ -21,7 +21,12 @@ const act = (...steps: object[]) => agent.call('browser_act', { steps });
 beforeAll(async () => {
   [grid, site] = await Promise.all([startGrid(GRID_TIMEOUT_SECONDS), startSite()]);
   const allowedHosts = ['127.0.0.1', 'denied.localhost'];
-  tiller = await startTestRuntime({ gridUrl: `${grid.url}/wd/hub`, gridSpread: 2, allowedHosts, denyDomains: ['denied.localhost'] });
+  tiller = await startTestRuntime({
+    gridUrl: `${grid.url}/wd/hub`,
+    gridSpread: 2,
+    allowedHosts,
+    denyDomains: ['denied.localhost'],
+  });
   agent = await connectHttp(tiller.origin, tiller.agentToken);
 });
 afterAll(async () => {
@@ -32,15 +37,20 @@ afterAll(async () => {
 
 test('a session comes from the Grid, with the tools, and says so', async () => {
   await writeFile(join(tiller.root, 'note.txt'), 'Sent along');
-  const file = site.route('/file.csv', (_request, response) => response.writeHead(200, { 'content-disposition': 'attachment' }).end('a,b'));
-  const url = site.page(`<label>File <input type="file" onchange="this.files[0].text().then((text) => out.append(text))"></label><p id="out"></p>
+  const file = site.route('/file.csv', (_request, response) =>
+    response.writeHead(200, { 'content-disposition': 'attachment' }).end('a,b'),
+  );
+  const url =
+    site.page(`<label>File <input type="file" onchange="this.files[0].text().then((text) => out.append(text))"></label><p id="out"></p>
     <a href="${file}">Get</a><button onclick="this.append(confirm('Sure?'))">Ask</button>`);
   await agent.call('browser_navigate', { url });
   expect(await agent.call('browser_session', { action: 'info' })).toMatch(/on the Grid at 127.0.0.1:\d+, 1 tab/);
   expect(await grid.busyNodes()).toHaveLength(1);
   await act({ action: 'upload', text: 'File', value: 'note.txt' }, { action: 'wait', value: 'Sent along' });
   await act({ action: 'click', text: 'Get' });
-  await expect.poll(() => agent.call('browser_inspect', { kind: 'downloads' })).toContain("the browser's own download folder");
+  await expect
+    .poll(() => agent.call('browser_inspect', { kind: 'downloads' }))
+    .toContain("the browser's own download folder");
   expect(await agent.call('browser_fetch', { url: file })).toContain('a,b');
 });
 
@@ -52,7 +62,11 @@ test("it outlasts the Grid's idle limit, with a dialog left open", async () => {
 
 test("the rules hold for each request, and keep pages from the Grid's own port", async () => {
   const lure = site.route('/lure', (_request, response) => response.end());
-  const tries = [lure.replace('127.0.0.1', 'denied.localhost'), site.crossSite(lure), `${grid.url}/status`];
+  const tries = [
+    lure.replace('127.0.0.1', 'denied.localhost'),
+    lure.replace('127.0.0.1', 'unlisted.localhost'),
+    `${grid.url}/status`,
+  ];
   const expression = `Promise.all(${JSON.stringify(tries)}.map((url) => fetch(url, { mode: 'no-cors' }).then(() => 1, () => 0))).then(String)`;
   expect(pageText(await agent.call('browser_evaluate', { expression }))).toContain('0,0,0');
   const hop = site.route('/hop', (_request, response) => response.writeHead(302, { location: tries[0] }).end());
@@ -72,7 +86,12 @@ function gatedPages(prefix: string) {
   const urls = Array.from({ length: PAGES }, (_, index) =>
     site.route(`/${prefix}/${index}`, (_request, response) => {
       const links = Array.from({ length: PAGES }, (_link, other) => `<a href="${other}">Berth ${other}</a>`).join(' ');
-      const answer = () => response.writeHead(200, html).end(`<title>${index}</title><main><h1>Berth ${index}</h1><p>${`Tide table ${index}. `.repeat(30)}</p>${links}</main>`);
+      const answer = () =>
+        response
+          .writeHead(200, html)
+          .end(
+            `<title>${index}</title><main><h1>Berth ${index}</h1><p>${`Tide table ${index}. `.repeat(30)}</p>${links}</main>`,
+          );
       if (gate.isOpen || index === 0) answer();
       else gate.waiting.push(answer);
     }),
@@ -117,5 +136,8 @@ test('an address that is no Grid is named', async () => {
   const wrong = await startTestRuntime({ gridUrl: site.origin });
   onTestFinished(wrong.close);
   const { error } = (await wrong.rest('POST', '/v1/sessions', {})).body;
-  expect(error).toMatchObject({ code: 'launch_failed', message: expect.stringMatching(/gave no browser: HTTP 404. Check gridUrl/) });
+  expect(error).toMatchObject({
+    code: 'launch_failed',
+    message: expect.stringMatching(/gave no browser: HTTP 404. Check gridUrl/),
+  });
 });

@@ -11,7 +11,13 @@ import { folderForUnprivileged, UNPRIVILEGED } from '../support/unprivileged';
 
 /** The package is not the Selenium project's own. So its jar is pinned, runs unprivileged, and is never shipped. */
 const JAR_SHA256 = 'c3119218bcd07b221622ffd57874519891718029358c85a2dccf506e17815cd7';
-const SMALL_JVM = ['-Xmx256m', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-Xshare:auto', '-Djava.net.preferIPv4Stack=true'];
+const SMALL_JVM = [
+  '-Xmx256m',
+  '-XX:TieredStopAtLevel=1',
+  '-XX:+UseSerialGC',
+  '-Xshare:auto',
+  '-Djava.net.preferIPv4Stack=true',
+];
 
 async function freePorts(count: number) {
   const servers = await Promise.all(Array.from({ length: count }, () => localServer(() => undefined)));
@@ -26,27 +32,75 @@ export async function startGrid(sessionTimeoutSeconds: number) {
   const [jar, home, browser] = ['selenium.jar', 'home', 'chrome'].map((name) => join(folder, name));
   await writeFile(jar, bytes, { mode: 0o644 });
   const offline = `'--host-resolver-rules=MAP * ^NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE *localhost' --disable-dev-shm-usage`;
-  await writeFile(browser, `#!/bin/sh\nexec '${await findBrowser(process.env.TILLER_EXECUTABLE_PATH)}' ${offline} "$@"`, { mode: 0o755 });
+  await writeFile(
+    browser,
+    `#!/bin/sh\nexec '${await findBrowser(process.env.TILLER_EXECUTABLE_PATH)}' ${offline} "$@"`,
+    { mode: 0o755 },
+  );
 
   const [hubPort, publish, subscribe, ...nodePorts] = await freePorts(5);
   const url = `http://127.0.0.1:${hubPort}`;
   const bus = ['--publish-events', `tcp://127.0.0.1:${publish}`, '--subscribe-events', `tcp://127.0.0.1:${subscribe}`];
   const start = (role: string, port: string, ...more: string[]) =>
-    spawn('java', [...SMALL_JVM, `-Djava.io.tmpdir=${home}`, '-jar', jar, role, '--host', '127.0.0.1', '--port', port, '--tracing', 'false', ...bus, ...more], {
-      ...UNPRIVILEGED,
-      env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, SE_OFFLINE: 'true' },
-      cwd: home,
-      // In a group of its own, a node can be ended with its browsers, as a machine's would be.
-      detached: true,
-      stdio: 'ignore',
-    });
+    spawn(
+      'java',
+      [
+        ...SMALL_JVM,
+        `-Djava.io.tmpdir=${home}`,
+        '-jar',
+        jar,
+        role,
+        '--host',
+        '127.0.0.1',
+        '--port',
+        port,
+        '--tracing',
+        'false',
+        ...bus,
+        ...more,
+      ],
+      {
+        ...UNPRIVILEGED,
+        env: { PATH: process.env.PATH, HOME: home, TMPDIR: home, SE_OFFLINE: 'true' },
+        cwd: home,
+        // In a group of its own, a node can be ended with its browsers, as a machine's would be.
+        detached: true,
+        stdio: 'ignore',
+      },
+    );
   const stereotype = JSON.stringify({ browserName: 'chrome', 'goog:chromeOptions': { binary: browser } });
-  const driver = ['display-name=Chromium', 'max-sessions=1', `stereotype=${stereotype}`, 'webdriver-executable=/usr/bin/chromedriver'];
-  const asNode = ['--selenium-manager', 'false', '--detect-drivers', 'false', '--grid-url', url, '--register-cycle', '1'];
+  const driver = [
+    'display-name=Chromium',
+    'max-sessions=1',
+    `stereotype=${stereotype}`,
+    'webdriver-executable=/usr/bin/chromedriver',
+  ];
+  const asNode = [
+    '--selenium-manager',
+    'false',
+    '--detect-drivers',
+    'false',
+    '--grid-url',
+    url,
+    '--register-cycle',
+    '1',
+  ];
   const hub = start('hub', hubPort, '--session-request-timeout', '60');
-  const nodes = nodePorts.map((port) => ({ port, child: start('node', port, ...asNode, '--session-timeout', String(sessionTimeoutSeconds), '--driver-configuration', ...driver) }));
+  const nodes = nodePorts.map((port) => ({
+    port,
+    child: start(
+      'node',
+      port,
+      ...asNode,
+      '--session-timeout',
+      String(sessionTimeoutSeconds),
+      '--driver-configuration',
+      ...driver,
+    ),
+  }));
 
-  const status = async () => (await (await fetch(`${url}/status`)).json()).value.nodes as { uri: string; slots: { session: object | null }[] }[];
+  const status = async () =>
+    (await (await fetch(`${url}/status`)).json()).value.nodes as { uri: string; slots: { session: object | null }[] }[];
   const kill = async (child: typeof hub) => {
     if (child.exitCode !== null || child.signalCode !== null) return;
     process.kill(-child.pid!, 'SIGKILL');
@@ -56,15 +110,18 @@ export async function startGrid(sessionTimeoutSeconds: number) {
     await Promise.all([hub, ...nodes.map(({ child }) => child)].map(kill));
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   };
-  await vi.waitUntil(async () => (await status().catch(() => [])).length === 2, { timeout: 100_000, interval: 300 }).catch(async (error) => {
-    await close();
-    throw error;
-  });
+  await vi
+    .waitUntil(async () => (await status().catch(() => [])).length === 2, { timeout: 100_000, interval: 300 })
+    .catch(async (error) => {
+      await close();
+      throw error;
+    });
   return {
     url,
     close,
     /** The ports of the nodes that have a session. */
-    busyNodes: async () => (await status()).filter(({ slots }) => slots.some(({ session }) => session)).map(({ uri }) => new URL(uri).port),
+    busyNodes: async () =>
+      (await status()).filter(({ slots }) => slots.some(({ session }) => session)).map(({ uri }) => new URL(uri).port),
     killNode: (port: string) => kill(nodes.find((node) => node.port === port)!.child),
   };
 }

@@ -43,7 +43,8 @@ test.each(Object.entries(STORIES))('%s', async (_name, story) => {
     drivers.map((driver, index) => {
       const open = (html: string, headers?: Record<string, string>) => driver.get(site.page(html, headers));
       return story({ driver, open, site, folder: tiller.root }).catch((cause) => {
- throw new Error(`${['Tiller', 'chromedriver'][index]} failed.`, { cause }); });
+        throw new Error(`${['Tiller', 'chromedriver'][index]} failed.`, { cause });
+      });
     }),
   );
   expect(ours).toEqual(theirs);

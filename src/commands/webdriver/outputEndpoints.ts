@@ -40,7 +40,12 @@ export function printPage({ turn, body }: TabRequest): Promise<Buffer> {
     printAsItIs(turn, {
       ...{ landscape: orientation === 'landscape', scale, printBackground: background, pageRanges: pageRanges.join() },
       ...{ paperWidth: inches(page.width), paperHeight: inches(page.height) },
-      ...{ marginTop: inches(margin.top), marginBottom: inches(margin.bottom), marginLeft: inches(margin.left), marginRight: inches(margin.right) },
+      ...{
+        marginTop: inches(margin.top),
+        marginBottom: inches(margin.bottom),
+        marginLeft: inches(margin.left),
+        marginRight: inches(margin.right),
+      },
     }),
   );
 }

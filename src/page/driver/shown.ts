@@ -58,8 +58,7 @@ function textOf(element: Element): string {
 
 function styled(data: string, { whiteSpace, textTransform }: CSSStyleDeclaration): string {
   let text = data.replace(/[\u200b\u200e\u200f]/g, '').replace(/\r\n?/g, '\n');
-  if (/^(pre|pre-wrap|break-spaces)$/.test(whiteSpace))
-    text = text.replace(/[ \t]/g, KEPT_SPACE);
+  if (/^(pre|pre-wrap|break-spaces)$/.test(whiteSpace)) text = text.replace(/[ \t]/g, KEPT_SPACE);
   else text = text.replace(whiteSpace === 'pre-line' ? /[ \t\f]+/g : /[ \t\f\n]+/g, ' ');
   if (textTransform === 'capitalize')
     return text.replace(/(?<![\p{L}\p{N}'_])\p{L}/gu, (letter) => letter.toUpperCase());

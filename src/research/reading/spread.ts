@@ -32,8 +32,7 @@ export class Spread<Lane> {
 
   async use<Result>(work: (lane: Lane) => Promise<Result>): Promise<Result> {
     for (let moves = 0; ; moves++) {
-      const [session, entry] = await this.#leastLoaded();
-      entry.load++;
+      const [session, entry] = await this.#claimLeastLoaded();
       try {
         return await work(await entry.lane);
       } catch (error) {
@@ -45,14 +44,17 @@ export class Spread<Lane> {
     }
   }
 
-  async #leastLoaded(): Promise<[Session, { lane: Promise<Lane>; load: number }]> {
+  async #claimLeastLoaded(): Promise<[Session, { lane: Promise<Lane>; load: number }]> {
     for (;;) {
       const [least] = [...this.#lanes].sort(([, a], [, b]) => a.load - b.load);
       const hasRoom =
         this.#isOnGrid && !this.#hasBeenRefused && this.#lanes.size < this.#request.first.options.gridSpread;
       // Nobody waits for it, since the Grid may have no place.
       if (least && least[1].load > 0 && hasRoom) this.#addOne().catch(() => (this.#hasBeenRefused = true));
-      if (least) return least;
+      if (least) {
+        least[1].load++;
+        return least;
+      }
       await this.#addOne();
     }
   }

@@ -45,7 +45,9 @@ export class GridClient {
     const told = created.capabilities['se:cdp'];
     // The host that a Grid tells is often one that only its own network knows.
     const path = told && new URL(told).pathname.replace(/^.*\/(?=session\/)/, '');
-    return { id: created.sessionId, cdpAddress: path && new URL(path, this.#base).href.replace('http', 'ws') };
+    // A Grid takes requests under the older /wd/hub too, but no socket.
+    const root = this.#base.href.replace(/wd\/hub\/$/, '').replace('http', 'ws');
+    return { id: created.sessionId, cdpAddress: path && new URL(path, root).href };
   }
 
   /** CDP does not count as use. This touches no page, so it answers no dialog either. */

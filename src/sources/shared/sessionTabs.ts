@@ -69,7 +69,10 @@ export class SessionTabs {
     // Opened blank, so that its first request is held too.
     const request = { url: 'about:blank', background: true, browserContextId: this.contextId };
     const { targetId } = await root.send('Target.createTarget', { ...request, ...(isScratch && { hidden: true }) });
-    const target = this.add(await this.#browser.attach(targetId), isScratch ? 'scratch' : 'own');
+    const attached = await this.#browser.attach(targetId);
+    // Before its first commit it has no address, and Puppeteer waits for one.
+    const info = { ...attached.info, url: request.url };
+    const target = this.add({ ...attached, info }, isScratch ? 'scratch' : 'own');
     await target.ready;
     if (url !== 'about:blank') await target.cdp.send('Page.navigate', { url });
     return targetId;
