@@ -5,6 +5,8 @@ import { setUp } from './setUp.mjs';
 const PARTS = {
   loop: async () => (await import('./bench/loop.mjs')).measureLoop(),
   scale: async () => (await import('./bench/scale.mjs')).measureScale(),
+  sessions: async () => (await import('./bench/sessions.mjs')).measureSessions(),
+  load: async () => (await import('./bench/load.mjs')).measureLoad(),
   live: async () => (await import('./bench/liveView.mjs')).measureLiveView(),
   quick: async () => (await import('./bench/quick.mjs')).measureQuick(),
   crawl: async () => (await import('./bench/crawl.mjs')).measureCrawl(),

@@ -10,7 +10,7 @@ const LABELS = ['Name', 'Company', 'Street', 'City', 'Region', 'Postcode', 'Phon
 const product = (index) => `<li><h3><a href="/product/${index}">Lantern ${index}</a></h3>
   <p>Brass, ${20 + index} cm. <b>${30 + index} EUR</b></p><button>Keep lantern ${index}</button></li>`;
 
-const SHOP = `<!doctype html><title>Chandlery</title><h1>Chandlery</h1><output>Empty</output>
+export const SHOP = `<!doctype html><title>Chandlery</title><h1>Chandlery</h1><output>Empty</output>
   <button id="add">Add rope</button> <button id="quote">Get quote</button>
   <form>${LABELS.map((label) => `<p><label>${label} <input name="${label}"></label>`).join('')}<button>Ship</button></form>
   <ul>${Array.from({ length: 60 }, (_, index) => product(index)).join('')}</ul>

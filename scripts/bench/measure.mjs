@@ -22,11 +22,14 @@ export function median(values) {
 /** The proportional memory of a process and all below it. Only Linux tells it. */
 export function memoryMiB(pid) {
   if (process.platform !== 'linux') return undefined;
-  const kibOf = (id) => Number(/^Pss:\s+(\d+)/m.exec(readProc(`${id}/smaps_rollup`))?.[1] ?? 0);
-  return Math.round(familyOf(pid).reduce((total, id) => total + kibOf(id), 0) / 1024);
+  return Math.round(familyOf(pid).reduce((total, id) => total + ownMemoryMiB(id), 0));
 }
 
-function familyOf(pid) {
+export function ownMemoryMiB(pid) {
+  return Number(/^Pss:\s+(\d+)/m.exec(readProc(`${pid}/smaps_rollup`))?.[1] ?? 0) / 1024;
+}
+
+export function familyOf(pid) {
   const ids = readdirSync('/proc').filter((name) => /^\d+$/.test(name));
   const parents = new Map(ids.map((id) => [id, /^PPid:\s+(\d+)/m.exec(readProc(`${id}/status`))?.[1]]));
   const descends = (id) => id !== undefined && (id === String(pid) || descends(parents.get(id)));

@@ -10,10 +10,11 @@ import { PROJECT_DIR } from '../run.mjs';
 export async function withTiller(use, ownFlags = []) {
   const folder = await mkdtemp(join(tmpdir(), 'tiller-bench-'));
   const flags = ['--port', '0', '--data-dir', folder, '--allowed-hosts', '127.0.0.1', '--log-level', 'error'];
-  const child = spawn(process.execPath, [join(PROJECT_DIR, 'dist/cli.js'), 'serve', ...flags, ...ownFlags], {
+  const probe = ['--expose-gc', '--require', join(import.meta.dirname, 'heapProbe.cjs')];
+  const child = spawn(process.execPath, [...probe, join(PROJECT_DIR, 'dist/cli.js'), 'serve', ...flags, ...ownFlags], {
     cwd: folder,
     env: { ...process.env, XDG_CONFIG_HOME: join(folder, 'config') },
-    stdio: ['ignore', 'pipe', 'inherit'],
+    stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
   });
   const exited = once(child, 'exit');
   try {
@@ -27,7 +28,11 @@ export async function withTiller(use, ownFlags = []) {
       if (!response.ok) throw new Error(body.error.message);
       return body;
     };
-    return await use({ dashboardUrl, post, origin, headers, dataDir: folder });
+    const heapBytes = async () => {
+      child.send('measure');
+      return (await once(child, 'message'))[0];
+    };
+    return await use({ dashboardUrl, post, origin, headers, dataDir: folder, pid: child.pid, heapBytes });
   } finally {
     child.kill();
     await exited;

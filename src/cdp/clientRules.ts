@@ -141,9 +141,8 @@ function setDownloadBehavior(params: RawParams, { downloadPath }: ClientLimits):
 
 async function withUploads(params: RawParams, key: string, limits: ClientLimits): Promise<RawParams> {
   if (params[key] === undefined) return params;
-  if (!limits.sharesFiles && String(params[key]) !== '')
-    refuse('This browser cannot read files by path. Send their bytes.');
   const paths = z.array(z.string()).safeParse(params[key]).data ?? refuse(`${key} must be a list of paths.`);
+  if (!limits.sharesFiles && paths.length > 0) refuse('This browser cannot read files by path. Send their bytes.');
   return { ...params, [key]: await Promise.all(paths.map((path) => limits.resolveUpload(path))) };
 }
 

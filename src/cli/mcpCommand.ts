@@ -61,8 +61,9 @@ async function successorOf({ root }: JoinedRuntime, request: JoinRequest, log: L
 
 /** Reading the input here would take it from the protocol, so only its count of bytes is looked at. */
 function untilIdle(typed = '0'): Promise<void> {
-  if (!/^\d{1,9}$/.test(typed))
+  if (!/^\d{1,9}$/.test(typed)) {
     throw new TillerError('invalid_input', '--idle-exit-ms takes a whole number. 0 means never.');
+  }
   const limitMs = Number(typed);
   if (limitMs === 0) return new Promise(() => undefined);
   return untilUnchanged(() => process.stdin.bytesRead + process.stdout.bytesWritten, limitMs);

@@ -35,8 +35,9 @@ export const browserExecute = defineCommand({
   scope: () => 'execute',
   async run(call, { code, timeoutMs = DEFAULT_TIMEOUT_MS, maxChars, cursor, ...address }) {
     const framing = { maxChars, isSamePlace: true, field: 'result' };
-    if (cursor !== undefined)
+    if (cursor !== undefined) {
       return call.onTab(address, ({ tab }) => Promise.resolve(continuedReply(tab, cursor, framing)));
+    }
     if (code === undefined) throw new TillerError('invalid_input', 'Give code, such as await page.title().');
     const [body, { SnippetProcess }] = await Promise.all([
       toFunctionBody(code, ''),

@@ -42,8 +42,9 @@ export const browserPage = defineCommand({
     const session = await call.sessions.resolve(call.caller, address.session);
     if (action === 'list') return list(call, session);
     if (action === 'close') return close(call, session, address);
-    if (action === 'group' || action === 'ungroup')
+    if (action === 'group' || action === 'ungroup') {
       return group(call, address, action === 'group' ? (name ?? '') : undefined);
+    }
     if (action === 'narrow') {
       const tab = address.tab ? session.tab(address.tab) : await session.defaultTab(call.caller);
       await session.browser.shared?.use(tab.targetId, call.caller);

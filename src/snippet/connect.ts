@@ -33,10 +33,11 @@ export function targetIdOf(page: Page): Promise<string> {
 
 /** Playwright learns of a new tab a moment after the runtime does. */
 export async function pageOf(context: BrowserContext, targetId: string): Promise<Page> {
-  for (const deadline = Date.now() + PAGE_LIMIT_MS; Date.now() < deadline; await delay(POLL_MS)) {
+  for (const deadline = Date.now() + PAGE_LIMIT_MS; Date.now() < deadline;) {
     for (const page of context.pages()) {
       if ((await targetIdOf(page).catch(() => undefined)) === targetId) return page;
     }
+    await delay(POLL_MS);
   }
   throw new Error('Playwright cannot reach this tab. Open another.');
 }

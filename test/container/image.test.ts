@@ -32,8 +32,9 @@ test("the image's files and command serve as an ordinary user, under its seccomp
   for (const [, from, to] of dockerfile.matchAll(/^COPY --from=build \/source\/(\S+) (\S+)$/gm)) {
     await cp(join(PROJECT, from), inRoot(to), { recursive: true, dereference: true });
   }
-  for (const file of ['container/seccomp.json', 'test/container/confine.py'])
+  for (const file of ['container/seccomp.json', 'test/container/confine.py']) {
     await cp(join(PROJECT, file), join(root, file));
+  }
   const variables = /^ENV (.*)$/m
     .exec(dockerfile)![1]
     .split(' ')

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { logIn, LOGIN_LEAK, serveLogin } from '../control/loginSite';
 import { handClient, initialize } from '../oauth/handClient';
+import { startPersonsBrowser } from '../ownBrowser/personsBrowser';
 import { refOf } from '../support/agent';
 import { shootFailures } from '../support/shootFailures';
 import { startSite } from '../support/site';
@@ -285,6 +286,36 @@ describe('a secret', { timeout: 120_000 }, () => {
     await editor.rest('browser_session', { action: 'close' });
   });
 });
+
+test(
+  "attaches to the person's browser by a command, and detaches",
+  { timeout: 120_000 },
+  async ({ onTestFinished }) => {
+    const [person, shop] = await Promise.all([startPersonsBrowser({ extraArgs: [] }), startSite()]);
+    onTestFinished(() => person.close().then(shop.close));
+    const before = await person.urls();
+    await editor.driver.call('command', 'notifications.clearAll');
+    await editor.runCommand('Tiller: Attach to My Browser');
+    await editor.page.getByText('Agents will have your logins').waitFor();
+    await editor.page.locator('.quick-input-box input').fill(person.portFile);
+    await editor.shoot('attach');
+    await editor.page.keyboard.press('Enter');
+    await editor.toast('Attached.').waitFor();
+
+    const url = shop.page('<h1>In my browser</h1>');
+    const opening = editor.rest('browser_navigate', { url });
+    await answer(shop.origin, ALLOW);
+    expect(await opening).toContain('# In my browser');
+    expect(await person.urls()).toContain(url);
+    await editor.shoot('attached');
+
+    await editor.runCommand('Tiller: Detach from My Browser');
+    await editor.toast('Detached.').waitFor();
+    await expect.poll(person.urls).toEqual(before);
+    // The agent hears of that once.
+    await editor.rest('browser_session', { action: 'info' });
+  },
+);
 
 describe('a handoff', { timeout: 120_000 }, () => {
   const challenge = (action: string, reason?: string) => editor.rest('browser_challenge', { action, reason });

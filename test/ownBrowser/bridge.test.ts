@@ -196,8 +196,9 @@ test("a service worker does not show the agent another tab's requests", async ()
 test("each agent's tabs sit in a named group of their own colour, and it can group and ungroup them", async () => {
   await person.setScope('browser');
   const other = await connectHttp(tiller.origin, tiller.agentToken);
-  for (const each of [agent, agent, other])
+  for (const each of [agent, agent, other]) {
     await each.call('browser_page', { action: 'open', url: site.page('<p>Work') });
+  }
   const title = expect.stringMatching(/^Tiller: test client/);
   await expect
     .poll(async () => (await groups()).sort((a, b) => a.tabs - b.tabs))

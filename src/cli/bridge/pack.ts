@@ -26,8 +26,9 @@ export async function pack(command: Command): Promise<void> {
   checkRoot(options);
   const out = resolveTypedPath(flags.out, process.cwd());
   const baseUrl = URL.parse((flags.baseUrl ?? pathToFileURL(out).href).replace(/\/?$/, '/'));
-  if (!baseUrl)
+  if (!baseUrl) {
     throw new TillerError('invalid_input', '--base-url takes an address such as https://example.com/tiller.');
+  }
   const [executable, pairing] = await Promise.all([findBrowser(options.executablePath), loadBridgePairing(dataDir)]);
   const keyFile = resolveTypedPath(flags.key ?? join(bridgeDir(dataDir), 'signing-key.pem'), process.cwd());
   const id = await idOfKey(keyFile);

@@ -106,8 +106,9 @@ export class SnippetProcess {
         this.#onMessage.on((message) => {
           if (message.kind === 'log' && logged.length < MAX_SNIPPET_OUTPUT) logged += message.text;
           if (message.kind === 'help') void this.#help(snippet, message);
-          if (message.kind === 'done')
+          if (message.kind === 'done') {
             resolve({ text: (logged + message.text).trimEnd(), isFailure: message.isFailure });
+          }
         }),
       );
       this.#send({ kind: 'run', body, targetId, actionTimeoutMs });

@@ -85,8 +85,9 @@ export class DocumentTap {
     ]);
     const header = (wanted: string): string => headers.find(([name]) => name === wanted)?.[1] ?? '';
     if (status >= 300 && status < 400 && header('location')) {
-      if (url.hostname === this.#request.url.hostname)
+      if (url.hostname === this.#request.url.hostname) {
         this.cookiesOnTheWay.push(...headers.filter(([name]) => name === 'set-cookie'));
+      }
       return goOn();
     }
 

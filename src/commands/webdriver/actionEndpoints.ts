@@ -19,7 +19,8 @@ export async function performActions(request: TabRequest): Promise<void> {
   const { call, turn } = request;
   const sources = parseInput('Perform Actions', actionsSchema, request.body).actions;
   const ticks = Math.max(0, ...sources.map(({ actions }) => actions.length));
-  for (let tick = 0; tick < ticks && !turn.tab.dialog; tick++) {
+  const hasDialog = (): boolean => Boolean(turn.tab.dialog);
+  for (let tick = 0; tick < ticks && !hasDialog(); tick++) {
     const startedAt = Date.now();
     let durationMs = 0;
     call.renewTime();
@@ -29,7 +30,7 @@ export async function performActions(request: TabRequest): Promise<void> {
       if (action && 'duration' in action) durationMs = Math.max(durationMs, action.duration ?? 0);
     }
     const leftMs = startedAt + durationMs - Date.now();
-    if (leftMs > 0 && !turn.tab.dialog) await withinOwn(call, Infinity, turn.pause(leftMs));
+    if (leftMs > 0 && !hasDialog()) await withinOwn(call, Infinity, turn.pause(leftMs));
   }
   await withAftermath(request, () => Promise.resolve());
 }

@@ -105,8 +105,9 @@ async function upload(request: TabRequest, target: Facts & Target, paths: string
 export async function uploadFile({ driver, body }: Request): Promise<string> {
   const { file } = parseInput('Upload File', z.object({ file: z.string() }), body);
   const [only, ...others] = entriesOf(Buffer.from(file, 'base64'));
-  if (!only || others.length > 0)
+  if (!only || others.length > 0) {
     throw webDriverError('invalid argument', 'The zip must hold one file, of up to 100 MiB.');
+  }
   const path = await stageFile(driver.tab, only[0], Buffer.from(only[1]));
   driver.uploads.add(path);
   return path;

@@ -14,9 +14,9 @@ const DOUBLE_CLICK_MS = 500;
 export async function pointerMove(request: TabRequest, pointer: Pointer, position: Point, inTab: Point): Promise<void> {
   Object.assign(pointer, { position, inTab });
   const [held] = pointer.buttons;
-  if (pointer.type !== 'touch')
+  if (pointer.type !== 'touch') {
     await send(request, pointer, { type: 'mouseMoved', button: BUTTONS[held ?? -1] ?? 'none' });
-  else if (held !== undefined) await touch(request, 'touchMove', [pointer]);
+  } else if (held !== undefined) await touch(request, 'touchMove', [pointer]);
 }
 
 export async function pointerDown(request: TabRequest, pointer: Pointer, button: number): Promise<void> {

@@ -16,8 +16,9 @@ export function alertText(request: TabRequest): string {
 
 export function sendAlertText(request: TabRequest): void {
   const { text } = parseInput('Send Alert Text', z.object({ text: z.string() }), request.body);
-  if (requireDialog(request).type !== 'prompt')
+  if (requireDialog(request).type !== 'prompt') {
     throw webDriverError('element not interactable', 'Only a prompt takes text.');
+  }
   request.driver.promptText = text;
 }
 

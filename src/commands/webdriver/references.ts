@@ -32,8 +32,9 @@ export function referenceTo(tab: Tab, document: PageDocument, live: Protocol.Run
     nodeType,
     context,
   } = live.value as { backendNodeId?: number; nodeType?: number; context?: string };
-  if (live.type === 'node')
+  if (live.type === 'node') {
     return nodeReference(document, backendNodeId, nodeType === FRAGMENT_NODE ? SHADOW_KEY : ELEMENT_KEY);
+  }
   const window = tab.session.tabs.find(({ targetId }) => targetId === context);
   return window ? { [WINDOW_KEY]: wholeIdOf(window) } : { [FRAME_KEY]: context };
 }

@@ -25,8 +25,9 @@ export async function executeScript(request: TabRequest, isAsync: boolean): Prom
     values: [{ name: 'Script', value: script }],
   });
   const running = runScript(request, script, args, isAsync).catch((error: unknown) => {
-    if (error instanceof DocumentGone)
+    if (error instanceof DocumentGone) {
       throw webDriverError('javascript error', 'The document unloaded before the result came.');
+    }
     ignoreDialogOpen(error);
   });
   const limitMs = driver.timeouts.script ?? Infinity;

@@ -47,8 +47,9 @@ export async function serveWebDriver(backend: Backend, tokens: Tokens, exchange:
   const path = url.pathname.slice(WEBDRIVER_PATH.length);
   try {
     const identity = tokens.identify(tokenIn(request.headers.authorization) ?? '');
-    if (!identity)
+    if (!identity) {
       throw new TillerError('unauthorized', 'Give a token as the password: http://tiller:TOKEN@host/wd/hub.');
+    }
     if (path === '/status') {
       const ready = backend.killSwitch.state === undefined;
       sendJson(response, 200, { value: { ready, message: ready ? 'Tiller is ready.' : 'Agents are stopped.' } });

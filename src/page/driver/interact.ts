@@ -15,14 +15,15 @@ export function centreOf(element: Element): Point {
 
 function isOnTopAt(element: Element, point: Point): boolean {
   const hit = lent.elementAt(point);
-  return hit !== null && hit !== undefined && [...lent.lineageOf(hit)].includes(element);
+  return hit !== undefined && [...lent.lineageOf(hit)].includes(element);
 }
 
 export function bringIntoView(element: Element): Point {
   // In a frame, only scrolling reaches the documents around it.
   if (window !== top) element.scrollIntoView({ behavior: 'instant', block: 'nearest', inline: 'nearest' });
-  if (!isOnTopAt(element, centreOf(element)))
+  if (!isOnTopAt(element, centreOf(element))) {
     element.scrollIntoView({ behavior: 'instant', block: 'end', inline: 'nearest' });
+  }
   return centreOf(element);
 }
 

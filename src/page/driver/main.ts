@@ -55,5 +55,5 @@ const api = {
 
 export function run(name: keyof typeof api, json: string, ...nodes: Node[]): Promise<unknown[]> {
   lent.forgetClobbering();
-  return exchange(json, nodes, (args) => Reflect.apply(api[name], undefined, args));
+  return exchange(json, nodes, (args) => Reflect.apply(api[name].bind(api), undefined, args));
 }

@@ -60,8 +60,9 @@ function styled(data: string, { whiteSpace, textTransform }: CSSStyleDeclaration
   let text = data.replace(/[\u200b\u200e\u200f]/g, '').replace(/\r\n?/g, '\n');
   if (/^(pre|pre-wrap|break-spaces)$/.test(whiteSpace)) text = text.replace(/[ \t]/g, KEPT_SPACE);
   else text = text.replace(whiteSpace === 'pre-line' ? /[ \t\f]+/g : /[ \t\f\n]+/g, ' ');
-  if (textTransform === 'capitalize')
+  if (textTransform === 'capitalize') {
     return text.replace(/(?<![\p{L}\p{N}'_])\p{L}/gu, (letter) => letter.toUpperCase());
+  }
   if (textTransform === 'uppercase') return text.toUpperCase();
   return textTransform === 'lowercase' ? text.toLowerCase() : text;
 }

@@ -23,8 +23,9 @@ export async function onTailnet({ tailscalePublish: way, tailscaleUsers, publicU
   }
   const { DNSName: name, TailscaleIPs: addresses } = (await readTailnet()).self;
   const address = addresses?.find((each) => isIPv4(each)) ?? addresses?.[0];
-  if (address === undefined)
+  if (address === undefined) {
     throw new TillerError('invalid_config', 'This machine has no tailnet address. Run tailscale up.');
+  }
   const loginOf = way === 'off' ? loginsByAddress() : loginInHeader;
   const vouch: Neighbourhood['vouch'] = async (request) => {
     // A page in a listed person's browser would come with their identity.

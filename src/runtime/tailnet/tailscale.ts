@@ -63,7 +63,10 @@ export function publish(way: 'serve' | 'funnel', origin: string): Promise<() => 
   const args = [way, '--https=443', origin];
   const isWindows = process.platform === 'win32';
   const child = isWindows ? spawn(command(), args) : spawn('/bin/sh', ['-c', TIED_TO_INPUT, 'sh', command(), ...args]);
-  const end = (): void => void (isWindows ? child.kill() : child.stdin.destroy());
+  const end = (): void => {
+    if (isWindows) child.kill();
+    else child.stdin.destroy();
+  };
   return new Promise((resolve, reject) => {
     let output = '';
     const fail = (): void => {

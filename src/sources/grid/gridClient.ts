@@ -40,8 +40,9 @@ export class GridClient {
       );
     });
     const created = createdSchema.safeParse(body).data?.value;
-    if (!created)
+    if (!created) {
       throw new TillerError('launch_failed', `${this.host} does not answer as a Selenium Grid. Check gridUrl.`);
+    }
     const told = created.capabilities['se:cdp'];
     // The host that a Grid tells is often one that only its own network knows.
     const path = told && new URL(told).pathname.replace(/^.*\/(?=session\/)/, '');

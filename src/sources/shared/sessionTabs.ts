@@ -92,8 +92,9 @@ export class SessionTabs {
     });
     // To hear the browser's own events, Tiller would have to change where the person's downloads go.
     cdp.onEvent.on(({ method, params }) => {
-      if (method.startsWith('Page.download'))
+      if (method.startsWith('Page.download')) {
         this.onDownload.emit({ method: method.replace('Page', 'Browser'), params });
+      }
     });
     if (standing === 'own') void this.#browser.host.groupTab?.(targetId, this.#groupName).catch(ignoreCdpError);
     if (standing !== 'scratch') this.onAdd.emit(target);
