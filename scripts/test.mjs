@@ -1,5 +1,5 @@
 // Sets the project up, then runs vitest with this script's arguments.
-import * as debian from './debianPackages.mjs';
+import { ensureTestParts } from './debianPackages.mjs';
 import { runNode } from './run.mjs';
 import { setUp } from './setUp.mjs';
 
@@ -8,10 +8,7 @@ await setUp();
 // Imported late, because it needs the dependencies.
 const { ensureCodeServer } = await import('./findEditor.mjs');
 // The other tests can run without these. Those that need one fail if they find none.
-const parts = ['Desktop', 'Keyring', 'Searx', 'Ssh', 'Selenium', 'ContainerParts'].map(
-  (part) => debian[`ensure${part}`],
-);
-for (const ensure of [ensureCodeServer, ...parts]) {
+for (const ensure of [ensureCodeServer, ensureTestParts]) {
   try {
     await ensure();
   } catch (error) {

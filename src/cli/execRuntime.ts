@@ -7,7 +7,7 @@ import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { TillerError } from '../protocol/errors';
 import { joinRuntime, leaveRuntime } from '../runtime/joinRuntime';
-import { ignoreMissing } from '../store/sessionClaims';
+import { ignoreMissing } from '../store/plainFiles';
 import { storageFailure } from '../store/storageFailure';
 import { joinedRunner } from './joinedRunner';
 import { joinRequest } from './joinRequest';

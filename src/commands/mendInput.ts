@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { parseJson } from '../store/sessionClaims';
+import { parseJson } from '../store/plainFiles';
 
 const SYNONYMS: Record<string, string | undefined> = { jpg: 'jpeg', warn: 'warning', md: 'markdown' };
 

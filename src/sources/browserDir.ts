@@ -4,7 +4,8 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { ignoreMissing, isRunning, parseJson } from '../store/sessionClaims';
+import { ignoreMissing, parseJson } from '../store/plainFiles';
+import { isRunning } from '../store/processes';
 
 const PREVIOUS_BROWSER_WAIT_MS = 10_000;
 const POLL_MS = 25;

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasCode, TillerError } from '../protocol/errors';
-import { isRunning, thisMachine } from './sessionClaims';
+import { isRunning, thisMachine } from './processes';
 
 // The lock is a folder with one file in it, which is named `free` or after its holder. Taking it from anybody is one
 // rename, so of those who find a holder dead only one succeeds. A lock that is deleted when stale cannot promise that.

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { hasCode, TillerError } from '../protocol/errors';
-import { ignoreMissing, parseJson } from './sessionClaims';
+import { ignoreMissing, parseJson } from './plainFiles';
 import { storageFailure } from './storageFailure';
 
 /** A small owner-only JSON file that Tiller writes for itself. It appears whole, or not at all. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { TillerError } from '../protocol/errors';
 import { lockProfile, profileHolder } from './profilesLock';
-import { ignoreMissing, isNewerThan, parseJson } from './sessionClaims';
+import { ignoreMissing, isNewerThan, parseJson } from './plainFiles';
 import { removeFolder } from './sessionFolder';
 import { storageFailure } from './storageFailure';
 

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readdir, rename, rm, rmdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode, TillerError } from '../protocol/errors';
-import { ignoreMissing, keepClaimFresh, liveHolder, writeClaim } from './sessionClaims';
+import { ignoreMissing } from './plainFiles';
+import { keepClaimFresh, liveHolder, writeClaim } from './sessionClaims';
 
 // A lock is a folder with one uniquely named claim in it. A folder cannot be renamed onto one that holds a file, and
 // a dead claim is deleted by its own name, so no contender can ever remove or replace a live lock.

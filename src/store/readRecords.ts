@@ -3,7 +3,8 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { RECORD_VERSION, recordsDir, type RuntimeRecord } from './recordFile';
-import { ignoreMissing, isNewerThan, isRunning, parseJson } from './sessionClaims';
+import { ignoreMissing, isNewerThan, parseJson } from './plainFiles';
+import { isRunning } from './processes';
 import { storageFailure } from './storageFailure';
 
 const recordSchema = z.object({

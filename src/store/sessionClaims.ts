@@ -1,11 +1,9 @@
-import { existsSync, readlinkSync } from 'node:fs';
 import { readFile, stat, utimes } from 'node:fs/promises';
-import { hostname } from 'node:os';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import type { Unsubscribe } from '../protocol/emitter';
-import { hasCode } from '../protocol/errors';
-import { storageFailure } from './storageFailure';
+import { ignoreMissing, isNewerThan, parseJson } from './plainFiles';
+import { isRunning, startOf, thisMachine } from './processes';
 
 const VERSION = 1;
 const HEARTBEAT_MS = 10_000;
@@ -51,51 +49,4 @@ export async function liveHolder(file: string): Promise<string | undefined> {
   if (claim.machine !== thisMachine()) return isFresh ? `${holder} on ${claim.machine}` : undefined;
   const isAlive = isRunning(claim.pid) && claim.started === (await startOf(claim.pid));
   return isAlive ? holder : undefined;
-}
-
-export function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
-}
-
-export function ignoreMissing(error: unknown): undefined {
-  if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'ESRCH')) throw error;
-  return undefined;
-}
-
-export function isNewerThan(version: number, json: unknown): boolean {
-  return z.object({ version: z.number().gt(version) }).safeParse(json).success;
-}
-
-/** A file's text, or undefined if there is no such file. */
-export async function readIfPresent(file: string): Promise<string | undefined> {
-  try {
-    return await readFile(file, 'utf8').catch(ignoreMissing);
-  } catch (error) {
-    throw storageFailure(file, error);
-  }
-}
-
-/** Undefined for a damaged file. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-export function thisMachine(): string {
-  const namespace = '/proc/self/ns/pid';
-  return existsSync(namespace) ? `${hostname()} ${readlinkSync(namespace)}` : hostname();
-}
-
-async function startOf(pid: number): Promise<string | undefined> {
-  const status = await readFile(`/proc/${pid}/stat`, 'utf8').catch(ignoreMissing);
-  // After the command's name come the state and, 19 fields on, the start time: see proc_pid_stat(5).
-  const fields = status?.slice(status.lastIndexOf(')') + 2).split(' ');
-  return fields?.[0] === 'Z' ? undefined : fields?.[19];
 }

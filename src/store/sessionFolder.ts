@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ignoreMissing, keepClaimFresh, liveHolder, STALE_MS, writeClaim } from './sessionClaims';
+import { ignoreMissing } from './plainFiles';
+import { keepClaimFresh, liveHolder, STALE_MS, writeClaim } from './sessionClaims';
 import { storageFailure } from './storageFailure';
 
 const CLAIM_FILE = 'owner.json';

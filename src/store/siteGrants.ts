@@ -7,7 +7,7 @@ import { canonicalHost, isAddress } from '../policy/addresses';
 import { SITE_LEVELS, type SiteLevel } from '../protocol/approvals';
 import { hasCode, TillerError } from '../protocol/errors';
 import { shorten } from '../protocol/shorten';
-import { isNewerThan, parseJson } from './sessionClaims';
+import { isNewerThan, parseJson } from './plainFiles';
 import { storageFailure } from './storageFailure';
 
 // One small file a site, so that two runtimes never write over each other's grants. Nothing is cached between calls, so

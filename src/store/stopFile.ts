@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { hasCode } from '../protocol/errors';
 import type { StopState } from '../protocol/stop';
 import { createStopFile, STOP_FILE_NAME, STOP_VERSION } from './createStopFile';
-import { parseJson } from './sessionClaims';
+import { parseJson } from './plainFiles';
 import { storageFailure } from './storageFailure';
 
 const MAX_BYTES = 4096;

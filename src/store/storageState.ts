@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { hasCode, messageOf, TillerError } from '../protocol/errors';
-import { ignoreMissing } from './sessionClaims';
+import { ignoreMissing } from './plainFiles';
 
 // Playwright's storageState format. It is theirs, so it has no version of Tiller's.
 

@@ -2,7 +2,7 @@ import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { BriefLock } from './briefLock';
-import { parseJson, readIfPresent } from './sessionClaims';
+import { parseJson, readIfPresent } from './plainFiles';
 import { storageFailure } from './storageFailure';
 
 const VERSION = 1;

@@ -4,7 +4,7 @@ import { readdir, readFile, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { isRunning } from '../../src/store/sessionClaims';
+import { isRunning } from '../../src/store/processes';
 import { connectHttp } from '../support/mcpClient';
 import { runtimeSetUp } from '../support/runtime';
 import { CLI, cliEnv, runTiller, spawnTiller } from '../support/tillerProcess';

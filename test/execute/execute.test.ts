@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { isRunning } from '../../src/store/sessionClaims';
+import { isRunning } from '../../src/store/processes';
 import { issueToken } from '../../src/store/issuedTokens';
 import { readRecords } from '../../src/store/readRecords';
 import { pageText, useAgent } from '../support/agent';

@@ -11,7 +11,7 @@ import { findBrowser } from '../../sources/findBrowser';
 import { checkRoot, isRoot } from '../../sources/launchedSource';
 import { launchFailure } from '../../sources/launchFailure';
 import { bridgeDir } from '../../store/bridgePairing';
-import { ignoreMissing, parseJson } from '../../store/sessionClaims';
+import { ignoreMissing, parseJson } from '../../store/plainFiles';
 import { optionsOf } from '../optionFlags';
 import { installExtension, numbered, pairingSteps } from './extensionFolder';
 

@@ -13,7 +13,7 @@ import {
 } from '../../protocol/bridge';
 import { messageOf, TillerError } from '../../protocol/errors';
 import { loadBridgePairing } from '../../store/bridgePairing';
-import { parseJson } from '../../store/sessionClaims';
+import { parseJson } from '../../store/plainFiles';
 import { randomToken } from '../../store/storedTokens';
 import type { Backend } from '../backend';
 import type { Upgrade } from '../http/face';

@@ -2,7 +2,7 @@ import { createHash, type X509Certificate } from 'node:crypto';
 import type { SecureContextOptions } from 'node:tls';
 import * as z from 'zod';
 import { TillerError } from '../../protocol/errors';
-import { parseJson } from '../../store/sessionClaims';
+import { parseJson } from '../../store/plainFiles';
 
 // A runtime waits at /host. An agent dials /join/ROOM, the runtime is sent a ticket and dials /accept/TICKET, and the
 // relay then passes bytes between the two. Those bytes are TLS, which ends at the agent and at the runtime.

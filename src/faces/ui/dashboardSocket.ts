@@ -1,6 +1,6 @@
 import { WebSocketServer, type RawData } from 'ws';
 import { encodeToUi, MAX_MESSAGE_BYTES, SOCKET_PROTOCOL } from '../../protocol/uiWire';
-import { parseJson } from '../../store/sessionClaims';
+import { parseJson } from '../../store/plainFiles';
 import type { Backend } from '../backend';
 import type { Upgrade } from '../http/face';
 import { UiConnection } from './uiConnection';

@@ -7,7 +7,7 @@ import { getConfigured, type Answer } from '../../egress/getConfigured';
 import type { ResultList } from '../../protocol/extractApi';
 import { shorten } from '../../protocol/shorten';
 import { VERSION } from '../../protocol/version';
-import { parseJson } from '../../store/sessionClaims';
+import { parseJson } from '../../store/plainFiles';
 import type { Inquiry } from '../inquiry';
 import { failureOfStatus, NoAnswer, type Hit } from './outcome';
 import { candidatesIn, saysNoResults } from './understand';

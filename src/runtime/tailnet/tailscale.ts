@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import * as z from 'zod';
 import { hasCode, messageOf, TillerError } from '../../protocol/errors';
-import { parseJson } from '../../store/sessionClaims';
+import { parseJson } from '../../store/plainFiles';
 
 const MAC_APP = '/Applications/Tailscale.app/Contents/MacOS/Tailscale';
 const ANSWER_LIMIT_MS = 10_000;

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { messageOf, TillerError } from '../../protocol/errors';
-import { ignoreMissing } from '../../store/sessionClaims';
+import { ignoreMissing } from '../../store/plainFiles';
 
 const PORT_FILE = 'DevToolsActivePort';
 const ANSWER_LIMIT_MS = 3000;

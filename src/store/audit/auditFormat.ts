@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import * as z from 'zod';
 import type { AuditEntry } from '../../protocol/audit';
-import { parseJson } from '../sessionClaims';
+import { parseJson } from '../plainFiles';
 
 // docs/audit.md gives these formats.
 

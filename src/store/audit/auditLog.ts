@@ -13,7 +13,7 @@ import { join } from 'node:path';
 import type { AuditEntry, AuditFacts } from '../../protocol/audit';
 import { messageOf, TillerError } from '../../protocol/errors';
 import { BriefLock } from '../briefLock';
-import { isNewerThan, parseJson } from '../sessionClaims';
+import { isNewerThan, parseJson } from '../plainFiles';
 import {
   AUDIT_VERSION,
   FIRST_HEAD,

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { AuditEntry } from '../../protocol/audit';
-import { readIfPresent } from '../sessionClaims';
+import { readIfPresent } from '../plainFiles';
 import { linesOf, LOG_NAME, parseEntry, rotatedFiles, rotatedName } from './auditFormat';
 
 /** The latest entries, the oldest first, back to the one with the hash `after`. They are as found, and not verified. */

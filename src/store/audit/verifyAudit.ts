@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setImmediate as pause } from 'node:timers/promises';
 import type { AuditVerdict } from '../../protocol/audit';
-import { readIfPresent } from '../sessionClaims';
+import { readIfPresent } from '../plainFiles';
 import {
   HEAD_NAME,
   linesOf,
