@@ -18,5 +18,15 @@ export default defineConfig(
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
+  {
+    files: ['src/**/*.ts'],
+    ignores: ['src/page/**', 'src/bridge/**'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        { object: 'URL', property: 'canParse', message: 'Once optimised, Node 20 refuses "ü" in it. Use URL.parse.' },
+      ],
+    },
+  },
   { files: ['test/**/*.ts'], extends: [tseslint.configs.recommended] },
 );

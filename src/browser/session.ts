@@ -10,10 +10,10 @@ import type { Options } from '../protocol/options';
 import { UsedSecrets } from '../secrets/usedSecrets';
 import type { SourcedBrowser } from '../sources/source';
 import type { SourceName } from '../store/policyFile';
-import { ClosedByPerson } from './control/closedByPerson';
 import { Control } from './control/control';
 import { Downloads } from './downloads';
 import { Grants } from './emulation/grants';
+import { LostTabs } from './lostTabs';
 import { tabChosenByPerson } from './personsTabs';
 import { RefCounter } from './refs';
 import { RequestChecks } from './requestChecks';
@@ -76,7 +76,7 @@ export class Session {
   readonly guard: SecretGuard;
   readonly egress: EgressWatch;
   readonly control: Control;
-  readonly closedByPerson = new ClosedByPerson();
+  readonly lostTabs = new LostTabs();
   /** A tab opened, changed or closed. */
   readonly onChange = new Emitter();
   readonly onClosing = new Emitter<CloseCause>();
@@ -223,7 +223,7 @@ export class Session {
     if (tab) return tab;
     const open = this.tabs.map((candidate) => candidate.id).join(', ') || 'none';
     const wasOpen = /^t[1-9]\d*$/.test(id) && Number(id.slice(1)) <= this.#lastTabNumber;
-    const cause = this.closedByPerson.describe(id) ?? `There is no tab ${JSON.stringify(id)}.`;
+    const cause = this.lostTabs.describe(id) ?? `There is no tab ${JSON.stringify(id)}.`;
     throw new TillerError(wasOpen ? 'tab_gone' : 'not_found', `${cause} Open tabs: ${open}.`);
   }
 
@@ -304,7 +304,7 @@ export class Session {
     this.#tabs.delete(tab.targetId);
     for (const [callerId, selected] of this.#defaultTabs) {
       if (selected !== tab) continue;
-      this.closedByPerson.noteLoss(callerId, tab);
+      this.lostTabs.noteLoss(callerId, tab);
       // A person whose popup closes is back in the tab that opened it.
       if (tab.opener && !tab.opener.signal.aborted) this.#defaultTabs.set(callerId, tab.opener);
       else this.#defaultTabs.delete(callerId);

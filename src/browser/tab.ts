@@ -111,7 +111,7 @@ export class Tab {
   }
 
   async close(): Promise<void> {
-    const cause = this.session.closedByPerson.describe(this.id) ?? `Tab ${this.id} was closed.`;
+    const cause = this.session.lostTabs.describe(this.id) ?? `Tab ${this.id} was closed.`;
     this.end(new TillerError('tab_gone', `${cause} List the tabs with browser_page.`));
     if (!this.session.browser.shared?.isBorrowed(this.targetId)) await prepareToLeave(this);
     await this.#closeTarget();
@@ -138,6 +138,7 @@ export class Tab {
     this.session.usedOrigins.watch(this.cdp);
     this.cdp.on('Inspector.targetCrashed', () => {
       this.hasCrashed = true;
+      this.session.lostTabs.addCrashed(this);
       this.end(new TillerError('tab_gone', `Tab ${this.id} crashed. Navigate again to get a new tab.`));
       void this.#closeTarget();
     });

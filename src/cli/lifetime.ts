@@ -44,9 +44,12 @@ export function untilUnchanged(count: () => number, limitMs: number): Promise<vo
   });
 }
 
-/** A promise that one call left unwatched must not take every other caller's browser down with the process. */
-export function surviveStrayRejections(log: Logger): void {
-  process.on('unhandledRejection', (error) => log.error('A failure was not handled', { error: messageOf(error) }));
+/** A failure that one call left unwatched must not take every other caller's browser down with the process. */
+export function surviveStrayFailures(log: Logger): void {
+  const report = (error: unknown): void => log.error('A failure was not handled', { error: messageOf(error) });
+  process.on('unhandledRejection', report).on('uncaughtException', report);
+  // Whoever started the process may stop reading, and a failed report would then cause the next.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 }
 
 function isGone(pid: number): boolean {

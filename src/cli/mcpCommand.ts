@@ -9,7 +9,7 @@ import { resolveTypedPath } from '../runtime/config/optionText';
 import { awaitRuntime, type JoinedRuntime, type JoinRequest } from '../runtime/joinRuntime';
 import { cliHost } from './cliHost';
 import { joinRequest } from './joinRequest';
-import { surviveStrayRejections, untilOrphaned, untilSignal, untilUnchanged } from './lifetime';
+import { surviveStrayFailures, untilOrphaned, untilSignal, untilUnchanged } from './lifetime';
 import { optionsOf } from './optionFlags';
 
 /** Lets the requests that came just before the end of input, as from a shell's pipe, be answered if they are quick. */
@@ -32,7 +32,7 @@ export async function mcp(command: Command): Promise<void> {
   const { workspace, waitForWindow, idleExitMs } = command.opts<Flags>();
   if (workspace !== undefined) enterWorkspace(workspace);
   const { options, log } = optionsOf(command);
-  surviveStrayRejections(log);
+  surviveStrayFailures(log);
   const stop = Promise.race([untilClientLeaves(), untilIdle(idleExitMs)]);
   const clientId = randomUUID();
   const wanted = joinRequest(command, options);

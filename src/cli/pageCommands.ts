@@ -1,10 +1,11 @@
-import { writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import type { Command } from 'commander';
+import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { toNavigableUrl } from '../policy/urls';
-import { messageOf, TillerError } from '../protocol/errors';
+import { TillerError } from '../protocol/errors';
 import { resolveTypedPath } from '../runtime/config/optionText';
+import { storageFailure } from '../store/storageFailure';
 import { printResult, type Printable } from './printResult';
 import { withTools } from './toolRunner';
 
@@ -45,8 +46,8 @@ async function fileOf(taking: Promise<Page>, out: string): Promise<Printable> {
   const { url, title, mimeType, base64 } = await taking;
   const path = resolveTypedPath(out, process.cwd());
   const bytes = Buffer.from(String(base64), 'base64');
-  await writeFile(path, bytes).catch((error: unknown) => {
-    throw new TillerError('storage_failed', `Could not save ${path}: ${messageOf(error)}. Choose another --out.`);
+  await writeFileAtomic(path, bytes).catch((error: unknown) => {
+    throw storageFailure(path, error, 'choose another --out');
   });
   return { text: path, json: { url, title, path, mimeType, bytes: bytes.length } };
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { startRuntime, type Runtime } from '../runtime/runtime';
 import { checkRoot } from '../sources/launchedSource';
 import { cliHost } from './cliHost';
-import { surviveStrayRejections, untilSignal, untilUnchanged } from './lifetime';
+import { surviveStrayFailures, untilSignal, untilUnchanged } from './lifetime';
 import { optionsOf } from './optionFlags';
 
 const UNUSED_MS = 5000;
@@ -10,9 +10,7 @@ const UNUSED_MS = 5000;
 export async function serve(command: Command): Promise<void> {
   const { options, log } = optionsOf(command);
   checkRoot(options);
-  surviveStrayRejections(log);
-  // Whoever started it may stop reading, as `tiller exec` does.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  surviveStrayFailures(log);
   const signalled = untilSignal();
   const { forExec } = command.opts<{ forExec?: string }>();
   const runtime = await startRuntime(options, cliHost(log), {

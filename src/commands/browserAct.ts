@@ -61,7 +61,7 @@ export const browserAct = defineTabCommand({
 
 /** By the page's own doing. */
 function hasClosed({ tab }: Turn): boolean {
-  if (tab.session.closedByPerson.describe(tab.id)) return false;
+  if (tab.session.lostTabs.wasClosedByPerson(tab)) return false;
   return hasCode(tab.signal.reason, 'tab_gone') && !tab.hasCrashed;
 }
 

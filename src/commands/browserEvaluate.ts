@@ -18,6 +18,7 @@ export const browserEvaluate = defineTabCommand({
   title: 'Run JavaScript in the page',
   description: 'Run JavaScript in the page: an expression, function or statements; await works. ref binds `element`.',
   effect: 'consequential',
+  limitsItsScripts: true,
   core: true,
   input: {
     expression: z.string().trim().min(1).max(MAX_CODE_LENGTH).optional(),

@@ -24,6 +24,7 @@ export const browserPageTools = defineTabCommand({
   title: "The page's own tools",
   description: "List the page's WebMCP tools, or call one by name.",
   effect: 'consequential',
+  limitsItsScripts: true,
   input: {
     name: z.string().optional(),
     // Published as text, since some providers refuse an object with free keys.

@@ -105,6 +105,8 @@ export interface CommandInfo {
   readonly isOversight?: boolean;
   /** A person's command that goes on acting by itself, so a stop holds for it as for an agent's. */
   readonly isUnattended?: boolean;
+  /** It runs the caller's scripts under a time limit of its own, so a busy page is no fault. */
+  readonly limitsItsScripts?: boolean;
   /** It runs beside the tab's other calls, not after them. */
   readonly passesQueue?: boolean;
 }

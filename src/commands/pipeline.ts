@@ -3,12 +3,14 @@ import { betweenStills } from '../browser/live/stills';
 import { announceTabUse } from '../browser/live/tabUse';
 import type { Session } from '../browser/session';
 import { Turn } from '../browser/turn';
+import { takeStoppedScriptNews, watchForEndlessScript } from '../browser/watchForEndlessScript';
 import { redactorFor } from '../policy/redaction/redactor';
 import { PERSON, type Caller } from '../protocol/caller';
 import { Emitter } from '../protocol/emitter';
 import { TillerError, toTillerError } from '../protocol/errors';
 import { ActivityLog, type CallTrace } from './activity/activityLog';
 import { CallTrail } from './audit/callTrail';
+import { CallCounts, refuseUnwieldyInput } from './callLimits';
 import type { Call, Command, Reply, Services, TabAddress } from './command';
 import { beginAgentTurn, handBackNews } from './control/agentTurn';
 import { replyWithoutTyping, textWithoutTyping } from './control/withoutTyping';
@@ -37,6 +39,7 @@ export class Pipeline {
   readonly #services: Services;
   readonly #commands: ReadonlyMap<string, Command>;
   readonly #queue = new TabQueue();
+  readonly #counts = new CallCounts();
 
   constructor(services: Services, commands: readonly Command[]) {
     this.activity = new ActivityLog(services.options.token === undefined ? [] : [services.options.token]);
@@ -53,8 +56,16 @@ export class Pipeline {
   }
 
   async run(caller: Caller, name: string, input: unknown, options: CallOptions = {}): Promise<Reply> {
-    const { log } = this.#services.host;
     const command = this.#authorise(caller, name);
+    refuseUnwieldyInput(input);
+    // Agents may not crowd a person out, or the stop.
+    const release = obeysStop(caller, command) ? this.#counts.admit(caller) : undefined;
+    return this.#runAdmitted(caller, command, input, options).finally(release);
+  }
+
+  async #runAdmitted(caller: Caller, command: Command, input: unknown, options: CallOptions): Promise<Reply> {
+    const { log } = this.#services.host;
+    const { name } = command;
     const startedAt = performance.now();
     // Taken now as well, since the call may close a session.
     const known = this.#services.sessions.list(caller);
@@ -180,7 +191,13 @@ export class Pipeline {
           turn.signal.throwIfAborted();
           if (isAgents) {
             await beginAgentTurn(turn, call.caller);
-            news.push(() => session.closedByPerson.takeNews(call.caller), handBackNews(tab));
+            news.push(
+              () => session.lostTabs.takeNews(call.caller),
+              () => takeStoppedScriptNews(tab),
+              handBackNews(tab),
+            );
+            if (!command.limitsItsScripts && !command.passesQueue)
+              watchForEndlessScript(turn, command.effect === 'read');
           }
           call.trail.reach(tab);
           if (!command.ownerOnly) announceTabUse(call.sessions, tab);

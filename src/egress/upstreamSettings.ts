@@ -41,7 +41,7 @@ export class UpstreamSettings {
 
 function parseProxy(variable: string, value: string): UpstreamProxy {
   const text = value.includes('://') ? value : `http://${value}`;
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+  const url = URL.parse(text);
   const endpoint = url && endpointOf(url);
   if (!url || !endpoint) {
     // The value may hold a password, so the message leaves it out.

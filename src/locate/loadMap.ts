@@ -26,7 +26,7 @@ function inlineMap(dataUrl: string, base: string): SourceMap | undefined {
 
 async function fetchMap(tab: Tab, served: Served, mapUrl: string): Promise<MapOutcome> {
   const base = /^https?:/.test(served.url) ? served.url : tab.url;
-  if (!URL.canParse(base) || !URL.canParse(mapUrl, base)) return undefined;
+  if (!URL.parse(base) || !URL.parse(mapUrl, base)) return undefined;
   const [own, url] = [new URL(base), new URL(mapUrl, base)];
   const [text, servedNow] = await Promise.all([
     fetchText(tab, url, url.origin === own.origin),

@@ -108,6 +108,6 @@ export class Problems {
 
 /** Without the query, which may hold a token. */
 function describeFailure({ method, url, status = 0, failure = '' }: RequestEntry): string {
-  const path = URL.canParse(url) ? new URL(url).pathname : '';
+  const path = URL.parse(url)?.pathname ?? '';
   return `${method} ${path} failed: ${status >= 400 ? `HTTP ${status}` : failure}`;
 }

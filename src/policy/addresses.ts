@@ -53,11 +53,13 @@ const IPV4_CARRIERS = [
  */
 export function canonicalHost(host: string): string | undefined {
   const inUrl = host.includes(':') && !host.startsWith('[') ? `[${host.replace(/%.*/, '')}]` : host;
-  if (/[\s/\\?#@]|\]./.test(inUrl) || !URL.canParse(`http://${inUrl}`)) return undefined;
+  if (/[\s/\\?#@]|\]./.test(inUrl)) return undefined;
   // The URL parser reads decimal, octal, hexadecimal and short addresses exactly as the browser does.
-  const { hostname } = new URL(`http://${inUrl}`);
+  const hostname = URL.parse(`http://${inUrl}`)?.hostname;
+  if (hostname === undefined) return undefined;
   if (hostname.startsWith('[')) return ipaddr.process(hostname.slice(1, -1)).toString();
-  return hostname.replace(/\.$/, '') || undefined;
+  // Without its final dots, a name may turn out to be an address.
+  return hostname.endsWith('.') ? canonicalHost(hostname.replace(/(?<!\.)\.+$/, '')) : hostname;
 }
 
 /** Takes a canonical host. */
@@ -102,7 +104,7 @@ export function isLocalName(host: string): boolean {
 
 /** True for a web address on this machine or its network, by its spelling alone: where an app under development runs. */
 export function isLocalUrl(url: string): boolean {
-  const host = /^https?:/.test(url) && URL.canParse(url) ? canonicalHost(new URL(url).hostname) : undefined;
+  const host = /^https?:/.test(url) && URL.parse(url) ? canonicalHost(new URL(url).hostname) : undefined;
   if (host === undefined) return false;
   return isLocalName(host) || ['loopback', 'private', 'carrier-grade NAT'].includes(classifyAddress(host));
 }

@@ -59,7 +59,7 @@ function withLikelyScheme(text: string): URL {
 }
 
 function parse(candidate: string, typed: string): URL {
-  const url = URL.canParse(candidate) ? new URL(candidate) : undefined;
+  const url = URL.parse(candidate);
   if (!url || !/^(?:\[.+\]|[\w-]+(?:\.[\w-]+)*\.?)$/.test(url.hostname)) throw notAUrl(typed);
   return url;
 }

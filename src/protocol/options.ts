@@ -7,11 +7,11 @@ export const MAX_CHARS_LIMIT = 2_000_000;
 export const SEARCH_PROVIDERS = ['searxng', 'bing', 'duckduckgo', 'google'] as const;
 export type ProviderName = (typeof SEARCH_PROVIDERS)[number];
 
-const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text);
+const isWebUrl = (text: string): boolean => /^https?:\/\//i.test(text) && URL.parse(text) !== null;
 
 /** An origin alone, with TLS unless it is this machine's. */
 const isPublicUrl = (text: string): boolean =>
-  /^(https:\/\/[^/\\?#@\s]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)\/?$/i.test(text) && URL.canParse(text);
+  /^(https:\/\/[^/\\?#@\s]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)\/?$/i.test(text) && URL.parse(text) !== null;
 
 const isRemote = (text: string): boolean => text === 'discovered' || text.startsWith('tiller-pair:') || isWebUrl(text);
 
@@ -53,7 +53,7 @@ export const optionsSchema = z.object({
   relayUrl: z
     .string()
     .refine(
-      (text) => /^wss?:\/\/[^\s?#@]+$/.test(text) && URL.canParse(text),
+      (text) => /^wss?:\/\/[^\s?#@]+$/.test(text) && URL.parse(text) !== null,
       'expected a URL such as wss://relay.example.com',
     )
     .optional()
@@ -182,7 +182,7 @@ export const optionsSchema = z.object({
     .min(100)
     .max(DAY_MS)
     .default(10_000)
-    .describe('How long a script in a page may take by default.'),
+    .describe("How long an evaluated script may take by default, and a page's own may run without a pause."),
   logLevel: z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('info').describe('The least level logged.'),
   logFormat: z.enum(['text', 'json']).default('text').describe('The form of log lines on standard error.'),
 });

@@ -16,6 +16,7 @@ import { DASHBOARD_PATH } from '../protocol/uiWire';
 import { readRecords } from '../store/readRecords';
 import { createCore, type Core } from './core';
 import { openListener, type Listener, type ListenerRequest, type Presence } from './listener';
+import { watchStalls } from './watchStalls';
 
 export interface Runtime extends Core, Presence {
   readonly problems: Problems;
@@ -56,7 +57,9 @@ export function runtimeOn(listener: Listener, given: Options, host: Host): Runti
   if (options.relayUrl) listener.router.mount(relayFace(core, listener.tokens, options.relayUrl));
   if (options.dashboard) listener.router.mount(dashboardFace(core, listener.tokens));
 
+  const stopWatching = watchStalls(core.host.log);
   const close = async (): Promise<void> => {
+    stopWatching();
     await Promise.all([listener.close(), core.sessions.close()]);
   };
   return { ...core, ...listener, problems: new Problems(core.sessions, host.log), oauth, close };

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { SCOPES } from '../policy/scopes';
 import { storageFailure } from './storageFailure';
 import { randomToken } from './storedTokens';
+import { replaceWhole } from './wholeFile';
 
 // Each token is one file, named by the token's hash and never changed. So runtimes need no lock to share the folder.
 
@@ -51,9 +52,7 @@ export async function issueToken(dataDir: string, request: TokenRequest): Promis
   const text = JSON.stringify({ version: VERSION, ...request, issuedAt: Date.now() });
   await revokeIssued(dataDir, hasExpired);
   try {
-    await mkdir(folderOf(dataDir), { recursive: true, mode: 0o700 });
-    await writeFile(`${file}.draft`, `${text}\n`, { mode: 0o600 });
-    await rename(`${file}.draft`, file);
+    await replaceWhole(file, `${text}\n`);
   } catch (error) {
     throw storageFailure(file, error);
   }

@@ -1,11 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { hasCode, TillerError } from '../protocol/errors';
+import { TillerError } from '../protocol/errors';
 import { ignoreMissing, parseJson } from './plainFiles';
 import { storageFailure } from './storageFailure';
+import { createWhole, replaceWhole } from './wholeFile';
 
 /** A small owner-only JSON file that Tiller writes for itself. It appears whole, or not at all. */
 export class OwnFile<Content extends object> {
@@ -37,27 +35,12 @@ export class OwnFile<Content extends object> {
     const known = await this.read();
     if (known) return known;
     const content = await make();
-    const draft = `${this.#path}.${randomUUID()}`;
-    await this.#guarded(
-      this.#makeFolder()
-        .then(() => writeFile(draft, this.#textOf(content), { mode: 0o600, flush: true }))
-        .then(() => link(draft, this.#path))
-        .catch((error: unknown) => {
-          if (!hasCode(error, 'EEXIST')) throw error;
-        })
-        .finally(() => rm(draft, { force: true })),
-    );
+    await this.#guarded(createWhole(this.#path, this.#textOf(content)));
     return (await this.read()) ?? content;
   }
 
   write(content: Content): Promise<void> {
-    return this.#guarded(
-      this.#makeFolder().then(() => writeFileAtomic(this.#path, this.#textOf(content), { mode: 0o600 })),
-    );
-  }
-
-  #makeFolder(): Promise<unknown> {
-    return mkdir(dirname(this.#path), { recursive: true, mode: 0o700 });
+    return this.#guarded(replaceWhole(this.#path, this.#textOf(content)));
   }
 
   #textOf(content: Content): string {

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { storageFailure } from './storageFailure';
+import { replaceWhole } from './wholeFile';
 
 export const RECORD_VERSION = 1;
 
@@ -35,12 +36,8 @@ export class RecordFile {
   write(record: RuntimeRecord): Promise<void> {
     if (this.#isRemoved) return Promise.resolve();
     const text = JSON.stringify({ version: RECORD_VERSION, machine: hostname(), writtenAt: Date.now(), ...record });
-    return this.#change(async () => {
-      const draft = `${this.#file}.draft`;
-      await mkdir(dirname(draft), { recursive: true, mode: 0o700 });
-      await writeFile(draft, text, { mode: 0o600 });
-      await rename(draft, this.#file);
-    });
+    // A record need not outlast a power cut, and every start would wait for the disk.
+    return this.#change(() => replaceWhole(this.#file, text, { flush: false }));
   }
 
   remove(): Promise<void> {

@@ -1,7 +1,6 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { CrawledPage } from '../protocol/crawl';
-import { hasCode, messageOf, TillerError } from '../protocol/errors';
+import { saveIfFree } from './saveNewFile';
 
 /** File systems allow 255 bytes, a character takes up to four, and Windows counts the folders too. */
 const MAX_NAME_CHARACTERS = 55;
@@ -34,19 +33,10 @@ function unescaped(text: string): string {
 
 /** Writes a crawl's page to a new file in the folder, and gives its path. It replaces no file and follows no link. */
 export async function savePage(folder: string, page: Page, index: number): Promise<string> {
-  const fail = (error: unknown): never => {
-    throw new TillerError('storage_failed', `Could not save in ${folder}: ${messageOf(error)}. Choose another folder.`);
-  };
-  await mkdir(folder, { recursive: true }).catch(fail);
   const facts = [`url: ${JSON.stringify(page.url)}`, `title: ${JSON.stringify(page.title)}`, 'untrustedContent: true'];
   const text = ['---', ...facts, '---', '', page.markdown, ''].join('\n');
   for (let copy = 1; ; copy++) {
     const file = path.join(folder, `${fileStemOf(page.url, index)}${copy > 1 ? `.${copy}` : ''}.md`);
-    try {
-      await writeFile(file, text, { flag: 'wx' });
-      return file;
-    } catch (error) {
-      if (!hasCode(error, 'EEXIST', 'EISDIR')) fail(error);
-    }
+    if (await saveIfFree(file, Buffer.from(text))) return file;
   }
 }

@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { unescape } from 'node:querystring';
+import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { canonicalHost, isAddress } from '../policy/addresses';
 import { SITE_LEVELS, type SiteLevel } from '../protocol/approvals';
@@ -63,11 +63,9 @@ export function listGrants(dataDir: string): SiteGrant[] {
 
 export function writeGrant(dataDir: string, site: string, level: SiteLevel): void {
   const file = fileOf(dataDir, site);
-  const draft = join(folderOf(dataDir), `${randomUUID()}.draft`);
   try {
     mkdirSync(folderOf(dataDir), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, `${JSON.stringify({ version: VERSION, level })}\n`, { mode: 0o600 });
-    renameSync(draft, file);
+    writeFileAtomic.sync(file, `${JSON.stringify({ version: VERSION, level })}\n`, { mode: 0o600 });
   } catch (error) {
     throw storageFailure(file, error);
   }

@@ -4,6 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { hasCode, messageOf, TillerError } from '../protocol/errors';
 import { ignoreMissing } from './plainFiles';
+import { storageFailure } from './storageFailure';
 
 // Playwright's storageState format. It is theirs, so it has no version of Tiller's.
 
@@ -84,7 +85,7 @@ export async function writeStorageState(path: string, state: StorageState): Prom
     if (error instanceof TillerError) {
       throw new TillerError('invalid_input', `${path} exists and is not a storage state. Choose another path.`);
     }
-    throw new TillerError('storage_failed', `Could not write ${path}: ${messageOf(error)}. Choose another path.`);
+    throw storageFailure(path, error, 'choose another path');
   }
 }
 

@@ -1,8 +1,9 @@
-import { randomBytes, randomUUID } from 'node:crypto';
-import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { hasCode, TillerError } from '../protocol/errors';
 import { storageFailure } from './storageFailure';
+import { createWhole } from './wholeFile';
 
 const VERSION = 1;
 
@@ -23,27 +24,13 @@ export async function loadStoredTokens(dataDir: string): Promise<StoredTokens> {
   try {
     const text = await readFile(file, 'utf8').catch(async (error: unknown) => {
       if (!hasCode(error, 'ENOENT')) throw error;
-      await create(file);
+      const content = { version: VERSION, ownerToken: randomToken(), agentKey: randomToken() };
+      await createWhole(file, `${JSON.stringify(content, undefined, 2)}\n`);
       return readFile(file, 'utf8');
     });
     return parse(file, text);
   } catch (error) {
     throw storageFailure(file, error);
-  }
-}
-
-/** A link appears whole and never replaces a file, so runtimes that start at once all read the winner's tokens. */
-async function create(file: string): Promise<void> {
-  const draft = `${file}.${randomUUID()}`;
-  const content = { version: VERSION, ownerToken: randomToken(), agentKey: randomToken() };
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  try {
-    await writeFile(draft, `${JSON.stringify(content, undefined, 2)}\n`, { mode: 0o600, flush: true });
-    await link(draft, file);
-  } catch (error) {
-    if (!hasCode(error, 'EEXIST')) throw error;
-  } finally {
-    await rm(draft, { force: true });
   }
 }
 

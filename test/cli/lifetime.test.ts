@@ -1,12 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdir, readFile, readlink } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { isRunning } from '../../src/store/processes';
+import { isAlive } from '../sources/startRuntime';
+import { browserPids } from '../support/browserPids';
 import { connectHttp } from '../support/mcpClient';
 import { runtimeSetUp } from '../support/runtime';
+import { startServe } from '../support/served';
 import { CLI, cliEnv, runTiller, spawnTiller } from '../support/tillerProcess';
 
 const clientInfo = { name: 'bare', version: '1' };
@@ -28,13 +30,9 @@ async function setUp() {
       onTestFinished(() => void tiller.child.kill('SIGKILL'));
       return tiller;
     },
-    async browserPid() {
-      const [folder] = await inData('sessions');
-      const holder = await readlink(join(dataDir, 'sessions', folder, 'browser/SingletonLock'));
-      return Number(holder.split('-').at(-1));
-    },
+    browserPid: async () => (await browserPids(dataDir))[0],
     async expectNothingLeft(browserPid: number) {
-      expect(isRunning(browserPid)).toBe(false);
+      expect(isAlive(browserPid)).toBe(false);
       expect([await inData('sessions'), await inData('runtimes')]).toEqual([[], []]);
     },
   };
@@ -104,6 +102,18 @@ test('tiller serve prints its dashboard and a snippet that works, and leaves not
   const entries = output.stderr.trimEnd().split('\n');
   expect(entries.map((line) => JSON.parse(line).message)).toContain('Session closed');
   expect(output.stderr).not.toMatch(/[\da-f]{48}/);
+});
+
+test('a killed tiller serve leaves no browser, and the next start clears its files', async () => {
+  const { place, browserPid, expectNothingLeft } = await setUp();
+  const killed = await startServe([], place);
+  await killed.tool('browser_navigate', { url: 'about:blank' });
+  const pid = await browserPid();
+  killed.child.kill('SIGKILL');
+  await expect.poll(() => isAlive(pid)).toBe(false);
+
+  expect((await runTiller(['read', 'about:blank'], place)).code).toBe(0);
+  await expectNothingLeft(pid);
 });
 
 test.each(['serve --port 0', 'mcp', 'read about:blank'])('as root, tiller %s needs allowRoot', async (command) => {

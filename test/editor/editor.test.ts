@@ -4,7 +4,9 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { logIn, LOGIN_LEAK, serveLogin } from '../control/loginSite';
 import { handClient, initialize } from '../oauth/handClient';
 import { startPersonsBrowser } from '../ownBrowser/personsBrowser';
+import { isAlive } from '../sources/startRuntime';
 import { refOf } from '../support/agent';
+import { browserPids } from '../support/browserPids';
 import { shootFailures } from '../support/shootFailures';
 import { startSite } from '../support/site';
 import { violationsIn } from '../ui/accessibility';
@@ -379,4 +381,12 @@ describe('a handoff', { timeout: 120_000 }, () => {
     const client = await handClient({ origin, ownerToken: await editor.driver.call('clipboard') });
     expect((await initialize(origin, (await client.grant()).access_token)).status).toBe(200);
   });
+});
+
+test('a killed extension host leaves no browser', async () => {
+  await editor.rest('browser_navigate', { url: 'about:blank' });
+  const browsers = await browserPids(editor.dataDir);
+  expect(browsers.filter(isAlive)).not.toEqual([]);
+  process.kill((await editor.record()).pid, 'SIGKILL');
+  await expect.poll(() => browsers.filter(isAlive)).toEqual([]);
 });

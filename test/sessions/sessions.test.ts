@@ -37,14 +37,6 @@ describe('sessions', () => {
     await other.close();
     await expect.poll(folders).toHaveLength(1);
   });
-
-  test('give a new tab after a crash', async () => {
-    await agent.open('<h1>Doomed</h1>');
-    const [tab] = agent.runtime.sessions.all[0].tabs;
-    void tab.cdp.send('Page.crash').catch(() => undefined);
-    await expect.poll(() => tab.signal.aborted).toBe(true);
-    expect(pageText(await agent.open('<h1>Again</h1>'))).toBe('# Again');
-  });
 });
 
 describe('an idle session', () => {

@@ -20,10 +20,19 @@ export function cliEnv(dataDir: string): NodeJS.ProcessEnv {
   };
 }
 
+interface SetUp {
+  dataDir: string;
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+  /** A command that runs Node, such as `nsenter` with its flags. */
+  through?: string[];
+}
+
 /** Starts the built command. `output` grows as it prints, and `exited` gives its exit code. */
-export function spawnTiller(args: string[], setUp: { dataDir: string; cwd: string; env?: NodeJS.ProcessEnv }) {
+export function spawnTiller(args: string[], setUp: SetUp) {
   const env = { ...cliEnv(setUp.dataDir), ...setUp.env };
-  const child = spawn(process.execPath, [CLI, ...args], { cwd: setUp.cwd, env });
+  const [program, ...rest] = [...(setUp.through ?? []), process.execPath, CLI, ...args];
+  const child = spawn(program, rest, { cwd: setUp.cwd, env });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));
   child.stderr.setEncoding('utf8').on('data', (text) => (output.stderr += text));

@@ -80,7 +80,8 @@ function failedExchange({ url }: OutgoingRequest, hops: RequestEntry[]): Exchang
   const last = hops.at(-1);
   const entry = hops.findLast(({ received }) => received);
   const location = headerValue(entry?.received?.headers, 'location');
-  const leavesOrigin = location && URL.canParse(location, url.href) && new URL(location, url).origin !== url.origin;
+  const leavesOrigin =
+    location && URL.parse(location, url.href) !== null && new URL(location, url).origin !== url.origin;
   if (entry && last && leavesOrigin) {
     last.cancelled = true;
     entry.status = entry.received?.status;

@@ -7,7 +7,7 @@ import type { Session } from '../session';
 export function isDevelopmentUrl(session: Session, url: string): boolean {
   // Nobody is debugging the pages of a crawl or a quick action.
   if (session.isThrowaway) return false;
-  if (!/^https?:/.test(url) || !URL.canParse(url) || session.roots().length === 0) return false;
+  if (!/^https?:/.test(url) || !URL.parse(url) || session.roots().length === 0) return false;
   const endpoint = endpointOf(new URL(url));
   return (
     isLocalUrl(url) || (endpoint !== undefined && isListed(session.options.allowedHosts.map(parseHostEntry), endpoint))

@@ -31,7 +31,7 @@ export const panelCloseTab = defineCommand({
     const tab = session.tab(input.tab);
     // The person's own session ends with its last tab, which is no step of the run.
     if (session.tabs.length > 1) await recordClosing(tab, 'person');
-    session.closedByPerson.add(tab);
+    session.lostTabs.addClosedByPerson(tab);
     await tab.close();
     if (session.creator.id === caller.id && session.tabs.length === 0) await session.close();
     return DONE;

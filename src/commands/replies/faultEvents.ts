@@ -72,5 +72,7 @@ export function eventData(events: readonly TabEvent[] | undefined): { events?: s
 
 /** What an advertiser's server says is of no use. */
 function isFirstParty(tab: Tab, { url }: RequestEntry): boolean {
-  return (URL.canParse(tab.url) && url.startsWith(`${new URL(tab.url).origin}/`)) || isDevelopmentUrl(tab.session, url);
+  return (
+    (URL.parse(tab.url) !== null && url.startsWith(`${new URL(tab.url).origin}/`)) || isDevelopmentUrl(tab.session, url)
+  );
 }

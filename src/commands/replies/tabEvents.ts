@@ -73,7 +73,7 @@ function isFault(notice: Notice): notice is FaultNotice {
 }
 
 export function describeRequest(tab: Tab, { method, url }: RequestEntry): string {
-  const origin = URL.canParse(tab.url) ? new URL(tab.url).origin : undefined;
+  const origin = URL.parse(tab.url)?.origin;
   const address = origin && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
   return `${method} ${shorten(address, MAX_URL_LENGTH)}`;
 }

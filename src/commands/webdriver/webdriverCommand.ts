@@ -10,6 +10,7 @@ export const webdriverCommand = defineCommand({
   title: 'WebDriver',
   description: 'One endpoint of W3C WebDriver. Its replies are exact, and not redacted.',
   effect: 'consequential',
+  limitsItsScripts: true,
   isQuick: true,
   // Those endpoints that stay on the page check it themselves.
   leavesPage: true,

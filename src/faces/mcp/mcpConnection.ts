@@ -17,6 +17,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { jsonSchemaValidator } from '@modelcontextprotocol/sdk/validation';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
+import { refuseUnwieldyInput } from '../../commands/callLimits';
 import type { Reply } from '../../commands/command';
 import { INSTRUCTIONS } from '../../commands/instructions';
 import type { Caller } from '../../protocol/caller';
@@ -117,6 +118,7 @@ export class McpConnection {
     };
     const elicit = this.server.getClientCapabilities()?.elicitation?.form && this.#elicitation.during(context);
     try {
+      refuseUnwieldyInput(input);
       if (Buffer.byteLength(JSON.stringify(input)) > MAX_BODY_BYTES) throw tooLarge("The tool's input");
       return toResult(
         await this.#backend.pipeline.run(this.caller, name, input, { signal: context.signal, onProgress, elicit }),

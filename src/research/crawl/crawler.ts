@@ -149,7 +149,7 @@ export class Crawler {
   }
 
   #consider(address: string, depth: number, from: string, isNofollow = false): void {
-    if (address.length > MAX_URL_LENGTH || !URL.canParse(address)) return;
+    if (address.length > MAX_URL_LENGTH || !URL.parse(address)) return;
     const key = keyOf(new URL(address));
     const earlier = this.#known.get(key);
     // Another link to it may be nearer to the start, or one that may be followed.
@@ -197,7 +197,7 @@ export class Crawler {
     this.#sitemaps ??= named.length > 0 ? [...named] : [guess.href];
     const address = this.#sitemaps.shift();
     if (address === undefined) return false;
-    const url = URL.canParse(address, guess.href) ? new URL(address, guess) : undefined;
+    const url = URL.parse(address, guess.href);
     if (!url || !this.#scope.reaches(url) || this.#sitemapsRead.has(url.href)) return true;
     this.#sitemapsRead.add(url.href);
     try {

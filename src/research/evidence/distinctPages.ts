@@ -28,7 +28,7 @@ export function distinctPages<Page extends ReadPage>(pages: Page[]): (Page & { d
 }
 
 function identityOf({ url, canonical }: ReadPage, readKeys: Set<string>): string {
-  if (canonical === undefined || !/^https?:/.test(canonical) || !URL.canParse(canonical)) return pageKey(url);
+  if (canonical === undefined || !/^https?:/.test(canonical) || !URL.parse(canonical)) return pageKey(url);
   // A common slip gives every page of a site its home page as the canonical one.
   const isHomePage = pageKey(canonical) === siteKey(canonical);
   const isBelieved = siteKey(canonical) === siteKey(url) || readKeys.has(pageKey(canonical));

@@ -96,7 +96,7 @@ export function cut(text: string, maxLength: number): string[] {
   const pieces: string[] = [];
   let rest = text;
   while (rest.length > maxLength) {
-    const head = rest.slice(0, maxLength).replace(/(?<=.)[\ud800-\udbff]$/, '');
+    const head = rest.slice(0, maxLength).replace(/(?<=.)[\ud800-\udbff]$/s, '');
     const ends = BREAKS.map((pattern) => ([...head.matchAll(pattern)].at(-1)?.index ?? -1) + 1);
     const end = ends.find((index) => index > maxLength / 2) ?? head.length;
     pieces.push(rest.slice(0, end));

@@ -29,7 +29,7 @@ export class TabPool {
         try {
           return await this.#runOn(tab, signal, limitMs, work);
         } catch (error) {
-          const isPersons = hasCode(error, 'held_by_person') || this.#session.closedByPerson.describe(tab.id);
+          const isPersons = hasCode(error, 'held_by_person') || this.#session.lostTabs.wasClosedByPerson(tab);
           if (!isPersons || moves === MAX_MOVES || signal.aborted) throw error;
         }
       }

@@ -55,7 +55,7 @@ function bodyOf({ status, body }: Answer): string {
 function hitsOfJson(body: string): Hit[] {
   const reply = replySchema.safeParse(parseJson(body)).data;
   if (!reply) throw new NoAnswer('not_understood', "Its reply is not SearXNG's JSON. Check searxngUrl.");
-  const usable = reply.results.filter(({ url }) => /^https?:\/\//i.test(url) && URL.canParse(url));
+  const usable = reply.results.filter(({ url }) => /^https?:\/\//i.test(url) && URL.parse(url) !== null);
   if (usable.length > 0) return usable.map(({ url, title, content }) => ({ url, title, snippet: content }));
   if (reply.results.length > 0) throw new NoAnswer('not_understood', 'None of its results has a web address.');
   if (reply.unresponsive_engines.length === 0) return [];

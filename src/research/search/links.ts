@@ -14,7 +14,7 @@ export function destinationOf(link: string, pageUrl: string): Destination {
   const { host: pageHost } = new URL(pageUrl);
   let address = link;
   for (let wrappers = 0; wrappers <= MAX_WRAPPERS; wrappers++) {
-    const url = URL.canParse(address, pageUrl) ? new URL(address, pageUrl) : undefined;
+    const url = URL.parse(address, pageUrl);
     if (!url || !/^https?:$/.test(url.protocol) || url.href.length > MAX_URL_LENGTH) break;
     if (AD_HOST.test(url.hostname)) return { kind: 'ad' };
     if (url.host !== pageHost && !ENGINE_HOST.test(url.hostname)) return { kind: 'result', url: url.href };
@@ -25,7 +25,7 @@ export function destinationOf(link: string, pageUrl: string): Destination {
       return isOwn ? { kind: 'own' } : { kind: 'result', url: url.href };
     }
     if (wrapped.startsWith('/') || /^(?!https?:)[a-z]+:/i.test(wrapped)) break;
-    if (!URL.canParse(wrapped)) return { kind: 'opaque', url: url.href };
+    if (!URL.parse(wrapped)) return { kind: 'opaque', url: url.href };
     address = wrapped;
   }
   return { kind: 'own' };

@@ -11,9 +11,10 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import type { AuditEntry, AuditFacts } from '../../protocol/audit';
-import { messageOf, TillerError } from '../../protocol/errors';
+import { TillerError } from '../../protocol/errors';
 import { BriefLock } from '../briefLock';
 import { isNewerThan, parseJson } from '../plainFiles';
+import { storageFailure } from '../storageFailure';
 import {
   AUDIT_VERSION,
   FIRST_HEAD,
@@ -64,8 +65,7 @@ export class AuditLog {
         }
       });
     } catch (error) {
-      const remedy = `Could not use ${this.#path}: ${messageOf(error)}. Make it writable, or set dataDir to another folder.`;
-      const reason = error instanceof TillerError ? error.message : remedy;
+      const reason = storageFailure(this.#path, error).message;
       throw new TillerError('storage_failed', `Nothing is done without an audit entry. ${reason}`, { cause: error });
     }
   }
