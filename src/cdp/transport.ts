@@ -8,7 +8,7 @@ export interface CdpTransport {
   close(): void;
 }
 
-export interface CdpFailure {
+interface CdpFailure {
   code: number;
   message: string;
   data?: string;

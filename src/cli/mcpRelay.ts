@@ -24,7 +24,7 @@ const RESTART_NOTE = "Tiller's runtime restarted, so your earlier sessions, tabs
 type FindAgain = () => Promise<JoinedRuntime>;
 
 /** Relays an MCP client to a joined runtime, and to its successor when that runtime restarts. */
-export class McpRelay {
+class McpRelay {
   readonly #client: Transport;
   readonly #findAgain: FindAgain;
   readonly #log: Logger;

@@ -67,7 +67,7 @@ export const browserSession = defineCommand({
   },
 });
 
-export function summarise(session: Session): Record<string, unknown> {
+function summarise(session: Session): Record<string, unknown> {
   return {
     id: session.id,
     browser: session.browser.product,

@@ -72,7 +72,7 @@ export function findCutCardNumbers(text: string): CardNumber[] {
 }
 
 /** Whether these digits, with nothing between them, could be a card's. */
-export function isCardNumber(digits: string): boolean {
+function isCardNumber(digits: string): boolean {
   return ISSUERS[digits.length]?.test(digits) === true && passesLuhn(digits);
 }
 

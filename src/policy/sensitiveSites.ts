@@ -1,6 +1,6 @@
 import { isAddress } from './addresses';
 
-export type SensitiveKind = 'banking' | 'health' | 'identity';
+type SensitiveKind = 'banking' | 'health' | 'identity';
 
 export interface Sensitivity {
   kind: SensitiveKind;

@@ -1,9 +1,9 @@
 // What the frameworks bundle finds in the page's own world. The page can change all of it, so the runtime checks it.
 
 /** An index into the list of live objects that comes with the facts. */
-export type ObjectIndex = number;
+type ObjectIndex = number;
 
-export interface KeptHandler {
+interface KeptHandler {
   event: string;
   /** Who keeps it: React, Vue, Svelte, Preact, jQuery or an attribute. */
   keeper: string;

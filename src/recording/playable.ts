@@ -6,7 +6,7 @@ import type { Recorded } from './toRun';
 export type SecretValues = ReadonlyMap<string, string>;
 
 /** A step that was refused changed nothing. One that failed because the page threw is what a run is kept for. */
-export function isPlayable(step: RunStep): boolean {
+function isPlayable(step: RunStep): boolean {
   const isExpectation = step.action === 'wait' || step.action === 'assert';
   // What has gone can no longer be described.
   const isVacant = isExpectation && !step.target && step.value === undefined && (step.expect ?? step.unreachable);

@@ -13,7 +13,7 @@ import { Observer } from './observer';
 import { Questions } from './questions';
 import { watchEffects } from './watchEffects';
 
-export const MAX_STEPS = 1000;
+const MAX_STEPS = 1000;
 const MAX_SIZE = 8_000_000;
 /** What happens this long after a step has ended is not its doing. */
 const AFTERMATH_MS = 10_000;

@@ -1,4 +1,4 @@
-import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { CdpConnection } from '../cdp/cdpConnection';
 import { CdpError } from '../cdp/cdpSession';
@@ -6,6 +6,7 @@ import { PipeTransport } from '../cdp/pipeTransport';
 import { hasCode } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
 import { within } from '../protocol/within';
+import { endWindowsTree } from './endWindowsTree';
 import { launchFailure } from './launchFailure';
 
 const LAUNCH_TIMEOUT_MS = 30_000;
@@ -77,7 +78,7 @@ export class BrowserProcess {
     const { pid } = this.#child;
     if (pid === undefined || this.#hasExited) return;
     if (process.platform === 'win32') {
-      execFile('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true }, () => this.#child.kill());
+      endWindowsTree(pid, () => this.#child.kill());
       return;
     }
     try {

@@ -41,7 +41,7 @@ function fileNameOf(token: string): string {
   return `${createHash('sha256').update(token).digest('hex')}.json`;
 }
 
-export function hasExpired({ expiresAt }: IssuedToken): boolean {
+function hasExpired({ expiresAt }: IssuedToken): boolean {
   return expiresAt !== undefined && expiresAt <= Date.now();
 }
 

@@ -4,7 +4,7 @@ import { CHECK_STATES } from '../protocol/locator';
 // A run's file. It is kept from one release to the next: a change that an older Tiller would misread needs a new version.
 
 export const RUN_VERSION = 1;
-export const MAX_RUN_STEPS = 2000;
+const MAX_RUN_STEPS = 2000;
 const MAX_TEXT_LENGTH = 1_000_000;
 const MAX_LIST_LENGTH = 100;
 

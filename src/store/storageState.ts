@@ -1,8 +1,9 @@
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { mkdir, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { hasCode, messageOf, TillerError } from '../protocol/errors';
+import { TillerError } from '../protocol/errors';
+import { parseExportedJson, readExportedText } from './exportedJson';
 import { ignoreMissing } from './plainFiles';
 import { storageFailure } from './storageFailure';
 
@@ -50,7 +51,7 @@ export type StorageState = z.output<typeof stateSchema>;
 
 /** An error never repeats the text, which holds logins. `source` names it. */
 export function parseStorageState(text: string, source: string): StorageState {
-  const parsed = stateSchema.safeParse(parseJson(text, source));
+  const parsed = stateSchema.safeParse(parseExportedJson(text, source));
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues
     .slice(0, ISSUES_SHOWN)
@@ -60,19 +61,7 @@ export function parseStorageState(text: string, source: string): StorageState {
 }
 
 export async function readStorageState(path: string): Promise<StorageState> {
-  const stats = await stat(path);
-  if (!stats.isFile()) throw new TillerError('invalid_input', `${path} is not a plain file. Check the path.`);
-  if (stats.size > MAX_FILE_MIB * 1024 * 1024) {
-    throw new TillerError('too_large', `${path} is larger than the limit of ${MAX_FILE_MIB} MiB. Check the path.`);
-  }
-  const text = await readFile(path)
-    .then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes))
-    .catch((error: unknown) => {
-      const isMisencoded = hasCode(error, 'ERR_ENCODING_INVALID_ENCODED_DATA');
-      const cause = isMisencoded ? 'it is not UTF-8 text. Save it as UTF-8' : messageOf(error);
-      throw new TillerError('invalid_input', `Cannot read ${path}: ${cause}.`, { cause: error });
-    });
-  return parseStorageState(text, path);
+  return parseStorageState(await readExportedText(path, MAX_FILE_MIB), path);
 }
 
 /** Only its owner can read the file. It replaces an earlier state, but nothing else. */
@@ -86,16 +75,5 @@ export async function writeStorageState(path: string, state: StorageState): Prom
       throw new TillerError('invalid_input', `${path} exists and is not a storage state. Choose another path.`);
     }
     throw storageFailure(path, error, 'choose another path');
-  }
-}
-
-function parseJson(text: string, source: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    const where = position === undefined ? '' : ` at line ${text.slice(0, Number(position)).split('\n').length}`;
-    const cause = text.trim() === '' ? 'is empty' : `is not valid JSON${where}`;
-    throw new TillerError('invalid_input', `${source} ${cause}. Mend it, or export it again.`);
   }
 }

@@ -8,7 +8,7 @@ export const CALLER: Caller = { id: 'crawler', name: 'Crawler', tokenName: 'agen
 export const SLOW = { timeout: 40_000 };
 
 export const linksTo = (...paths: string[]) => paths.map((path) => `<a href="${path}">${path}</a>`).join(' ');
-export const pathOf = ({ url }: { url: string }) => url.replace(/^\w+:\/\/[^/]+/, '');
+const pathOf = ({ url }: { url: string }) => url.replace(/^\w+:\/\/[^/]+/, '');
 
 /** A site for one test, since an origin has one robots.txt. Each page has its path as its heading. */
 export async function siteOf(pages: Record<string, string>) {

@@ -32,7 +32,7 @@ export function fakeNetwork(names: Record<string, string[]> = {}) {
   return network;
 }
 
-export function makeOptions(options = {}, dataDir = '') {
+function makeOptions(options = {}, dataDir = '') {
   return { ...optionsSchema.parse({ allowRoot: true, ...options }), dataDir };
 }
 

@@ -26,8 +26,9 @@ const withToken = (token: string) => ({ headers: { authorization: `Bearer ${toke
 test('the OpenAPI document is valid, and has every tool and none of the panel', async () => {
   expect(await validate(structuredClone(api.document))).toMatchObject({ valid: true, warnings: [] });
   const paths = Object.keys(api.document.paths).filter((path) => path.startsWith('/v1/tools/'));
-  expect(paths).toEqual(tiller.pipeline.tools.map(({ name }) => `/v1/tools/${name}`));
-  expect(tiller.pipeline.tools.filter(({ output }) => !output).map(({ name }) => name)).toEqual([]);
+  const tools = tiller.pipeline.commands.filter(({ name }) => name.startsWith('browser_'));
+  expect(paths).toEqual(tools.map(({ name }) => `/v1/tools/${name}`));
+  expect(tools.filter(({ output }) => !output).map(({ name }) => name)).toEqual([]);
   expect(JSON.stringify(api.document)).not.toContain('panel_');
   await api.send('GET', '/health');
 });

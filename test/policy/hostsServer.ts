@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { localServer } from '../faces/localServer';
 
 /** Each way in which a page can ask for `url` without leaving. */
-export const SIDE_WAYS: Record<string, (url: string) => string> = {
+const SIDE_WAYS: Record<string, (url: string) => string> = {
   image: (url) => `new Image().src = '${url}'`,
   fetch: (url) => `fetch('${url}', { mode: 'no-cors' }).catch(() => {})`,
   beacon: (url) => `navigator.sendBeacon('${url}', 'data')`,

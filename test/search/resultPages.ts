@@ -27,7 +27,7 @@ const each = (write: (result: Result) => string) =>
 const shown = (url: string) =>
   `${new URL(url).origin} › a › rather › long › trail › of › the › pages › that › lead › there`;
 
-export const bingLink = (url: string) =>
+const bingLink = (url: string) =>
   `https://www.bing.com/ck/a?!&amp;&amp;p=5f1c&amp;u=a1${Buffer.from(url).toString('base64url')}&amp;ntb=1`;
 const duckLink = (url: string) => `//duckduckgo.com/l/?uddg=${encodeURIComponent(url)}&amp;rut=9d2e`;
 const FORM = '<form action="/search"><input name="q" value="tides"></form>';

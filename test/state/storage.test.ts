@@ -133,7 +133,7 @@ test('says what an import left out', async () => {
 
 test.each([
   ['', 'is empty'],
-  ['{\n"cookies": [],\n}', 'not valid JSON at line 3'],
+  ['{ // Logins\n"cookies": [],\n]', 'not valid JSON at line 3'],
   ['{"name":"package"}', 'is not a storage state. cookies:'],
   [JSON.stringify({ cookies: [cookie({ expires: 1.8e12 })] }), 'cookies[0].expires: expected seconds'],
   [JSON.stringify({ cookies: [cookie({})], origins: [{ origin: 'file:///', localStorage: [] }] }), 'origins[0].origin'],

@@ -13,7 +13,7 @@ console.log('Cart', ${JSON.stringify(MARKUP)});
 weigh();
 setTimeout(checkOut);`;
 
-export interface Received {
+interface Received {
   method?: string;
   url?: string;
   cookie?: string;

@@ -7,7 +7,7 @@ import type { Tab } from '../tab';
 import type { Turn } from '../turn';
 import type { Extractor } from './extractor';
 
-export const MAX_FILE_BYTES = 50 * 1024 * 1024;
+const MAX_FILE_BYTES = 50 * 1024 * 1024;
 const PAGE_TYPES = /^(text\/html|application\/xhtml\+xml|image\/svg\+xml|multipart\/related)\b/i;
 const TEXT_TYPES = /^text\/|[/+](json|xml|javascript)$/;
 

@@ -31,7 +31,7 @@ export function showRemote({ type, subtype, value, description, preview }: Remot
 }
 
 /** V8 appends an error's stack to its description. */
-export function withoutStack(description: string): string {
+function withoutStack(description: string): string {
   return description.split(STACK_START, 1).join('');
 }
 

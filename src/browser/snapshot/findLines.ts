@@ -9,7 +9,7 @@ export interface Found {
 }
 
 /** Case, accents, spacing and width do not count. */
-export function comparable(text: string): string {
+function comparable(text: string): string {
   return withoutAccents(text).toLowerCase();
 }
 

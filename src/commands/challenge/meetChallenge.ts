@@ -14,7 +14,7 @@ interface Meeting {
   data: { challenge?: ChallengeKind };
 }
 
-export function isLogin({ kind }: Challenge): boolean {
+function isLogin({ kind }: Challenge): boolean {
   return kind === 'login' || kind === 'one_time_code';
 }
 

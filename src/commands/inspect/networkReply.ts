@@ -91,7 +91,7 @@ function outcomeOf(tab: Tab, { status, failure, failureCode, cancelled, startedA
   return cancelled || startedAt < tab.load.committedAt ? 'cancelled' : 'pending';
 }
 
-export function formatBytes(bytes: number): string {
+function formatBytes(bytes: number): string {
   if (bytes < 10_000) return `${bytes} B`;
   return bytes < 10_000_000 ? `${Math.round(bytes / 1000)} kB` : `${Math.round(bytes / 1_000_000)} MB`;
 }

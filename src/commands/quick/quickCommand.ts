@@ -25,7 +25,7 @@ const visitSchema = z.object(visitInput);
 type Visit = z.output<typeof visitSchema>;
 
 /** What a quick action took from its page. */
-export interface Taken {
+interface Taken {
   data: Record<string, unknown>;
   remarks?: string[] | undefined;
 }

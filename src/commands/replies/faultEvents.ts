@@ -23,7 +23,7 @@ export interface Fault {
   places: SourcePlace[];
 }
 
-export interface FaultEvent {
+interface FaultEvent {
   text: string;
   fault: Fault;
 }

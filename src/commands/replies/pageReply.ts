@@ -40,7 +40,7 @@ export interface Framing {
   isExact?: boolean;
 }
 
-export interface Body {
+interface Body {
   text: string;
   cursor?: string | undefined;
   /** Says what was left out, and how to get it. */

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { scrubSecrets } from '../../runtime/logger';
+import { endWindowsTree } from '../../sources/endWindowsTree';
 import { notify, SHOW_LOG } from '../notify';
 import { withoutLinks } from '../plainText';
 import type { Workbench } from './action';
@@ -43,8 +44,9 @@ export async function installBrowser({ context, runtime, channel }: Workbench): 
   });
 }
 
-function endWithChildren({ pid, exitCode }: ChildProcess): void {
+function endWithChildren(child: ChildProcess): void {
+  const { pid, exitCode } = child;
   if (pid === undefined || exitCode !== null) return;
-  if (process.platform === 'win32') spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
+  if (process.platform === 'win32') endWindowsTree(pid, () => child.kill());
   else process.kill(-pid);
 }

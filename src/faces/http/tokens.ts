@@ -9,7 +9,7 @@ import { findIssued } from '../../store/issuedTokens';
 /** Whose token a request came with. */
 export type Identity = Pick<Caller, 'tokenName' | 'isOwner'>;
 
-export const OWNER: Identity = { tokenName: 'owner', isOwner: true };
+const OWNER: Identity = { tokenName: 'owner', isOwner: true };
 export const AGENT: Identity = { tokenName: 'agent', isOwner: false };
 
 /** Takes the same time wherever the two differ, and whatever their lengths. */

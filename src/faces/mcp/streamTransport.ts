@@ -5,7 +5,7 @@ import * as z from 'zod';
 import type { Logger } from '../../protocol/host';
 
 /** Well over the limit on a tool's input, so that such a call is refused by name and the connection lives on. */
-export const MAX_LINE_BYTES = 64 * 1024 * 1024;
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
 /** MCP as lines of JSON, over standard input and output or a socket. A line that is no message is answered as such. */
 export function streamTransport(input: Readable, output: Writable, log: Logger): StdioServerTransport {

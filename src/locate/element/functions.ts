@@ -68,9 +68,6 @@ export class Functions {
   }
 }
 
-export function internal(
-  { internalProperties = [] }: Properties,
-  name: string,
-): Protocol.Runtime.RemoteObject | undefined {
+function internal({ internalProperties = [] }: Properties, name: string): Protocol.Runtime.RemoteObject | undefined {
   return internalProperties.find((property) => property.name === `[[${name}]]`)?.value;
 }

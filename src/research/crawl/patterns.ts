@@ -34,7 +34,7 @@ function matchesGlob(text: string, glob: string): boolean {
 }
 
 /** With its escapes undone, if they are valid. */
-export function readable(address: string): string {
+function readable(address: string): string {
   try {
     return decodeURI(address);
   } catch {

@@ -23,7 +23,7 @@ export interface ResearchRequest {
   maxChars: number;
 }
 
-export interface SearchReport {
+interface SearchReport {
   query: string;
   /** Undefined if none answered. */
   provider?: ProviderName;

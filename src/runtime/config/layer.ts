@@ -18,7 +18,7 @@ export interface Layer {
   readonly nameOf: (key: string) => string;
 }
 
-export function nearestKey(key: string): string {
+function nearestKey(key: string): string {
   const keysByLowerCase = new Map(OPTION_CATALOG.map((option) => [option.key.toLowerCase(), option.key]));
   return keysByLowerCase.get(closest(key.toLowerCase(), [...keysByLowerCase.keys()])) ?? key;
 }

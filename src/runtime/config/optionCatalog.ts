@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { optionsSchema } from '../../protocol/options';
 
-export type OptionKey = keyof typeof optionsSchema.shape;
-export type OptionKind = 'boolean' | 'number' | 'choice' | 'list' | 'path' | 'text';
+type OptionKey = keyof typeof optionsSchema.shape;
+type OptionKind = 'boolean' | 'number' | 'choice' | 'list' | 'path' | 'text';
 
 /** One option, under each of its names. */
 export interface OptionInfo {

@@ -25,7 +25,7 @@ const NARROWERS = {
 const KEYS = OPTION_CATALOG.map(({ key }) => key);
 
 /** The viewport, the budget and the timeouts. A workspace may give them any value. */
-export const WORKSPACE_FREE_KEYS: ReadonlySet<string> = new Set([
+const WORKSPACE_FREE_KEYS: ReadonlySet<string> = new Set([
   'viewport',
   'maxChars',
   ...KEYS.filter((key) => key.endsWith('TimeoutMs')),
