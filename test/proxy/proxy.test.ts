@@ -83,6 +83,7 @@ test.each([
   ['a PDF', 200, { 'content-type': 'application/pdf' }, BYTES],
   ['a compressed file', 200, { 'content-type': 'application/zip', 'content-encoding': 'gzip' }, BYTES],
   ['no content', 204, {}, Buffer.alloc(0)],
+  ['a redirect to an app', 302, { location: 'app://done' }, Buffer.alloc(0)],
   ['an empty error', 500, { 'content-type': 'text/html' }, Buffer.alloc(0)],
   ['a challenge', 401, { 'www-authenticate': 'Basic realm="Site"' }, Buffer.from('Who?')],
   ['a refusal', 429, { 'content-type': 'application/json', 'retry-after': '7' }, Buffer.from('{"a":1}')],
@@ -93,7 +94,7 @@ test.each([
   for (const flags of [[], ['-d', 'a=1']]) {
     const reply = await curl(url, ...flags);
     expect([reply.status, reply.body.equals(bytes)], reply.text.slice(0, 200)).toEqual([status, true]);
-    for (const kept of ['content-type', 'retry-after', 'www-authenticate']) {
+    for (const kept of ['content-type', 'location', 'retry-after', 'www-authenticate']) {
       if (kept in headers) expect(reply.headers.get(kept)).toBe(headers[kept]);
     }
   }
@@ -157,6 +158,58 @@ test("the session keeps a login, and a client's cookie jar does not undo what th
     'sid=second',
     'sid=mine',
   ]);
+});
+
+test.each(['text/html', 'text/plain'])('a GET of %s brings the cookies of each hop at its host', async (type) => {
+  const setting = (name: string, status: number, headers: object) =>
+    site.route(`/set-${name}`, (_request, response) =>
+      response.writeHead(status, { ...headers, 'set-cookie': `${name}=1` }).end('Set'),
+    );
+  const last = at('hops.localhost', setting('last', 200, { 'content-type': type }));
+  const foreign = at('other.localhost', setting('foreign', 302, { location: last }));
+  const { headers } = await curl(at('hops.localhost', setting('first', 302, { location: foreign })));
+  expect(headers.getSetCookie().map((line) => line.split('=')[0])).toEqual(['first', 'last', 'tiller_tab']);
+});
+
+test("a site's service worker does not come between", async () => {
+  const worker = site.route('/worker.js', (_request, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/javascript' })
+      .end('onfetch = (event) => event.respondWith(fetch(event.request))'),
+  );
+  const page = at(
+    'worker.localhost',
+    site.page(`<script>navigator.serviceWorker.register('${new URL(worker).pathname}');
+      navigator.serviceWorker.ready.then(() => fetch('/worker-ready'))</script>`),
+  );
+  await curl(page);
+  await expect.poll(() => site.hits).toContain('/worker-ready');
+  expect((await curl(at('worker.localhost', `${site.origin}/missing`))).status).toBe(404);
+});
+
+test('a reply that breaks off is an error, and its tab goes on', async () => {
+  for (const [type, mode] of [
+    ['text/html', 'auto'],
+    ['text/html', 'raw'],
+    ['text/csv', 'auto'],
+  ]) {
+    const url = site.route('/cut', (_request, response) =>
+      response
+        .writeHead(200, { 'content-type': type, 'content-length': 99 })
+        .write('Part', () => response.socket?.end()),
+    );
+    expect((await curl(url, '-H', `X-Tiller-Mode: ${mode}`)).headers.get('x-tiller-error')).toBe('network_error');
+  }
+  expect((await received('-H', 'X-Tiller-Timeout: 10s')).method).toBe('GET');
+});
+
+test('HEAD gives the length of a file, and what a browser cannot send is refused', async () => {
+  const url = site.route('/sized', (_request, response) => response.writeHead(200, { 'content-length': 3 }).end('abc'));
+  for (const mode of ['auto', 'fetch']) {
+    expect((await curl(url, '-I', '-H', `X-Tiller-Mode: ${mode}`)).headers.get('content-length')).toBe('3');
+  }
+  expect((await curl(url, '-X', 'GET', '-d', 'a')).headers.get('x-tiller-error')).toBe('unsupported');
+  expect(Buffer.from((await received('-H', 'X-Name: voilà')).headers['x-name'], 'latin1').toString()).toBe('voilà');
 });
 
 test('the configuration seeds headers and cookies for its host alone', async () => {

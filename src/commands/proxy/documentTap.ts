@@ -1,11 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
 import { attachedTo } from '../../browser/capture/stall';
 import { isPageType } from '../../browser/extract/files';
-import { mergeHeaders, type HeaderMap } from '../../browser/inspect/requestEntry';
+import { mergeHeaders, type HeaderMap, type RequestEntry } from '../../browser/inspect/requestEntry';
 import { readStream } from '../../browser/loadResource';
 import type { Turn } from '../../browser/turn';
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
-import { toTillerError } from '../../protocol/errors';
+import { TillerError, toTillerError } from '../../protocol/errors';
 import { MAX_PROXY_REPLY_BYTES } from '../../protocol/proxy';
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
@@ -24,6 +24,8 @@ export interface TapRequest {
   /** They go to this origin alone. */
   headers: HeaderMap;
   wantsBytes: boolean;
+  /** What is no page need not be read. */
+  isHead: boolean;
   /** It renders whatever the browser can show, and not only pages. */
   rendersAll: boolean;
 }
@@ -32,7 +34,16 @@ const PATTERNS = (['Request', 'Response'] as const).map((requestStage) => ({
   resourceType: 'Document' as const,
   requestStage,
 }));
+const REDIRECTS = [301, 302, 303, 307, 308];
 const SHOWN_TYPES = /^(text|image)\/|[/+](json|xml)\b/i;
+
+export function brokenOff(url: string): TillerError {
+  return new TillerError('network_error', `The reply from ${url} broke off before its end. Try again.`);
+}
+
+function abort(cdp: CdpSession, { requestId }: Paused): Promise<unknown> {
+  return cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+}
 
 /** Sees a tab's own navigations, to give them the client's headers and to get their exact bytes. */
 export class DocumentTap {
@@ -40,8 +51,8 @@ export class DocumentTap {
   answer: Answer | undefined;
   /** The answer was no page, so the tab stays where it was. */
   isKeptFromTab = false;
-  /** Of the redirects at the host that was asked. */
-  readonly cookiesOnTheWay: [string, string][] = [];
+  /** The same requests in the tab's log. Only that sees Set-Cookie, and a page that breaks off. */
+  readonly hops: RequestEntry[] = [];
   readonly #turn: Turn;
   readonly #request: TapRequest;
 
@@ -52,11 +63,16 @@ export class DocumentTap {
 
   /** In a session of its own, since a second Fetch.enable would replace the tab's. */
   during<Result>(work: () => Promise<Result>): Promise<Result> {
-    return attachedTo(this.#turn.tab, async (cdp) => {
+    const { tab } = this.#turn;
+    return attachedTo(tab, async (cdp) => {
       cdp.on('Fetch.requestPaused', (paused) => {
         this.#handle(cdp, paused)
           .catch(ignoreCdpError)
-          .catch((error: unknown) => this.#turn.interrupt(toTillerError(error)));
+          .catch((error: unknown) => {
+            // Left paused, it would hold up the tab's next request.
+            void abort(cdp, paused).catch(ignoreCdpError);
+            this.#turn.interrupt(toTillerError(error));
+          });
       });
       // The client then gets the server's own 401.
       cdp.on('Fetch.authRequired', ({ requestId }) => {
@@ -64,7 +80,17 @@ export class DocumentTap {
         void cdp.send('Fetch.continueWithAuth', declining).catch(ignoreCdpError);
       });
       await this.#turn.run(() => cdp.send('Fetch.enable', { patterns: PATTERNS, handleAuthRequests: true }));
-      return work();
+      const stopListening = tab.network.onStart.on((entry) => {
+        if (entry.type === 'Document' && entry.frameId === tab.targetId) this.hops.push(entry);
+      });
+      // A service worker's answer would pass no interception. The reply to this may wait for a page that never comes.
+      const bypassWorkers = (bypass: boolean): void =>
+        void tab.cdp.send('Network.setBypassServiceWorker', { bypass }).catch(ignoreCdpError);
+      bypassWorkers(true);
+      return work().finally(() => {
+        stopListening();
+        bypassWorkers(false);
+      });
     });
   }
 
@@ -84,35 +110,38 @@ export class DocumentTap {
       value,
     ]);
     const header = (wanted: string): string => headers.find(([name]) => name === wanted)?.[1] ?? '';
-    if (status >= 300 && status < 400 && header('location')) {
-      if (url.hostname === this.#request.url.hostname) {
-        this.cookiesOnTheWay.push(...headers.filter(([name]) => name === 'set-cookie'));
-      }
-      return goOn();
-    }
+    const isRedirect = REDIRECTS.includes(status) && header('location') !== '';
+    // One to an app's own scheme is the client's to follow.
+    if (isRedirect && /^https?:$/.test(URL.parse(header('location'), url.href)?.protocol ?? '')) return goOn();
 
     const type = header('content-type');
     const isShown =
       /^text\/html\b/i.test(type) || (this.#request.rendersAll && (isPageType(type) || SHOWN_TYPES.test(type)));
-    const isPage =
-      isShown && ![204, 205, 206, 304].includes(status) && !/^attachment/i.test(header('content-disposition'));
+    const isWhole = !isRedirect && ![204, 205, 206, 304].includes(status);
+    const isPage = isShown && isWhole && !/^attachment/i.test(header('content-disposition'));
     // A page that goes on to a download is still the answer.
     if (!isPage && this.answer) return goOn();
-    const body = await this.#bodyOf(cdp, requestId, isPage, status);
+    const isEmpty = isRedirect || [204, 205, 304].includes(status) || (this.#request.isHead && !isPage);
+    const body = isEmpty ? Buffer.alloc(0) : await this.#bodyOf(cdp, paused, isPage);
+    // A stream that breaks off ends as a whole one does.
+    const isShort = body && !isEmpty && !header('content-encoding') && body.length < Number(header('content-length'));
+    if (isShort) throw brokenOff(request.url);
     this.answer = { url: request.url, status, headers, body };
     this.isKeptFromTab = !isPage || (status >= 400 && body?.length === 0);
-    return this.isKeptFromTab ? cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' }) : goOn();
+    return this.isKeptFromTab ? abort(cdp, paused) : goOn();
   }
 
-  async #bodyOf(cdp: CdpSession, requestId: string, isPage: boolean, status: number): Promise<Buffer | undefined> {
+  async #bodyOf(cdp: CdpSession, paused: Paused, isPage: boolean): Promise<Buffer | undefined> {
+    const { requestId, request, responseStatusCode: status = 0 } = paused;
     if (!isPage) {
       const taken = await cdp.send('Fetch.takeResponseBodyAsStream', { requestId }).catch(ignoreCdpError);
       return taken ? readStream(this.#turn, taken.stream, MAX_PROXY_REPLY_BYTES, cdp) : Buffer.alloc(0);
     }
     if (!this.#request.wantsBytes && status < 400) return undefined;
     // This way leaves the page its own copy.
-    const { body, base64Encoded } = await cdp.send('Fetch.getResponseBody', { requestId });
-    const bytes = Buffer.from(body, base64Encoded ? 'base64' : 'utf8');
+    const copy = await cdp.send('Fetch.getResponseBody', { requestId }).catch(ignoreCdpError);
+    if (!copy) throw brokenOff(request.url);
+    const bytes = Buffer.from(copy.body, copy.base64Encoded ? 'base64' : 'utf8');
     // For an error with no content, Chromium would show a page of its own.
     return this.#request.wantsBytes || bytes.length === 0 ? bytes : undefined;
   }

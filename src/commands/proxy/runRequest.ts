@@ -17,7 +17,7 @@ import { admitUrl } from '../admit';
 import { allowRequest } from '../browserFetch';
 import type { Call } from '../command';
 import { noteClientsCookie, seedCookies, seedHeaders } from './credentials';
-import { DocumentTap, type Answer } from './documentTap';
+import { brokenOff, DocumentTap, type Answer } from './documentTap';
 import type { ProxyInput } from './proxyCommand';
 import { ProxyTabs } from './proxyTabs';
 
@@ -26,6 +26,7 @@ const OF_THE_BYTES = /^(content-type|etag|last-modified|content-md5|(content-|re
 
 export async function runRequest(call: Call, input: ProxyInput): Promise<ProxyReply> {
   const url = await admitUrl(call, input.url);
+  refuseUnsendable(input);
   const tab = await chooseTab(call, url, input);
   const { session } = tab;
   const request = async (turn: Turn): Promise<Answer> => {
@@ -41,8 +42,7 @@ export async function runRequest(call: Call, input: ProxyInput): Promise<ProxyRe
     );
   };
   const answer = await ProxyTabs.of(session).use(tab, () => call.onTab({ session: session.id, tab: tab.id }, request));
-  const body =
-    input.method === 'HEAD' && input.mode === 'fetch' ? Buffer.alloc(0) : withoutSecrets(call, session, answer.body);
+  const body = withoutSecrets(call, session, answer.body);
   const headers = headersForClient(session, url, answer);
   return {
     status: answer.status,
@@ -51,6 +51,13 @@ export async function runRequest(call: Call, input: ProxyInput): Promise<ProxyRe
     finalUrl: answer.url,
     tabId: wholeIdOf(tab),
   };
+}
+
+function refuseUnsendable({ method, base64 }: ProxyInput): void {
+  if (/^(TRACE|TRACK)$/.test(method)) throw new TillerError('unsupported', `A browser sends no ${method}.`);
+  if (base64 && /^(GET|HEAD)$/.test(method)) {
+    throw new TillerError('unsupported', `A browser sends no body with ${method}. Use POST.`);
+  }
 }
 
 async function chooseTab({ sessions, caller }: Call, url: URL, { tabId, lastTabId = '' }: ProxyInput): Promise<Tab> {
@@ -70,9 +77,15 @@ async function inTime<Result>(turn: Turn, limitMs: number | undefined, work: () 
   return work().finally(() => clearTimeout(timer));
 }
 
-async function byNavigation(turn: Turn, url: URL, { headers, mode, wait }: ProxyInput): Promise<Answer> {
+async function byNavigation(turn: Turn, url: URL, { method, headers, mode, wait }: ProxyInput): Promise<Answer> {
   const { tab, options } = turn;
-  const tap = new DocumentTap(turn, { url, headers, wantsBytes: mode === 'raw', rendersAll: mode === 'rendered' });
+  const tap = new DocumentTap(turn, {
+    url,
+    headers,
+    isHead: method === 'HEAD',
+    wantsBytes: mode === 'raw',
+    rendersAll: mode === 'rendered',
+  });
   const asked = wait === 'none' ? 'commit' : wait;
   const stage = asked ?? 'domcontentloaded';
   await tap.during(async () => {
@@ -83,11 +96,13 @@ async function byNavigation(turn: Turn, url: URL, { headers, mode, wait }: Proxy
     if (await pastDialogs(turn, () => turn.until(isThere, options.navigationTimeoutMs))) return;
     throw new TillerError('timeout', `The page did not reach ${stage}. Choose an earlier stage with X-Tiller-Wait.`);
   });
-  // A service worker's answer passes no interception.
+  // about:blank has no server.
   const answer = tap.answer ?? { url: tab.url, status: 200, headers: [], body: undefined };
   turn.guard?.access.requireOpen(new URL(answer.url).hostname);
-  const all = [...tap.cookiesOnTheWay, ...withoutForeignCookies(url, answer)];
+  const all = withCookiesOf(tap.hops, url, answer.headers);
   if (answer.body) return { ...answer, headers: all };
+  const last = tap.hops.at(-1);
+  if (last?.failure && !last.cancelled) throw brokenOff(last.url);
   const body = Buffer.from(await pastDialogs(turn, () => renderedHtml(turn)));
   const ofPage = all.filter(([name]) => !OF_THE_BYTES.test(name));
   return {
@@ -99,17 +114,15 @@ async function byNavigation(turn: Turn, url: URL, { headers, mode, wait }: Proxy
 }
 
 async function byFetch(call: Call, turn: Turn, url: URL, { method, headers, base64 }: ProxyInput): Promise<Answer> {
-  const body = base64 && !/^(GET|HEAD)$/.test(method) ? Buffer.from(base64, 'base64') : undefined;
+  const body = base64 ? Buffer.from(base64, 'base64') : undefined;
   const request = { url, method, headers, body };
   await allowRequest(turn, request);
   const exchange = await sendRequest(turn, await Errands.load(call.host), request, MAX_PROXY_REPLY_BYTES);
   const { entry } = exchange;
-  const cookiesBefore = ({ redirectedFrom }: RequestEntry): [string, string][] => {
-    const hop = turn.tab.network.requests.get(redirectedFrom ?? 0);
-    return hop ? [...cookiesBefore(hop), ...pairsOf(hop).filter(([name]) => name === 'set-cookie')] : [];
-  };
+  const hopsTo = (hop: RequestEntry | undefined): RequestEntry[] =>
+    hop ? [...hopsTo(turn.tab.network.requests.get(hop.redirectedFrom ?? 0)), hop] : [];
   const answer = { url: entry.url, status: entry.status ?? 502, body: exchange.body };
-  return { ...answer, headers: [...cookiesBefore(entry), ...pairsOf(entry)] };
+  return { ...answer, headers: withCookiesOf(hopsTo(entry), url, pairsOf(entry)) };
 }
 
 function pairsOf(entry: RequestEntry): [string, string][] {
@@ -118,9 +131,10 @@ function pairsOf(entry: RequestEntry): [string, string][] {
   );
 }
 
-/** The client would take another host's cookies for those of the one that it asked. */
-function withoutForeignCookies(asked: URL, { url, headers }: Answer): [string, string][] {
-  return new URL(url).hostname === asked.hostname ? headers : headers.filter(([name]) => name !== 'set-cookie');
+/** Those of every hop but another host's, which the client would take for cookies of the one that it asked. */
+function withCookiesOf(hops: RequestEntry[], asked: URL, headers: Answer['headers']): Answer['headers'] {
+  const ofHost = hops.filter(({ url }) => URL.parse(url)?.hostname === asked.hostname).flatMap(pairsOf);
+  return [...ofHost.filter(([name]) => name === 'set-cookie'), ...headers.filter(([name]) => name !== 'set-cookie')];
 }
 
 function headersForClient(session: Session, url: URL, { headers }: Answer): [string, string][] {

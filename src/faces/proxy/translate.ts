@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { validateHeaderName, validateHeaderValue, type IncomingMessage, type ServerResponse } from 'node:http';
 import { TillerError } from '../../protocol/errors';
 import { MAX_PROXY_REQUEST_BYTES, PROXY_MODES, PROXY_WAITS, TAB_COOKIE, type ProxyReply } from '../../protocol/proxy';
@@ -12,7 +13,8 @@ const UNIT_MS: Record<string, number> = { '': 1, ms: 1, s: 1000 };
 
 /** The input of the proxy command. */
 export async function inputOf(request: IncomingMessage, url: URL): Promise<object> {
-  const given = (name: string): string | undefined => request.headers[name]?.toString().trim() || undefined;
+  const given = (name: string): string | undefined =>
+    textOf(request.headers[name]?.toString() ?? '').trim() || undefined;
   const choice = (name: string, choices: readonly string[]): string | undefined => {
     const word = given(name.toLowerCase())?.toLowerCase();
     if (word === undefined || choices.includes(word)) return word;
@@ -47,6 +49,12 @@ export async function inputOf(request: IncomingMessage, url: URL): Promise<objec
   };
 }
 
+/** Node reads a header's bytes as Latin-1, and Chromium writes its text as UTF-8. */
+function textOf(value: string): string {
+  const bytes = Buffer.from(value, 'latin1');
+  return isUtf8(bytes) ? bytes.toString() : value;
+}
+
 function millisecondsOf(text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
   const [, count, unit = ''] = /^(\d{1,7}(?:\.\d+)?)\s*(ms|s)?$/i.exec(text) ?? [];
@@ -65,8 +73,15 @@ export function sendReply(response: ServerResponse, { status, headers, base64, f
   response.setHeader('X-Tiller-Tab-ID', tabId);
   appendIfValid(response, 'X-Tiller-Final-URL', finalUrl);
   const body = Buffer.from(base64, 'base64');
-  if (status !== 204 && status !== 304) response.setHeader('content-length', body.length);
+  const length = response.req.method === 'HEAD' && body.length === 0 ? statedLength(headers) : String(body.length);
+  if (length && status !== 204 && status !== 304) response.setHeader('content-length', length);
   response.writeHead(status).end(body);
+}
+
+/** An encoded body's is not the length that a GET would bring. */
+function statedLength(headers: ProxyReply['headers']): string | undefined {
+  const stated = new Map(headers);
+  return stated.has('content-encoding') ? undefined : /^\d+$/.exec(stated.get('content-length') ?? '')?.[0];
 }
 
 /** Chromium takes headers that Node would not send, and gives their bytes as UTF-8. */
