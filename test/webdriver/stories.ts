@@ -37,6 +37,7 @@ export const STORIES = {
     const seen = [await where()];
     for (const move of ['back', 'back', 'forward', 'refresh']) seen.push(await driver.navigate()[move]().then(where));
     seen.push(await driver.get(`${site.origin}/missing`).then(() => driver.findElement(By.css('body')).getText()));
+    seen.push(await outcome(driver.get('no address')));
     await open('<p>Source &amp; all');
     seen.push(await driver.getPageSource());
     await driver.manage().setTimeouts({ pageLoad: 500 });
@@ -71,7 +72,10 @@ export const STORIES = {
       <table class="t"><tr><th>A<th>B<tr><td>1<td>2</table><p class="t" style="text-transform: uppercase">loud</p>
       <p class="t" style="visibility: hidden">No <b style="visibility: visible">Yes</b></p><p class="t" style="opacity: 0">No</p>
       <select class="t"><option>S<option>L</select><ul class="t"><li>a<li>b<ul><li>c</ul></ul><p class="t">a<br><br>b</p>
-      <div class="t"><template shadowrootmode="open">In <slot></slot></template>slot</div><textarea class="t">Typed</textarea>`);
+      <div class="t"><template shadowrootmode="open">In <slot></slot></template>slot</div><textarea class="t">Typed</textarea>
+      <div class="t">Fold<div style="height: 0; overflow: hidden"><p>No</p><p style="position: absolute">Out</div></div>
+      <div class="t" style="width: 50px; overflow: hidden"><p>Slide<p style="margin-left: 90px; width: 30px">No</div>
+      <div class="t" style="overflow: hidden"><div style="height: 20px; overflow: auto"><p style="margin-top: 90px">Below</div></div>`);
     return inOrder(await driver.findElements(By.css('.t')), (element) => element.getText());
   },
 
@@ -128,7 +132,8 @@ export const STORIES = {
 
   async 'typing and clearing'({ driver, open, site }) {
     await open(`${LOG}<form action="${site.page('<title>Sent</title>')}"><input id="a" name="a" value="Old"><input id="mail" type="email"><button>Go</button></form>
-      <textarea id="lines"></textarea><div id="rich" contenteditable>Rich</div><input id="fixed" readonly value="x"><p id="plain">No<input id="gone" hidden>`);
+      <textarea id="lines"></textarea><div id="rich" contenteditable>Rich</div><input id="fixed" readonly value="x"><p id="plain">No<input id="gone" hidden>
+      <input id="tint" type="color">`);
     const [a, mail, lines, rich, fixed, plain, gone] = await inOrder(
       ['a', 'mail', 'lines', 'rich', 'fixed', 'plain', 'gone'],
       (id) => driver.findElement(By.id(id)),
@@ -136,9 +141,10 @@ export const STORIES = {
     await a.sendKeys(' & Åb', Key.ARROW_LEFT, Key.BACK_SPACE, Key.END, Key.SHIFT, 'c1', Key.NULL, 'd');
     await mail.sendKeys('a@b.c');
     await lines.sendKeys('x', Key.chord(Key.CONTROL, 'a'), 'one\ntwo');
+    await driver.findElement(By.id('tint')).sendKeys('#ff0000');
     await rich.sendKeys('er');
     const values = await driver.executeScript(
-      'return [a.value, mail.value, lines.value, rich.textContent, document.activeElement.id]',
+      'return [a.value, mail.value, lines.value, tint.value, rich.textContent, document.activeElement.id]',
     );
     const refusals = await inOrder(
       [() => fixed.clear(), () => plain.clear(), () => plain.sendKeys('x'), () => gone.sendKeys('x')],
@@ -157,7 +163,7 @@ export const STORIES = {
   },
 
   async 'scripts with elements, both kinds'({ driver, open }) {
-    await open('<p id="a">A</p><p id="b">B</p><script>window.own = 7</script>', {
+    await open('<p id="a">A</p><p id="b">B</p><script>window.own = window.nodes = 7</script>', {
       'content-security-policy': "script-src 'unsafe-inline'",
     });
     const a = await driver.findElement(By.id('a'));
@@ -174,6 +180,8 @@ export const STORIES = {
       'const a = {}; a.a = a; return a',
       'return document.createElement("p")',
       'return await 3 // Last',
+      'return [nodes, new Uint8Array(2)]',
+      'Array.prototype.toJSON = () => "As Prototype.js does"; return [[1]]',
     ];
     return [
       await inOrder(found.all, (element) => element.getText()),
@@ -206,6 +214,25 @@ export const STORIES = {
     seen.push(await text(), await outcome(driver.switchTo().frame(4)));
     await driver.switchTo().defaultContent();
     return [...seen, await outcome(driver.switchTo().frame(outer))];
+  },
+
+  async 'a page that a script sets off is waited for, at the top and in a frame'({ driver, open, site }) {
+    const slow = (name) =>
+      site.route(`/slow-${name}`, (_request, response) =>
+        setTimeout(() => response.writeHead(200, { 'content-type': 'text/html' }).end(`<p>${name}`), 200),
+      );
+    const textAfter = (script, url) =>
+      driver.executeScript(script, url).then(() => driver.findElement(By.css('p')).getText());
+    await open('<p>Old');
+    const seen = [await textAfter('location = arguments[0]', slow('top'))];
+    await driver.executeScript(
+      'document.body.appendChild(document.createElement("iframe")).src = arguments[0]',
+      slow('added'),
+    );
+    await driver.switchTo().frame(0);
+    seen.push(await textAfter('', ''), await textAfter('location = arguments[0]', slow('inner')));
+    await driver.switchTo().defaultContent();
+    return seen;
   },
 
   async 'shadow roots'({ driver, open }) {

@@ -6,6 +6,7 @@ import type { Point } from '../../protocol/pageApi';
 import { webDriverError } from '../../protocol/webdriver';
 import { parseInput } from '../parseInput';
 import { actionsSchema, type InputAction, type InputSource, type PlacedAction } from './actionSchema';
+import { aimAt } from './aimAt';
 import type { TabRequest } from './driver';
 import { ask, pointInTab } from './inFrame';
 import type { Pointer } from './inputState';
@@ -83,15 +84,24 @@ function pointerOf({ driver }: TabRequest, source: InputSource): Pointer {
 }
 
 async function positionOf(request: TabRequest, { x, y, origin }: PlacedAction, present: Point): Promise<Point> {
-  const { width, height } = await ask<Size>(request, 'viewport');
-  const isInView = (point: Point): boolean => point.x >= 0 && point.y >= 0 && point.x <= width && point.y <= height;
+  const { driver, turn } = request;
+  const isInView = async (point: Point): Promise<boolean> =>
+    isWithin(await ask<Size>(request, 'viewport'), point) &&
+    (!driver.frame || isWithin(await turn.call(turn.tab.documents.main, 'viewport'), await pointInTab(request, point)));
   let from = origin === 'pointer' ? present : ORIGIN;
   if (typeof origin === 'object') from = await ask<Point>(request, 'centreOf', origin);
   // The standard would refuse, but suites rely on chromedriver, which scrolls.
-  if (typeof origin === 'object' && !isInView(from)) from = await ask<Point>(request, 'bringIntoView', origin);
+  if (typeof origin === 'object' && !(await isInView(from))) {
+    from = await ask<Point>(request, 'bringIntoView', origin);
+    await aimAt(request, origin, from);
+  }
   const position = { x: from.x + x, y: from.y + y };
-  if (isInView(position)) return position;
+  if (await isInView(position)) return position;
   throw webDriverError('move target out of bounds', `(${position.x}, ${position.y}) is outside the viewport.`);
+}
+
+function isWithin({ width, height }: Size, { x, y }: Point): boolean {
+  return x >= 0 && y >= 0 && x <= width && y <= height;
 }
 
 async function scroll(request: TabRequest, action: Extract<InputAction, { type: 'scroll' }>): Promise<void> {

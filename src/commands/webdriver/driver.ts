@@ -27,8 +27,8 @@ export interface Driver {
   readonly logCursors: WeakMap<Tab, number>;
   timeouts: Timeouts;
   tab: Tab;
-  /** The element of the frame that it is in. Undefined at the top. */
-  frame: FrameOwner | undefined;
+  /** The element of the frame that it is in, and that frame's own id. Undefined at the top. */
+  frame: (FrameOwner & { frameId: string }) | undefined;
   /** For the prompt that is open. */
   promptText: string | undefined;
   end(): void;

@@ -7,6 +7,7 @@ import { JoinedBundle } from '../../browser/joinedBundle';
 import { DocumentGone, type PageDocument } from '../../browser/pageDocument';
 import { boxesInTab } from '../../browser/target';
 import { CdpError, ignoreCdpError } from '../../cdp/cdpSession';
+import { hasCode } from '../../protocol/errors';
 import type { Point } from '../../protocol/pageApi';
 import { NODE_KEY, webDriverError, type DriverReply } from '../../protocol/webdriver';
 import type { TabRequest } from './driver';
@@ -25,7 +26,13 @@ interface Place {
 export async function currentDocument({ driver, turn }: TabRequest): Promise<PageDocument> {
   if (driver.frame?.document.isGone) driver.frame = undefined;
   const { frame } = driver;
-  const document = frame ? await turn.run(() => openFrame(turn, frame)) : turn.tab.documents.main;
+  if (!frame) return turn.tab.documents.main;
+  const document = await turn
+    .run(() => openFrame(turn, frame))
+    .catch((error: unknown) => {
+      if (error instanceof DocumentGone || !hasCode(error, 'stale_ref')) throw error;
+      return undefined;
+    });
   if (document) return document;
   throw webDriverError('no such frame', 'The frame has gone, or is closed to agents. Switch to another.');
 }
@@ -55,7 +62,8 @@ export async function runScript(request: TabRequest, body: string, args: unknown
   const script = `async function () {\n${body}\n}`;
   // An asynchronous script's own return must not count as its result.
   const chosen = isAsync ? `function () {\n${body}\n}` : script;
-  const declaration = `function (json, ...nodes) { return ${runner}(${chosen}, ${String(isAsync)}, json, nodes); }`;
+  // A named parameter would hide the page's global of that name.
+  const declaration = `function () { return ${runner}(${chosen}, ${String(isAsync)}, ...arguments); }`;
   const objectId = await request.turn.run(() => pageObjectOf(document));
   return callIn(request, document, { objectId }, declaration, args);
 }

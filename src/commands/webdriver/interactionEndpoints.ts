@@ -2,21 +2,22 @@ import { stat } from 'node:fs/promises';
 import { unzipSync } from 'fflate';
 import * as z from 'zod';
 import { giveFiles } from '../../browser/actions/giveFiles';
-import { nextFrames } from '../../browser/actions/locate';
 import { clickEvents, LEFT_CLICK, pressAt } from '../../browser/actions/mouse';
 import type { Step } from '../../browser/actions/step';
 import { stageFile } from '../../browser/actions/uploadFiles';
 import { guardStep, stepGuardOf } from '../../browser/approvals/stepGuard';
 import { announceAim } from '../../browser/live/aims';
 import type { Target } from '../../browser/target';
+import { ignoreDialogOpen } from '../../browser/turn';
 import { hasCode, TillerError } from '../../protocol/errors';
 import type { Point } from '../../protocol/pageApi';
 import { webDriverError } from '../../protocol/webdriver';
 import { admitPath } from '../admit';
 import { parseInput } from '../parseInput';
+import { aimAt } from './aimAt';
 import type { Request, TabRequest } from './driver';
 import { implicitly } from './elementEndpoints';
-import { ask, currentDocument, elementOf, objectIdOf, pointInTab } from './inFrame';
+import { ask, currentDocument, elementOf, objectIdOf } from './inFrame';
 import { typeKeys } from './keys';
 import { withAftermath } from './waiting';
 
@@ -25,6 +26,7 @@ const MAX_UNZIPPED_BYTES = 100 * 1024 * 1024;
 interface Facts {
   id: number;
   isFile: boolean;
+  isColour: boolean;
   takesSeveral: boolean;
   /** The label, if it is an option. `id` is then its list's. */
   option?: string | null;
@@ -57,9 +59,7 @@ export async function elementClick(request: TabRequest): Promise<void> {
     return withAftermath(request, () => ask(request, 'chooseOption', elementOf(request)));
   }
   const own = (await whenInteractable<Point>(request, 'clickPoint')) ?? { x: 0, y: 0 };
-  // The browser routes input to frames by the last picture that it drew.
-  if (target.document.owner) await nextFrames(turn, 2);
-  const point = await pointInTab(request, own);
+  const point = await aimAt(request, elementOf(request), own);
   const events = clickEvents(LEFT_CLICK);
   // Outside the wait for a page, since an approval may take long.
   await pressAt(turn, point, events).catch((error: unknown) => {
@@ -70,7 +70,7 @@ export async function elementClick(request: TabRequest): Promise<void> {
 
 export async function elementClear(request: TabRequest): Promise<void> {
   await begin(request, () => 'fill');
-  await whenInteractable(request, 'clear');
+  await whenInteractable(request, 'clear').catch(ignoreDialogOpen);
 }
 
 export async function elementSendKeys(request: TabRequest): Promise<void> {
@@ -78,6 +78,7 @@ export async function elementSendKeys(request: TabRequest): Promise<void> {
   const target = await begin(request, ({ isFile }) => (isFile ? 'upload' : 'type'));
   if (target.isFile) return upload(request, target, text.split('\n'));
   await whenInteractable(request, 'focusForKeys');
+  if (target.isColour) return withAftermath(request, () => ask(request, 'pickColour', elementOf(request), text));
   return withAftermath(request, () => typeKeys(request.turn, text));
 }
 

@@ -7,8 +7,10 @@ import { parseInput } from '../parseInput';
 import type { TabRequest } from './driver';
 import { withPageLoad } from './waiting';
 
+const wholeUrl = z.string().refine((text) => URL.canParse(text), 'expected a whole URL, with its scheme');
+
 export async function navigateTo(request: TabRequest): Promise<void> {
-  const { url } = parseInput('Navigate To', z.object({ url: z.string() }), request.body);
+  const { url } = parseInput('Navigate To', z.object({ url: wholeUrl }), request.body);
   await go(request, await admitUrl({ ...request.call, turn: request.turn }, url));
 }
 

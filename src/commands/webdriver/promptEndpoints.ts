@@ -1,6 +1,8 @@
 import * as z from 'zod';
+import { nextFrames } from '../../browser/actions/locate';
 import { guardStep, stepGuardOf } from '../../browser/approvals/stepGuard';
 import type { Dialog } from '../../browser/tab';
+import { hasCode } from '../../protocol/errors';
 import { webDriverError } from '../../protocol/webdriver';
 import { parseInput } from '../parseInput';
 import type { TabRequest } from './driver';
@@ -22,7 +24,17 @@ export function sendAlertText(request: TabRequest): void {
   request.driver.promptText = text;
 }
 
-export async function answerAlert(request: TabRequest, accept: boolean): Promise<void> {
+/** The script that was waiting goes on before the next command does. It may ask again, or close its window. */
+export async function closeAlert(request: TabRequest, accept: boolean): Promise<void> {
+  const { turn } = request;
+  await answerAlert(request, accept);
+  if (!turn.tab.load.hasReached('load')) return;
+  await nextFrames(turn).catch((error: unknown) => {
+    if (!hasCode(error, 'dialog_open', 'tab_gone')) throw error;
+  });
+}
+
+async function answerAlert(request: TabRequest, accept: boolean): Promise<void> {
   const { turn, driver } = request;
   const promptText = driver.promptText ?? requireDialog(request).defaultPrompt;
   requireDialog(request);

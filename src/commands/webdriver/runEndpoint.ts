@@ -1,3 +1,4 @@
+import { DocumentGone } from '../../browser/pageDocument';
 import { webDriverError, type SessionEndpoint } from '../../protocol/webdriver';
 import type { Call } from '../command';
 import { performActions, releaseActions } from './actionEndpoints';
@@ -8,11 +9,13 @@ import { ask, elementOf } from './inFrame';
 import { elementClear, elementClick, elementSendKeys, uploadFile } from './interactionEndpoints';
 import { go, navigateTo } from './navigationEndpoints';
 import { browserLog, printPage, screenshot } from './outputEndpoints';
-import { alertText, answerAlert, handlePrompt, sendAlertText } from './promptEndpoints';
+import { alertText, closeAlert, handlePrompt, sendAlertText } from './promptEndpoints';
 import { elementProperty, executeScript } from './scriptEndpoints';
 import { deleteSession, newSession, requireDriver, setTimeouts } from './sessionEndpoints';
-import { withPageLoad } from './waiting';
+import { untilArrived } from './waiting';
 import * as windows from './windowEndpoints';
+
+const MAX_TRIES = 3;
 
 type Handler = (request: Request) => unknown;
 type TabHandler = (request: TabRequest) => unknown;
@@ -43,9 +46,18 @@ function onOpenPage(handle: TabHandler): Handler {
 /** With no prompt in the way, and once a page that is on its way has come. */
 function onPage(handle: TabHandler): Handler {
   return onOpenPage(async (request) => {
-    await handlePrompt(request);
-    if (!request.turn.tab.load.hasReached('load')) await withPageLoad(request, () => Promise.resolve());
-    return handle(request);
+    for (let tries = 1; ; tries++) {
+      await handlePrompt(request);
+      await untilArrived(request);
+      // That page may have opened one of its own.
+      await handlePrompt(request);
+      try {
+        return await handle(request);
+      } catch (error) {
+        // The page went on to another as it was read.
+        if (!(error instanceof DocumentGone) || request.turn.inputsSent > 0 || tries === MAX_TRIES) throw error;
+      }
+    }
   });
 }
 
@@ -122,8 +134,8 @@ const HANDLERS: Record<SessionEndpoint, Handler> = {
   deleteCookie: onPage(deleteCookies),
   deleteAllCookies: onPage(deleteCookies),
 
-  acceptAlert: onOpenPage((request) => answerAlert(request, true)),
-  dismissAlert: inTurn((request) => answerAlert(request, false)),
+  acceptAlert: onOpenPage((request) => closeAlert(request, true)),
+  dismissAlert: inTurn((request) => closeAlert(request, false)),
   getAlertText: onOpenPage(alertText),
   sendAlertText: onOpenPage(sendAlertText),
 

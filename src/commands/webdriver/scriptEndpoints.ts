@@ -7,7 +7,7 @@ import { webDriverError } from '../../protocol/webdriver';
 import { parseInput } from '../parseInput';
 import type { TabRequest } from './driver';
 import { currentDocument, elementOf, runScript } from './inFrame';
-import { withinOwn, withPageLoad } from './waiting';
+import { untilArrived, withinOwn } from './waiting';
 
 /** A page that is only waiting answers well within this. */
 const BUSY_AFTER_MS = 300;
@@ -36,7 +36,7 @@ export async function executeScript(request: TabRequest, isAsync: boolean): Prom
     await stopStuckScript(document.cdp, BUSY_AFTER_MS);
     throw webDriverError('script timeout', `The script gave no result within ${limitMs} ms.`);
   }
-  if (turn.tab.load.pending) await withPageLoad(request, () => Promise.resolve());
+  await untilArrived(request);
   return outcome.value;
 }
 

@@ -5,6 +5,7 @@ import { ignoreCdpError } from '../../cdp/cdpSession';
 import { webDriverError } from '../../protocol/webdriver';
 import { within } from '../../protocol/within';
 import type { Call } from '../command';
+import { Departures } from './departures';
 import type { TabRequest } from './driver';
 
 const STAGES = { none: undefined, eager: 'domcontentloaded', normal: 'load' } as const;
@@ -36,6 +37,18 @@ export async function withPageLoad(request: TabRequest, start: () => Promise<unk
   throw webDriverError('timeout', `The page did not load within ${pageLoad} ms.`);
 }
 
+/** Waits for a page that is on its way, at the top or in the driver's frame. */
+export async function untilArrived(request: TabRequest): Promise<void> {
+  if (isDeparting(request) || !request.turn.tab.load.hasReached('load')) {
+    await withPageLoad(request, () => Promise.resolve());
+  }
+}
+
+function isDeparting({ driver: { frame }, turn: { tab } }: TabRequest): boolean {
+  const departures = Departures.of(tab);
+  return departures.has(tab.targetId) || (frame?.document.isGone === false && departures.has(frame.frameId));
+}
+
 /** What an input sets off has begun by the next frame. */
 export function withAftermath(request: TabRequest, send: () => Promise<unknown>): Promise<void> {
   const { turn } = request;
@@ -48,15 +61,17 @@ export function withAftermath(request: TabRequest, send: () => Promise<unknown>)
   });
 }
 
-async function untilLoaded({ turn }: TabRequest, stage: LoadStage | undefined, since: number): Promise<void> {
+async function untilLoaded(request: TabRequest, stage: LoadStage | undefined, since: number): Promise<void> {
+  const { turn } = request;
   const { tab } = turn;
-  const isLoaded = (): boolean => !stage || (tab.load.hasReached(stage) && !tab.frameLoads.anySince(since));
+  const isLoaded = (): boolean =>
+    !stage || (!isDeparting(request) && tab.load.hasReached(stage) && !tab.frameLoads.anySince(since));
   for (;;) {
     if (tab.dialog?.type === 'beforeunload') {
       await tab.cdp.send('Page.handleJavaScriptDialog', { accept: true }).catch(ignoreCdpError);
     }
     try {
-      await turn.until(isLoaded, MAX_TIMER_MS, [tab.frameLoads.onEnd]);
+      await turn.until(isLoaded, MAX_TIMER_MS, [tab.frameLoads.onEnd, Departures.of(tab).onEnd]);
       return;
     } catch (error) {
       if (!(error instanceof DialogOpen)) throw error;

@@ -75,12 +75,12 @@ export async function switchToFrame(request: TabRequest): Promise<void> {
     throw webDriverError('invalid argument', 'A frame is named by its number or its element, and the top by null.');
   }
   const frame = { document: await currentDocument(request), id: await ask<number>(request, 'frameId', body.id) };
-  if (!(await turn.run(() => openFrame(turn, frame)))) {
-    throw webDriverError('no such frame', 'It has no document for you.');
-  }
-  driver.frame = frame;
+  const inner = await turn.run(() => openFrame(turn, frame));
+  if (!inner) throw webDriverError('no such frame', 'It has no document for you.');
+  driver.frame = { ...frame, frameId: inner.frameId };
 }
 
 export function switchToParentFrame({ driver }: TabRequest): void {
-  driver.frame = driver.frame?.document.owner;
+  const parent = driver.frame?.document;
+  driver.frame = parent?.owner && { ...parent.owner, frameId: parent.frameId };
 }

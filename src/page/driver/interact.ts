@@ -61,6 +61,12 @@ export function chooseOption(option: HTMLOptionElement): void {
   fire('mouseup', 'click');
 }
 
+/** Its picker takes no keys. */
+export function pickColour(input: HTMLInputElement, colour: string): void {
+  input.value = colour;
+  for (const type of ['input', 'change']) input.dispatchEvent(new Event(type, { bubbles: true }));
+}
+
 export function clear(element: HTMLElement): void {
   const isField =
     element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !NOT_TYPED_IN.test(element.type));

@@ -1,6 +1,6 @@
 import { lent } from '../extract/lent';
 import { find } from './find';
-import { bringIntoView, centreOf, chooseOption, clear, clickPoint, focusForKeys } from './interact';
+import { bringIntoView, centreOf, chooseOption, clear, clickPoint, focusForKeys, pickColour } from './interact';
 import { DriverFailure, exchange } from './packing';
 import { isDisplayed, visibleText } from './shown';
 
@@ -15,13 +15,15 @@ function idOf(element: Element): number {
 
 const api = {
   ...{ find, isDisplayed, visibleText, centreOf, bringIntoView, clickPoint, chooseOption, clear, focusForKeys },
+  pickColour,
   activeElement: () => document.activeElement,
   title: () => document.title,
   source: () => document.documentElement.outerHTML,
   address: () => document.URL,
   viewport: () => ({ width: innerWidth, height: innerHeight }),
-  tagName: (element: Element) => element.tagName.toLowerCase(),
+  tagName: (element: Element) => (element instanceof HTMLElement ? element.tagName.toLowerCase() : element.tagName),
   isSelected: (element: Element) => element.matches(':checked'),
+  isHovered: (element: Element) => element.matches(':hover'),
   isEnabled: (element: Element) => !element.matches(':disabled'),
   attribute(element: Element, name: string) {
     const value = element.getAttribute(name);
@@ -41,9 +43,10 @@ const api = {
   /** What decides how it is acted on, and the id by which Tiller's own guards know it. */
   facts(element: Element) {
     const isFile = element instanceof HTMLInputElement && element.type === 'file';
+    const isColour = element instanceof HTMLInputElement && element.type === 'color';
     const list = element instanceof HTMLOptionElement ? element.closest('select') : null;
     const option = element instanceof HTMLOptionElement ? element.label : undefined;
-    return { id: idOf(list ?? element), isFile, takesSeveral: isFile && element.multiple, option };
+    return { id: idOf(list ?? element), isFile, isColour, takesSeveral: isFile && element.multiple, option };
   },
   frameId(frame: Element | number) {
     const frames = typeof frame === 'number' ? [...document.querySelectorAll('iframe, frame')] : [frame];

@@ -4,7 +4,7 @@ import { exchange } from './packing';
 
 type Script = (...args: unknown[]) => unknown;
 
-export function run(script: Script, isAsync: boolean, json: string, nodes: Node[]): Promise<unknown[]> {
+export function run(script: Script, isAsync: boolean, json: string, ...nodes: Node[]): Promise<unknown[]> {
   return exchange(json, nodes, (args) => {
     if (!isAsync) return script.apply(window, args);
     return new Promise((resolve, reject) => {

@@ -1,6 +1,7 @@
 import { lent } from '../extract/lent';
 
 const VISIBLE = { opacityProperty: true, visibilityProperty: true };
+const HIDES = /^(hidden|clip)$/;
 /** Stand for white space that must not collapse, and for the edge of a block, until the text is tidied. */
 const KEPT_SPACE = '\u00a0';
 const EDGE = '\u0002';
@@ -12,9 +13,35 @@ export function isDisplayed(element: Element): boolean {
   if (list) return isDisplayed(list);
   const style = getComputedStyle(element);
   if (style.display === 'contents') return style.visibility === 'visible' && hasSize(element);
-  if (!element.checkVisibility(VISIBLE) || !hasSize(element)) return false;
+  if (!element.checkVisibility(VISIBLE) || !hasSize(element) || isCutOff(element)) return false;
   const { right, bottom } = element.getBoundingClientRect();
   return (right + scrollX >= 0 && bottom + scrollY >= 0) || isScrolledAway(element);
+}
+
+/** As in a folded panel or a carousel. A child that is placed elsewhere still shows. */
+function isCutOff(element: Element): boolean {
+  const showsNothing = (child: Node): boolean => !(child instanceof Element) || !hasSize(child) || isCutOff(child);
+  return liesOutside(element) && [...lent.childrenOf(element)].every(showsNothing);
+}
+
+/** Whether it is wholly outside a box around it that hides its overflow. */
+function liesOutside(element: Element): boolean {
+  const own = element.getBoundingClientRect();
+  let { position } = getComputedStyle(element);
+  for (const outer of [...lent.lineageOf(element)].slice(1)) {
+    // The body's overflow is the viewport's.
+    if (position === 'fixed' || outer === document.body || outer === document.documentElement) break;
+    const { overflowX, overflowY, display, position: outerPosition } = getComputedStyle(outer);
+    if (/^(inline|contents)$/.test(display) || (position === 'absolute' && outerPosition === 'static')) continue;
+    position = outerPosition;
+    if (overflowX === 'visible' && overflowY === 'visible') continue;
+    const { left, right, top, bottom, width, height } = outer.getBoundingClientRect();
+    if (HIDES.test(overflowX) && (width === 0 || own.left >= right || own.right < left)) return true;
+    if (HIDES.test(overflowY) && (height === 0 || own.top >= bottom || own.bottom < top)) return true;
+    // What can be scrolled to is shown wherever its scroller is.
+    if (/auto|scroll/.test(overflowX + overflowY)) return liesOutside(outer);
+  }
+  return false;
 }
 
 function isScrolledAway(element: Element): boolean {
