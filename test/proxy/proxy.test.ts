@@ -310,7 +310,7 @@ test("HTTPS ends at the local authority, and the site's own certificate is still
     text: expect.stringContaining('ERR_CERT'),
   });
   expect((await curl(bad, '--cacert', authority, '-d', 'a')).status).toBe(502);
-  expect(JSON.parse((await curl(echo, '--proxytunnel')).text).method).toBe('GET');
+  expect(await received('--proxytunnel', '--http2', '-d', 'a')).toMatchObject({ method: 'POST', body: btoa('a') });
 
   tiller.options.proxyHttps = false;
   await expect(curl(good, '--cacert', authority)).rejects.toThrow('403');

@@ -11,6 +11,7 @@ import type { Backend } from '../backend';
 import { refuseSocket, sendJson } from '../http/json';
 import { departureOf } from '../http/router';
 import { tokenIn, type Identity, type Tokens } from '../http/tokens';
+import { declineHttp2 } from './declineHttp2';
 import { inputOf, sendReply } from './translate';
 
 const TLS_HANDSHAKE = 0x16;
@@ -39,9 +40,10 @@ export class ProxyServer {
     this.#tokens = tokens;
     this.#inner.timeout = IDLE_TUNNEL_MS;
     this.#inner.on('request', (request, response) => void this.request(request, response, departureOf(response)));
-    this.#inner.on('upgrade', (_request, socket) =>
-      refuse(socket, new TillerError('unsupported', 'The proxy carries no WebSockets.')),
-    );
+    this.#inner.on('upgrade', (request, socket, head) => {
+      if (declineHttp2(this.#inner, request, socket, head)) return;
+      refuse(socket, new TillerError('unsupported', 'The proxy carries no WebSockets.'));
+    });
     backend.pipeline.inFlight.onStopped.on(() => {
       for (const socket of this.#tunnels.keys()) socket.end(() => socket.destroy());
     });
