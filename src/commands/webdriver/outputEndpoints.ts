@@ -11,16 +11,18 @@ import type { TabRequest } from './driver';
 import { ask, currentDocument, elementOf } from './inFrame';
 
 const CM_PER_INCH = 2.54;
+const POINT_CM = CM_PER_INCH / 72;
 const LEVELS = { debug: 'DEBUG', info: 'INFO', warning: 'WARNING', error: 'SEVERE' };
 const SOURCES = { console: 'console-api', exception: 'javascript', browser: 'other' };
 
-const length = (centimetres: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).default(centimetres);
+const length = (centimetres: number, least = 0): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(least).default(centimetres);
 const inches = (centimetres: number): number => centimetres / CM_PER_INCH;
 const printSchema = z.object({
   orientation: z.enum(['portrait', 'landscape']).default('portrait'),
   scale: z.number().min(0.1).max(2).default(1),
   background: z.boolean().default(false),
-  page: z.object({ width: length(21.59), height: length(27.94) }).prefault({}),
+  page: z.object({ width: length(21.59, POINT_CM), height: length(27.94, POINT_CM) }).prefault({}),
   margin: z.object({ top: length(1), bottom: length(1), left: length(1), right: length(1) }).prefault({}),
   pageRanges: z.array(z.union([z.int().min(1), z.string().regex(/^\s*\d*\s*-?\s*\d*\s*$/)])).default([]),
 });

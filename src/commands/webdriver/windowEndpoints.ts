@@ -10,6 +10,7 @@ import type { Request, TabRequest } from './driver';
 import { ask, currentDocument } from './inFrame';
 import { isNodeReference } from './references';
 import { deleteSession } from './sessionEndpoints';
+import { untilArrived } from './waiting';
 
 export const WHOLE_SCREEN: Size = { width: 1920, height: 1080 };
 const side = z.number().min(1).max(9999).nullish();
@@ -78,6 +79,7 @@ export async function switchToFrame(request: TabRequest): Promise<void> {
   const inner = await turn.run(() => openFrame(turn, frame));
   if (!inner) throw webDriverError('no such frame', 'It has no document for you.');
   driver.frame = { ...frame, frameId: inner.frameId };
+  await untilArrived(request);
 }
 
 export function switchToParentFrame({ driver }: TabRequest): void {
