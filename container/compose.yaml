@@ -27,6 +27,8 @@ services:
     environment:
       SE_EVENT_BUS_HOST: hub
       SE_NODE_MAX_SESSIONS: '4'
+      # Or else a node has no more slots than cores.
+      SE_NODE_OVERRIDE_MAX_SESSIONS: 'true'
       SE_START_VNC: 'false'
     shm_size: 2gb
     deploy: { replicas: 2 }
