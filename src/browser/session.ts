@@ -150,7 +150,8 @@ export class Session {
 
   async start(): Promise<void> {
     const { root } = this;
-    root.onDetached.on(() => void this.close('browserExited'));
+    // Before its tabs detach, or they would seem to have closed themselves.
+    this.browser.connection.onClosing.on(() => void this.close('browserExited'));
     root.on('Target.attachedToTarget', (event) => this.#adoptTab(event));
     root.on('Target.targetInfoChanged', ({ targetInfo }) =>
       this.#tabs.get(targetInfo.targetId)?.setTitle(targetInfo.title),

@@ -1,11 +1,13 @@
 import { execFile } from 'node:child_process';
-import { readFile, writeFile } from 'node:fs/promises';
+import { copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Builder, By, Key } from 'selenium-webdriver';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { issueToken } from '../../src/store/issuedTokens';
 import { CHECKOUT, useSignedIn } from '../approvals/signedIn';
+import { copySeleniumJar, SMALL_JVM } from '../support/seleniumJar';
+import { folderForUnprivileged, UNPRIVILEGED } from '../support/unprivileged';
 import { connectDriver, hubOf } from './connect';
 
 const { agent, person, done, atBank } = useSignedIn({ denyDomains: ['denied.localhost'], callTimeoutMs: 20_000 });
@@ -32,6 +34,19 @@ test("a script with Debian's python3-selenium runs unchanged, and its session en
   const { stdout } = await promisify(execFile)('/usr/bin/python3', [script, hubOf(runtime), page, upload]);
   expect(stdout).toBe('Large pass.txt Ada True\n');
   expect(runtime.sessions.all).toEqual([]);
+});
+
+test("so does a program with Selenium's Java client, which offers HTTP/2 with each request", async () => {
+  const folder = await folderForUnprivileged('home');
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await copyFile(join(import.meta.dirname, 'Script.java'), join(folder, 'Script.java'));
+  const page = agent.site.page(
+    `<input name="name" id="field"><button onclick="document.title = field.value">Go</button>`,
+  );
+  const args = [...SMALL_JVM, '-cp', await copySeleniumJar(folder), 'Script.java', hubOf(agent.runtime), page];
+  const env = { PATH: process.env.PATH, HOME: join(folder, 'home') };
+  const { stdout } = await promisify(execFile)('java', args, { ...UNPRIVILEGED, cwd: folder, env });
+  expect(stdout).toBe('Ada\n');
 });
 
 test("requests that are wrong get the standard's errors", async () => {

@@ -6,7 +6,7 @@ const input = {
   url: z.string(),
   method: z.string().regex(/^[A-Z-]{1,30}$/),
   headers: z.record(z.string(), z.string()).default({}),
-  cookies: z.array(z.tuple([z.string(), z.string()])).default([]),
+  cookies: z.array(z.strictObject({ name: z.string(), value: z.string() })).default([]),
   base64: z.base64().optional(),
   mode: z.enum(PROXY_MODES).default('auto'),
   wait: z.enum(PROXY_WAITS).optional(),

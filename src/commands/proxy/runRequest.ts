@@ -35,7 +35,11 @@ export async function runRequest(call: Call, input: ProxyInput): Promise<ProxyRe
     recordOf(session).noteUnrecorded('the proxy');
     await dismissDialog(turn);
     await seedHeaders(turn, url);
-    await seedCookies(turn, url, input.cookies);
+    await seedCookies(
+      turn,
+      url,
+      input.cookies.map(({ name, value }) => [name, value]),
+    );
     const navigates = /^(GET|HEAD)$/.test(input.method) && input.mode !== 'fetch';
     return inTime(turn, input.timeoutMs, () =>
       navigates ? byNavigation(turn, url, input) : byFetch(call, turn, url, input),

@@ -5,6 +5,7 @@ import { hasCode, TillerError, toTillerError } from '../../protocol/errors';
 import type { Logger } from '../../protocol/host';
 import type { Options } from '../../protocol/options';
 import { admitRequest } from './admitRequest';
+import { declineHttp2 } from './declineHttp2';
 import type { Face, Handler, Proxy, Route } from './face';
 import { refuseSocket, sendError } from './json';
 import type { Identity, Tokens } from './tokens';
@@ -41,6 +42,7 @@ export class Router {
       this.#serve(request, response).catch((error: unknown) => sendError(response, this.#toRefusal(error)));
     });
     server.on('upgrade', (request, socket, head) => {
+      if (declineHttp2(server, request, socket, head)) return;
       this.#takeOver(socket, () => this.#upgrade(request, socket, head));
     });
     server.on('connect', (request, socket, head) => {

@@ -8,10 +8,10 @@ import type { ProxyReply } from '../../protocol/proxy';
 import { makeCertificate } from '../../secrets/certificates';
 import { loadAuthority } from '../../store/authority';
 import type { Backend } from '../backend';
+import { declineHttp2 } from '../http/declineHttp2';
 import { refuseSocket, sendJson } from '../http/json';
 import { departureOf } from '../http/router';
 import { tokenIn, type Identity, type Tokens } from '../http/tokens';
-import { declineHttp2 } from './declineHttp2';
 import { inputOf, sendReply } from './translate';
 
 const TLS_HANDSHAKE = 0x16;

@@ -28,7 +28,7 @@ export async function inputOf(request: IncomingMessage, url: URL): Promise<objec
     !NOT_TO_SITE.test(name) && !ofThisHop.includes(name) && !(name === 'accept' && given(name) === '*/*');
   const cookies = (given('cookie') ?? '').split(';').flatMap((pair) => {
     const [, name, value = ''] = /^\s*([^=]+?)\s*=(.*)$/.exec(pair) ?? [];
-    return name === undefined ? [] : [[name, value.trim()] as const];
+    return name === undefined ? [] : [{ name, value: value.trim() }];
   });
   const body = await readBody(request, MAX_PROXY_REQUEST_BYTES);
   return {
@@ -39,13 +39,13 @@ export async function inputOf(request: IncomingMessage, url: URL): Promise<objec
         .filter(isForSite)
         .map((name) => [name, given(name) ?? '']),
     ),
-    cookies: cookies.filter(([name]) => name !== TAB_COOKIE),
+    cookies: cookies.filter(({ name }) => name !== TAB_COOKIE),
     base64: body.length > 0 ? body.toString('base64') : undefined,
     mode: choice('X-Tiller-Mode', PROXY_MODES),
     wait: choice('X-Tiller-Wait', PROXY_WAITS),
     timeoutMs: millisecondsOf(given('x-tiller-timeout')),
     tabId: given('x-tiller-tab-id'),
-    lastTabId: cookies.find(([name]) => name === TAB_COOKIE)?.[1],
+    lastTabId: cookies.find(({ name }) => name === TAB_COOKIE)?.value,
   };
 }
 

@@ -24,8 +24,11 @@ const NARROWERS = {
 
 const KEYS = OPTION_CATALOG.map(({ key }) => key);
 
-/** The viewport, the budget and the timeouts. A workspace may give them any value. */
-const WORKSPACE_FREE_KEYS: ReadonlySet<string> = new Set([
+/**
+ * The viewport, the budget and the timeouts. A workspace may give them any value.
+ * @public The generated reference reads it.
+ */
+export const WORKSPACE_FREE_KEYS: ReadonlySet<string> = new Set([
   'viewport',
   'maxChars',
   ...KEYS.filter((key) => key.endsWith('TimeoutMs')),
