@@ -19,6 +19,7 @@ import { coversViewport } from './overlays';
 import { areaOf, hasArea, intersect, NOWHERE, pointIn, viewportRect, type Rect } from './rect';
 import { Refusal } from './refusal';
 import { identify, presentElement, quote, verifiedElement } from './registry';
+import { rectsOfSoughtWords } from './richText';
 import { roleOf, widgetRoleOf } from './roles';
 import { rememberScroll, scrollersOf, scrollPointTo } from './scrolling';
 import { isDisabledForInput } from './states';
@@ -144,6 +145,8 @@ function isDrawnOver(label: Element, field: Element): boolean {
 
 function rectsOf(element: Element): Rect[] {
   if (element instanceof HTMLAreaElement) return [boundsOfArea(element) ?? NOWHERE].filter(hasArea);
+  const words = rectsOfSoughtWords(element).filter(hasArea);
+  if (words.length > 0) return words.slice(0, MAX_RECTS);
   const own = getComputedStyle(element).visibility === 'visible' ? [...element.getClientRects()].filter(hasArea) : [];
   if (own.length > 0) return own.slice(0, MAX_RECTS);
   return childElementsOf(element).flatMap(rectsOf).slice(0, MAX_RECTS);

@@ -3,6 +3,7 @@ import { shorten } from '../protocol/shorten';
 import { isClobbered } from './clobbering';
 import { readContent } from './content';
 import { parentOf } from './flatTree';
+import { purposeHintOf } from './markupHints';
 import { widgetRoleOf } from './roles';
 import { tidy } from './text';
 
@@ -32,9 +33,10 @@ function textBeside(element: Element, role: string): string {
 
 function textOfRow(element: Element, role: string): string {
   const isField = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
-  // Under the name of a neighbouring button, or of a row with a box of its own, it would be taken for that one.
+  // Under the name of a neighbouring button or field, or of a row with a box of its own, it would be taken for that one.
   const isLeftOut = (other: Element): boolean => {
     if (other === element) return true;
+    if (isField && other instanceof HTMLLabelElement && other.control && other.control !== element) return true;
     if (!isField) return widgetRoleOf(other) === 'button';
     return other.matches('li, tr, [role=row]') && !other.contains(element) && other.querySelector('input') !== null;
   };
@@ -44,6 +46,8 @@ function textOfRow(element: Element, role: string): string {
     const { text, lead } = readContent(row, 'seen', MAX_BORROWED, isLeftOut);
     // A row's first cell may be only its number.
     if (text) return /\p{L}{2}/u.test(lead) ? lead : text.replace(/ \|$/, '');
+    // Arrows beside a field, as in a calendar's header, step that field. Text from further off is not about them.
+    if (!isField && row.querySelector('input, select') && /^(prev|next)/.test(purposeHintOf(element) ?? '')) return '';
   }
   return '';
 }

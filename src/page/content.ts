@@ -1,6 +1,8 @@
 import { isDelegatedTo } from './delegation';
 import { childrenOf } from './flatTree';
 import { generatedText, isSign } from './generatedText';
+import { isSliverInRow } from './grids';
+import { listensFor } from './listeners';
 import { endsInDigit, markBeforeDigits } from './raisedDigits';
 import type { Rect } from './rect';
 import { isFrame, widgetRoleOf } from './roles';
@@ -17,6 +19,8 @@ export interface Content {
   holdsControls: boolean;
   /** Some of the text lies outside the controls that it holds. */
   hasOwnText: boolean;
+  /** Its first text is in a part that has no role, and shows a pointer where the rest does not. */
+  leadsWithItem: boolean;
 }
 
 type Exception = (element: Element) => boolean;
@@ -61,11 +65,23 @@ function isUndrawn(element: Element, style: CSSStyleDeclaration): boolean {
   return !NO_CONTENT.has(element.localName) && (isTransparent(style) || !drawsText(element, style));
 }
 
+/** Such as the icon in a column's header that opens its filter, while the rest of the header sorts. */
+function takesOwnClicks(element: Element, style: CSSStyleDeclaration, parentStyle: CSSStyleDeclaration): boolean {
+  const isMarked = listensFor(element, 'click') || setsPointer(style, parentStyle);
+  return isMarked && style.visibility === 'visible' && !isTransparent(style) && !isSliverInRow(element);
+}
+
+function setsPointer(style: CSSStyleDeclaration, parentStyle: CSSStyleDeclaration): boolean {
+  return style.cursor === 'pointer' && parentStyle.cursor !== 'pointer';
+}
+
 class ContentReader {
   readonly #root: Element;
   readonly #audience: Audience;
   readonly #limit: number;
   readonly #except: Exception | undefined;
+  /** A declared control is one thing, whatever listens inside it. */
+  readonly #mayHaveParts: boolean;
   #text = '';
   /** Text that is laid out but not drawn. It names a control only for want of any other. */
   #undrawn = '';
@@ -74,6 +90,7 @@ class ContentReader {
   #elementCount = 0;
   #lead: string | undefined;
   #holdsControls = false;
+  #leadsWithItem = false;
   #lengthInControls = 0;
 
   constructor(root: Element, audience: Audience, limit: number, except: Exception | undefined) {
@@ -81,6 +98,7 @@ class ContentReader {
     this.#audience = audience;
     this.#limit = limit;
     this.#except = except;
+    this.#mayHaveParts = audience === 'seen' && !widgetRoleOf(root);
   }
 
   get #isCut(): boolean {
@@ -94,6 +112,7 @@ class ContentReader {
       lead: this.#lead ?? text,
       isCut: this.#isCut,
       holdsControls: this.#holdsControls,
+      leadsWithItem: this.#leadsWithItem,
       hasOwnText: this.#length > this.#lengthInControls,
     };
   }
@@ -104,7 +123,7 @@ class ContentReader {
     this.#addSign(element, '::before');
     for (const child of childrenOf(element)) {
       if (this.#isCut) break;
-      if (child instanceof Element) this.#readElement(child, sight);
+      if (child instanceof Element) this.#readElement(child, style, sight);
       else if (child instanceof Text && this.#counts(child, element, style, sight)) this.#add(child.data);
     }
     this.#addSign(element, '::after');
@@ -122,7 +141,7 @@ class ContentReader {
     return drawsText(parent, style) && placeOfText(node, style, sight) !== undefined;
   }
 
-  #readElement(element: Element, parentSight: Sight | undefined): void {
+  #readElement(element: Element, parentStyle: CSSStyleDeclaration, parentSight: Sight | undefined): void {
     this.#elementCount++;
     if (this.#except?.(element)) return;
     const style = getComputedStyle(element);
@@ -130,7 +149,8 @@ class ContentReader {
     if (this.#audience !== 'any' && display === 'none') return;
     if (this.#audience === 'spoken' && element.getAttribute('aria-hidden') === 'true') return;
     const isItem = isDelegatedTo(element) && !widgetRoleOf(this.#root) && !isBlank(element.textContent);
-    const isControl = isItem || widgetRoleOf(element) !== undefined || isFrame(element);
+    const isPart = this.#mayHaveParts && takesOwnClicks(element, style, parentStyle);
+    const isControl = isItem || isPart || widgetRoleOf(element) !== undefined || isFrame(element);
     this.#holdsControls ||= isControl;
     if (this.#audience === 'seen' && isTransparent(style)) return;
     if (this.#audience === 'spoken' && isUndrawn(element, style)) {
@@ -142,10 +162,12 @@ class ContentReader {
     if (!isInline) this.#endBlock(isControl || element.localName === 'br' ? 'block' : display);
     if (display === 'table-cell' && this.#length > 0) this.#text += '| ';
     if (isInline && endsInDigit(this.#text)) this.#text += markBeforeDigits(element, style);
+    const isFirstItem = isPart && this.#length === 0 && setsPointer(style, parentStyle) && !widgetRoleOf(element);
     const ownLength = this.#length - this.#lengthInControls;
     const label = this.#audience === 'seen' ? '' : imageTextOf(element) || tidy(element.getAttribute('aria-label'));
     if (label && isBlank(element.localName === 'svg' ? '' : element.textContent)) this.#add(` ${label} `);
     else this.readChildren(element, style, parentSight && look(element, style, parentSight));
+    this.#leadsWithItem ||= isFirstItem && this.#length > 0;
     if (isControl) this.#lengthInControls = this.#length - ownLength;
     if (!isInline) this.#endBlock(display);
   }

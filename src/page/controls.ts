@@ -1,13 +1,18 @@
 import type { Control } from '../protocol/pageApi';
 import { shorten } from '../protocol/shorten';
+import { undrawnRowsNoteOf } from './grids';
+import { chosenHintOf, purposeHintOf } from './markupHints';
 import type { Naming } from './names';
 import { idFor } from './registry';
-import { isPassword, purposeHintOf, statesOf, valueOf } from './states';
+import { formatsNoteOf } from './richText';
+import { isPassword, statesOf, valueOf } from './states';
 import { tidy, withoutUnseen } from './text';
 import { isWithheld } from './typedFields';
 
 const MAX_VALUE = 2000;
 const MAX_OPTIONS = 10;
+const HINTED_ROLES = new Set(['button', 'clickable', 'checkbox', 'draggable']);
+const CHOSEN_STATES = new Set(['checked', 'pressed', 'selected', 'current', 'expanded']);
 
 /** `isAskedFor`: the snapshot is of this element alone, so nothing of it is cut. */
 export function describeControl(element: Element, role: string, naming: Naming, isAskedFor: boolean): Control {
@@ -24,7 +29,9 @@ export function describeControl(element: Element, role: string, naming: Naming, 
   if (shows) control.shows = shows;
   else if (placeholder && placeholder !== name) control.shows = placeholder;
 
-  const hint = isBorrowed && ['button', 'clickable', 'checkbox'].includes(role) ? purposeHintOf(element) : undefined;
+  const note = noteOn(element, role, states);
+  if (note) states.push(note);
+  const hint = isBorrowed && HINTED_ROLES.has(role) ? purposeHintOf(element) : undefined;
   if (hint) states.unshift(`(${hint})`);
   if (states.length > 0) control.states = states;
 
@@ -34,6 +41,27 @@ export function describeControl(element: Element, role: string, naming: Naming, 
     if (options.length > control.options.length) control.moreOptions = options.length - control.options.length;
   }
   return control;
+}
+
+/** What a person sees of it that neither its name, its value nor its declared states tell. */
+function noteOn(element: Element, role: string, states: string[]): string | undefined {
+  switch (role) {
+    case 'table':
+    case 'grid':
+    case 'treegrid':
+      return undrawnRowsNoteOf(element);
+    case 'textbox':
+      return isWithheld(element) ? undefined : formatsNoteOf(element);
+    case 'button':
+    case 'link':
+    case 'tab':
+    case 'clickable': {
+      const hint = chosenHintOf(element);
+      return hint && !states.some((state) => CHOSEN_STATES.has(state)) ? `(${hint})` : undefined;
+    }
+    default:
+      return undefined;
+  }
 }
 
 export function optionsOf(select: HTMLSelectElement): HTMLOptionElement[] {

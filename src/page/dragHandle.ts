@@ -25,9 +25,10 @@ function onlyHandleIn(holder: Element): Element | undefined {
 }
 
 function isHandle(part: Element): boolean {
-  const isMarked = part.getAttribute('draggable') === 'true' || HANDLE_CLASS.test(part.getAttribute('class') ?? '');
-  // A resizing handle is for something else.
-  const resizes = getComputedStyle(part).cursor.endsWith('resize');
+  const classes = part.getAttribute('class') ?? '';
+  const isMarked = part.getAttribute('draggable') === 'true' || HANDLE_CLASS.test(classes);
+  // A resizing handle is for something else. Some get their cursor only under the pointer.
+  const resizes = /resiz/i.test(classes) || getComputedStyle(part).cursor.endsWith('resize');
   return (isMarked || hasDragCursor(part)) && !resizes && part.checkVisibility();
 }
 

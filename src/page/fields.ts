@@ -8,6 +8,7 @@ import { listensFor } from './listeners';
 import { overlaps } from './rect';
 import { Refusal } from './refusal';
 import { identify, idFor, presentElement, quote, verifiedElement } from './registry';
+import { hasRawBreaks } from './richText';
 import { isEditingHost, isFrame, isScroller } from './roles';
 import { checkedOf, isSecret, valueOf } from './states';
 import { tidy } from './text';
@@ -56,6 +57,7 @@ export function facts(id: ElementId): ElementFacts {
     needsKeys: isTextField(field) && (maxLength === 1 || listensFor(field, 'keydown', 'keypress')),
     maxLength,
     likeBoxes: likeBoxesFrom(field),
+    hasRawBreaks: hasRawBreaks(field),
     hasOwnList: field instanceof HTMLInputElement && field.list !== null,
     suggests: field.matches('[role=combobox], [role=combobox] *, [aria-autocomplete], [type=search], [role=searchbox]'),
   };

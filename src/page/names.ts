@@ -110,7 +110,9 @@ function nameFromContent(element: Element, role: string, label: string): Naming 
   const limit = isInferred ? MAX_CLICKABLE_TEXT : MAX_WIDGET_TEXT;
   const content = firstWithText(element, limit, isInferred);
   if (content.isCut || content.holdsControls) {
-    const isMereWrapper = role === 'clickable' && !label && !content.isCut && !content.hasOwnText;
+    // Under the name of its first item, a list would be taken for that item.
+    const holdsOnlyOthers = content.leadsWithItem || (!content.isCut && !content.hasOwnText);
+    const isMereWrapper = role === 'clickable' && !label && holdsOnlyOthers;
     const name = label || shorten(content.lead, MAX_BORROWED);
     return { ...withFallback(element, role, name), isLeaf: false, isMereWrapper };
   }

@@ -1,19 +1,24 @@
-import type { ElementId, PageContent, PageLine, TextMatch } from '../protocol/pageApi';
-import { INFERRED_ROLES, isInteractive } from '../protocol/roles';
+import type { Control, ElementId, PageContent, PageLine, TextMatch } from '../protocol/pageApi';
+import { CHECK_ROLES, FIELD_ROLES, INFERRED_ROLES, isInteractive } from '../protocol/roles';
 import { nextActivity, setShadowRoots } from './activity';
 import { refreshDelegation } from './delegation';
 import { isWithin, parentOf } from './flatTree';
 import { keepReading, linesIfUnchanged } from './lastReading';
 import type { LineOrigins } from './lineWriter';
+import { nameOf } from './names';
 import { findFront, withFrontFirst } from './overlays';
 import { identify, idFor, noteRows, takeReleased, presentElement } from './registry';
+import { findInEditor, forgetSoughtWords } from './richText';
+import { isEditingHost } from './roles';
 import { tidy } from './text';
 import { Walker } from './walker';
 
 const MAX_FRAMES_UNSIZED = 3;
 const MAX_MATCHES = 20;
-const RANK = { exactControl: 0, exactText: 2, partOfControl: 4, partOfText: 6 };
+const RANK = { exactControl: 0, exactText: 2, partOfControl: 4, partOfText: 6, inEditor: 8 };
 const BEHIND_OVERLAY = 1;
+/** The first puts a match just after other controls, and the second just after plain text. */
+const BORROWED = { byField: 0.25, byOther: 2.25 };
 
 /** A frame in another process learns its size a moment after it has loaded. */
 export async function readWhenSized(root: ElementId | null, drawStamp: string | null): Promise<PageContent> {
@@ -82,7 +87,13 @@ export function findByText(text: string): TextMatch[] {
     if (rank === undefined) continue;
     // A row or a bar that listens as a whole still tells its parts apart, so the click belongs on the very text.
     const part = rank === RANK.partOfControl && INFERRED_ROLES.has(role) ? partThatReads(element, wanted) : undefined;
-    ranks.set(part ?? element, part ? RANK.exactText : rank);
+    ranks.set(part ?? element, part ? RANK.exactText : rank + penaltyForBorrowing(element, role));
+  }
+
+  // What was typed counts last, so that a draft never competes with the page's own words.
+  forgetSoughtWords();
+  for (const editor of ranks.size === 0 ? editorsShowing(walker, wanted) : []) {
+    for (const holder of findInEditor(editor, text)) ranks.set(holder, RANK.inEditor);
   }
 
   const { layers } = findFront(walker.layers, walker.probes);
@@ -96,6 +107,19 @@ export function findByText(text: string): TextMatch[] {
       const { role, name } = walker.controls.get(element) ?? identify(element);
       return { id: idFor(element, { role, name }), role, name, rank };
     });
+}
+
+/** A field stands for the caption beside it. A row's "Delete" icon does not stand for the row's text. */
+function penaltyForBorrowing(element: Element, role: string): number {
+  if (!isInteractive(role) || !nameOf(element, role).isBorrowed) return 0;
+  return FIELD_ROLES.has(role) || CHECK_ROLES.has(role) ? BORROWED.byField : BORROWED.byOther;
+}
+
+/** Goes by the value that a snapshot gives, so that text which is withheld or cut off cannot be guessed at. */
+function editorsShowing({ controls }: Walker, lowerCaseText: string): Element[] {
+  const showsText = ({ role, value }: Control): boolean =>
+    role === 'textbox' && tidy(value).toLowerCase().includes(lowerCaseText);
+  return [...controls].filter(([field, control]) => showsText(control) && isEditingHost(field)).map(([field]) => field);
 }
 
 function partThatReads(holder: Element, lowerCaseText: string): Element | undefined {

@@ -2,6 +2,7 @@ import { WIDGET_ROLES } from '../protocol/roles';
 import { hasEditContext } from './codeEditors';
 import { delegatesToOthers, isDelegatedTo } from './delegation';
 import { parentOf } from './flatTree';
+import { isSliverInRow } from './grids';
 import { listensFor, listensForPointer } from './listeners';
 import { overlaps, shareOfViewport } from './rect';
 import { clipsOverflow, scrollsByUser } from './sight';
@@ -50,6 +51,7 @@ const NOT_REGIONS = new Set([
   'gridcell',
   'progressbar',
 ]);
+const COLLECTIONS = new Set(['table', 'grid', 'treegrid', 'listbox']);
 export const DRAG_CURSORS = new Set([
   'grab',
   'move',
@@ -136,6 +138,8 @@ function inferredRoleOf(element: Element, style: CSSStyleDeclaration): string | 
   const listens = isDelegatedTo(element) || (listensForPointer(element) && !delegatesToOthers(element));
   if (!listens && isPlainTabStop(element, style)) return 'clickable';
   if (!listens) return isHoverTrigger(element) ? 'hoverable' : undefined;
+  // A collection listens on behalf of its items.
+  if (COLLECTIONS.has(ariaRoleOf(element) ?? '') || isSliverInRow(element)) return undefined;
   const isSurface = element.localName === 'canvas' || element.childElementCount === 0;
   return isSurface || shareOfViewport(element.getBoundingClientRect()) < MAX_CLICKABLE_SHARE ? 'clickable' : undefined;
 }
@@ -168,7 +172,7 @@ function regionRoleOf(element: Element): string | undefined {
   const declared = ariaRoleOf(element);
   if (declared && NOT_REGIONS.has(declared)) return undefined;
   if (element instanceof HTMLTableElement) return isDataTable(element) ? 'table' : undefined;
-  if (declared === 'table' || declared === 'grid' || declared === 'treegrid' || declared === 'listbox') return declared;
+  if (declared && COLLECTIONS.has(declared)) return declared;
   if (element.localName === 'fieldset' && element.querySelector(':scope > legend')) return declared ?? 'group';
   if (!element.hasAttribute('aria-label') && !element.hasAttribute('aria-labelledby')) return undefined;
   return declared ?? REGION_OF_TAG[element.localName] ?? (element.localName === 'div' ? 'group' : undefined);

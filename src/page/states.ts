@@ -3,13 +3,12 @@ import { shorten } from '../protocol/shorten';
 import { editorAround } from './codeEditors';
 import { readContent } from './content';
 import { closestWhere } from './flatTree';
+import { textOfEditor } from './richText';
 import { isEditingHost } from './roles';
-import { tidy, withoutUnseen } from './text';
+import { tidy } from './text';
 import { isWithheld } from './typedFields';
 
 const MAX_LIST_VALUE = 200;
-const ACTION_WORDS =
-  /(?:^|[\s_#-])((?:toggle|select|check)[_-]?all|close|delete|destroy|remove|trash|edit|add|plus|minus|menu|more|search|next|prev|previous|back|play|pause|copy|share|download|settings|star|like|expand|collapse|clear|save|send|up|down|left|right)(?=$|[\s_-])/i;
 
 /** A "show password" button turns the field into plain text, which must not give it away. */
 const oncePasswords = new WeakSet<Element>();
@@ -50,7 +49,7 @@ export function valueOf(element: Element, role: string): string {
     return [...element.files].map(({ name }) => name).join(', ');
   }
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return element.value;
-  if (isEditingHost(element)) return withoutUnseen(element.innerText).replaceAll('\u00a0', ' ').replace(/\n+$/, '');
+  if (isEditingHost(element)) return textOfEditor(element);
   const declared = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
   return declared ?? shorten(readContent(element, 'seen', MAX_LIST_VALUE).lead, MAX_LIST_VALUE);
 }
@@ -64,7 +63,7 @@ export function statesOf(element: Element, role: string): string[] {
     element.localName === 'summary' ? String(element.matches('[open] > *')) : element.getAttribute('aria-expanded');
   const isField = FIELD_ROLES.has(role) || CHECK_ROLES.has(role);
   const applies = {
-    checked: CHECK_ROLES.has(role) && checkedOf(element) === true && !isMixed,
+    checked: CHECK_ROLES.has(role) ? checkedOf(element) === true && !isMixed : role === 'clickable' && has('checked'),
     mixed: isMixed,
     pressed: has('pressed'),
     selected: has('selected'),
@@ -73,23 +72,12 @@ export function statesOf(element: Element, role: string): string[] {
     collapsed: expanded === 'false',
     modal: has('modal') || (element.localName === 'dialog' && element.matches(':modal')),
     busy: has('busy'),
-    disabled: isDisabled(element),
+    disabled: isDisabled(element) || (role === 'clickable' && getComputedStyle(element).cursor === 'not-allowed'),
     readonly: isField && (element.hasAttribute('readonly') || has('readonly')),
     required: isField && (element.hasAttribute('required') || has('required')),
     [invalidState(element)]: isField && (has('invalid') || element.matches(':user-invalid')),
   };
   return Object.keys(applies).filter((state) => applies[state]);
-}
-
-/** What the markup suggests that a control without a name does. */
-export function purposeHintOf(element: Element): string | undefined {
-  const marked = [element, ...[...element.querySelectorAll('i, svg, span, use')].slice(0, 3)];
-  const clues = marked.flatMap((node) =>
-    ['class', 'id', 'data-testid', 'data-icon', 'href'].map((name) => node.getAttribute(name)),
-  );
-  // Utility classes such as `left-0` place things, and say nothing of purpose.
-  const words = clues.join(' ').replace(/\S*(text|float|pull|align|-\d)\S*/g, '');
-  return ACTION_WORDS.exec(words)?.[1]?.toLowerCase();
 }
 
 /** The browser shows its own message in a bubble that is not part of the page. */

@@ -7,6 +7,7 @@ import { imageTextOf, NO_CONTENT } from './content';
 import { describeControl } from './controls';
 import { childrenOf, shadowRootOf } from './flatTree';
 import { generatedText, isSign } from './generatedText';
+import { inRowOrder, sortNoteOf } from './grids';
 import { areasOf } from './imageMaps';
 import { LineWriter, type LineOrigins } from './lineWriter';
 import { ariaLabelOf, nameOf } from './names';
@@ -124,7 +125,8 @@ export class Walker {
     separate();
     writer.node = element;
     if (display === 'inline' && writer.endsInDigit) writer.text(markBeforeDigits(element, style), false);
-    if (writer.flow === 'row' && isCell(element) && this.#cellsInRow++ > 0) writer.text(' | ', false);
+    const isCellOfRow = writer.flow === 'row' && isCell(element);
+    if (isCellOfRow && this.#cellsInRow++ > 0) writer.text(' | ', false);
 
     const { flow, style: outerStyle } = writer;
     const startsRow = flow !== 'row' && isRow(element);
@@ -140,6 +142,7 @@ export class Walker {
     }
 
     if (!this.#writeOwn(visit)) this.#writeContent(visit);
+    if (isCellOfRow && element.hasAttribute('aria-sort')) writer.text(sortNoteOf(element), false);
 
     writer.flow = flow;
     if (lineStyle) {
@@ -229,7 +232,7 @@ export class Walker {
 
     const isFolded = element instanceof HTMLDetailsElement && !element.open;
     this.#writeGenerated(visit, '::before');
-    for (const child of childrenOf(element)) {
+    for (const child of inRowOrder(childrenOf(element))) {
       if (child instanceof Element && (!isFolded || child.localName === 'summary')) this.#visit(child, sight);
       else if (child instanceof Text && !isFolded && !this.#isInLabel) this.#writeText(child, visit);
     }
@@ -247,9 +250,7 @@ export class Walker {
     const role = control && widgetRoleOf(control);
     if (!control || !role || !this.#isShown(label, style, sight)) return false;
     if (control.matches('[type=checkbox], [type=radio], [type=file]')) this.#writeControl(control, role, sight);
-    else if (!control.checkVisibility({ visibilityProperty: true }) || control.getBoundingClientRect().width <= 1) {
-      return false;
-    }
+    else if (isPutAway(control)) return false;
     const otherName = ariaLabelOf(control);
     return !otherName || otherName.includes(tidy(label.innerText));
   }
@@ -286,6 +287,13 @@ export class Walker {
     if (inView && this.probes.length < MAX_PROBES) this.probes.push({ element, box });
     return inView;
   }
+}
+
+/** A page that draws a field itself hides the real one, shrinks it or moves it off the page. */
+function isPutAway(field: Element): boolean {
+  if (!field.checkVisibility({ visibilityProperty: true })) return true;
+  const { width, right } = field.getBoundingClientRect();
+  return width <= 1 || right + scrollX < 0;
 }
 
 function letteringOf({ element, style }: Visit): Lettering {

@@ -79,6 +79,8 @@ export interface ElementFacts extends Identity {
   likeBoxes: number;
   /** It offers a `datalist`. */
   hasOwnList: boolean;
+  /** A paragraph of a rich editor holds a line break as a character. */
+  hasRawBreaks: boolean;
   /** Typing in it usually brings suggestions a moment later. */
   suggests: boolean;
   isReadOnly: boolean;

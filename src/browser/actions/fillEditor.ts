@@ -4,7 +4,7 @@ import type { Turn } from '../turn';
 import { heldValue, quoteHeld } from './heldValue';
 import { insertText, pressChord, pressKey, runEditingCommand } from './keyboard';
 import { parseChord } from './keys';
-import { nextFrames } from './locate';
+import { ignoreAftermath, nextFrames } from './locate';
 
 /**
  * Ways to start a new line, safest first. Enter often sends the message, and each editor ignores some of the others.
@@ -23,7 +23,8 @@ export async function fillEditor(turn: Turn, target: Target, value: string): Pro
     const held = await heldValue(turn, target);
     return held === undefined || outline(held) === outline(value);
   };
-  for (const breakLine of value.includes('\n') ? LINE_BREAKS : LINE_BREAKS.slice(0, 1)) {
+  const ways = value.includes('\n') ? LINE_BREAKS : LINE_BREAKS.slice(0, 1);
+  for (const [attempt, breakLine] of ways.entries()) {
     await turn.call(target.document, 'focus', target.id, 'all');
     // An editor learns of the selection by an event, a moment after it was made.
     await nextFrames(turn);
@@ -34,12 +35,17 @@ export async function fillEditor(turn: Turn, target: Target, value: string): Pro
     }
     // Some editors draw their model, or undo what they did not expect, a frame later.
     await nextFrames(turn, 2);
-    if (await holdsValue()) return;
+    const needsParagraphs = attempt === 0 && ways.length > 1 && (await hasRawBreaks(turn, target));
+    if (!needsParagraphs && (await holdsValue())) return;
   }
   throw new TillerError(
     'action_failed',
     `The text was entered, but the editor now holds ${await quoteHeld(turn, target)}.`,
   );
+}
+
+async function hasRawBreaks(turn: Turn, { document, id }: Target): Promise<boolean> {
+  return (await turn.call(document, 'facts', id).catch(ignoreAftermath))?.hasRawBreaks ?? false;
 }
 
 /** An editor may curl quotes, turn markup into formatting and space its paragraphs. Words and lines must stay. */

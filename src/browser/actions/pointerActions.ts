@@ -1,5 +1,5 @@
 import { TillerError } from '../../protocol/errors';
-import { CHECK_ROLES } from '../../protocol/roles';
+import { CHECK_ROLES, INFERRED_ROLES, WIDGET_ROLES } from '../../protocol/roles';
 import { keyNamed, modifierBits, namesModifier } from './keys';
 import { ignoreAftermath, locate, patiently, pointOf, reach } from './locate';
 import { clickEvents, clickOn, LEFT_CLICK, pressAt, sendMouse, type Click } from './mouse';
@@ -7,6 +7,8 @@ import type { StepContext, StepResult } from './step';
 
 /** Menus and tooltips often open on a short timer. */
 const REACTION_MS = 300;
+/** Two clicks leave a checkbox as it was, so a double click is meant for the text that the box is named after. */
+const DOUBLE_CLICKED_ROLES = new Set([...WIDGET_ROLES, ...INFERRED_ROLES].filter((role) => !CHECK_ROLES.has(role)));
 
 export async function click(context: StepContext): Promise<StepResult> {
   const { turn, step, settler } = context;
@@ -16,7 +18,7 @@ export async function click(context: StepContext): Promise<StepResult> {
     await settler.watch();
     await pressAt(turn, point, clickEvents(how));
   } else {
-    const target = await locate(context);
+    const target = await locate(context, how.count === 2 ? DOUBLE_CLICKED_ROLES : undefined);
     settler.watchFromNextCall(target.document);
     await clickOn(turn, target, how, { isLast: true });
   }
