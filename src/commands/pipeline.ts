@@ -196,8 +196,9 @@ export class Pipeline {
               () => takeStoppedScriptNews(tab),
               handBackNews(tab),
             );
-            if (!command.limitsItsScripts && !command.passesQueue)
+            if (!command.limitsItsScripts && !command.passesQueue) {
               watchForEndlessScript(turn, command.effect === 'read');
+            }
           }
           call.trail.reach(tab);
           if (!command.ownerOnly) announceTabUse(call.sessions, tab);
