@@ -7,7 +7,7 @@ import { parseInput } from '../parseInput';
 import type { TabRequest } from './driver';
 import { withPageLoad } from './waiting';
 
-const wholeUrl = z.string().refine((text) => URL.canParse(text), 'expected a whole URL, with its scheme');
+const wholeUrl = z.string().refine((text) => URL.parse(text) !== null, 'expected a whole URL, with its scheme');
 
 export async function navigateTo(request: TabRequest): Promise<void> {
   const { url } = parseInput('Navigate To', z.object({ url: wholeUrl }), request.body);
