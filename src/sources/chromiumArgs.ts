@@ -61,6 +61,8 @@ const ALWAYS = [
 
 export const DISABLED_FEATURES = [
   'BackForwardCache',
+  // It builds a frame and its compositor anew for each page of one site, which adds a tenth to a navigation.
+  'RenderDocument',
 
   // Background traffic.
   'AimEnabled',
