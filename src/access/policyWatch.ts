@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { isExposed, MIN_EXPOSED_TOKEN_LENGTH } from '../policy/exposure';
 import { messageOf, TillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
+import { stampOf } from '../store/fileStamp';
 import { readPolicyFile, type Policy } from '../store/policyFile';
 
 /** The policy file as it is now. It throws at the start if the file is broken. */
@@ -48,14 +48,5 @@ export class PolicyWatch {
       }
     }
     return policy;
-  }
-}
-
-function stampOf(file: string): string {
-  try {
-    const { ino, size, ctimeMs } = statSync(file);
-    return `${ino} ${size} ${ctimeMs}`;
-  } catch (error) {
-    return messageOf(error);
   }
 }

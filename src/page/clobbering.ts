@@ -35,3 +35,7 @@ function fieldNamesOf(form: HTMLFormElement): (string | null)[] {
 function hidesProperty(name: string | null): boolean {
   return name !== null && name in Element.prototype && !HARMLESS_NAMES.has(name);
 }
+
+export function realAttributeOf(element: Element, name: string): string {
+  return Element.prototype.getAttribute.call(element, name) ?? '';
+}

@@ -6,6 +6,7 @@ import { bareUrl } from '../../policy/withoutSecrets';
 import type { Consequence } from '../../protocol/approvals';
 import { hasCode } from '../../protocol/errors';
 import type { Point } from '../../protocol/pageApi';
+import { stampOf } from '../../store/fileStamp';
 import type { Chord } from '../actions/keys';
 import type { Step } from '../actions/step';
 import type { Tab } from '../tab';
@@ -185,11 +186,6 @@ function inputOf({ key: { key }, modifiers }: Chord): InputKind | undefined {
   if (key === 'Enter') return modifiers.some((modifier) => modifier.key !== 'Shift') ? 'send' : 'enter';
   if (key === 'Delete' || key === 'Backspace') return 'erase';
   return key === ' ' ? 'space' : undefined;
-}
-
-function stampOf(file: string): string {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  return [stats?.ino, stats?.size, stats?.ctimeMs].join();
 }
 
 function ignorePageChange(error: unknown): undefined {

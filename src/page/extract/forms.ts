@@ -1,6 +1,7 @@
 import type { ExtractApi, Form, FormField } from '../../protocol/extractApi';
 import type { Control } from '../../protocol/pageApi';
 import { CHECK_ROLES, FIELD_ROLES } from '../../protocol/roles';
+import { realAttributeOf } from '../clobbering';
 import { tidy } from '../text';
 import { absoluteUrl } from './attributes';
 import { lent } from './lent';
@@ -32,29 +33,24 @@ function isField({ role }: Control): boolean {
 function ownerOf(element: Element, lineage: Element[]): Element | undefined {
   if ('form' in element && element.form instanceof HTMLFormElement) return element.form;
   return lineage.find(
-    (ancestor) => ancestor instanceof HTMLFormElement || /^(form|search)$/.test(attribute(ancestor, 'role')),
+    (ancestor) => ancestor instanceof HTMLFormElement || /^(form|search)$/.test(realAttributeOf(ancestor, 'role')),
   );
 }
 
 function targetOf(form: Element): Form['target'] {
-  const method = attribute(form, 'method').toUpperCase();
+  const method = realAttributeOf(form, 'method').toUpperCase();
   return {
-    name: tidy(['aria-label', 'name', 'id'].map((name) => attribute(form, name)).find(Boolean)),
+    name: tidy(['aria-label', 'name', 'id'].map((name) => realAttributeOf(form, name)).find(Boolean)),
     method: method === 'POST' || method === 'DIALOG' ? method : 'GET',
-    action: absoluteUrl(attribute(form, 'action') || document.URL) ?? '',
+    action: absoluteUrl(realAttributeOf(form, 'action') || document.URL) ?? '',
   };
-}
-
-/** A form's fields hide its properties of the same name, such as `action`. */
-function attribute(element: Element, name: string): string {
-  return Element.prototype.getAttribute.call(element, name) ?? '';
 }
 
 function describe(element: Element, control: Control): FormField {
   const hasType = element instanceof HTMLInputElement || element instanceof HTMLButtonElement;
   const field = {
     ...control,
-    key: tidy(attribute(element, 'name')) || undefined,
+    key: tidy(realAttributeOf(element, 'name')) || undefined,
     type: hasType ? element.type : undefined,
   };
   if (!(element instanceof HTMLSelectElement)) return field;

@@ -1,5 +1,6 @@
 import type { FieldValue, FormFacts } from '../../protocol/intentApi';
 import { CHECK_ROLES } from '../../protocol/roles';
+import { realAttributeOf } from '../clobbering';
 import { childElementsOf } from '../element/handles';
 import { lent } from '../extract/lent';
 
@@ -44,7 +45,7 @@ export function factsOfForm(control: Element, submitter: Element | undefined): F
   const filled = fields.filter((field) => valueOf(field) !== '');
   const shown = fields.filter((field) => field.checkVisibility());
   const asksForCard = (field: Element): boolean =>
-    ['autocomplete', 'name', 'id'].some((name) => CARD_FIELD.test(attribute(field, name)));
+    ['autocomplete', 'name', 'id'].some((name) => CARD_FIELD.test(realAttributeOf(field, name)));
   return {
     submission: form && submitter && submissionOf(form, submitter, fields),
     isSearch: control.matches(SEARCH_FIELD) || (form !== undefined && isSearchForm(form, shown)),
@@ -57,20 +58,16 @@ export function factsOfForm(control: Element, submitter: Element | undefined): F
   };
 }
 
-/** A form's field can take the name of any of its methods. */
-function attribute(element: Element, name: string): string {
-  return Element.prototype.getAttribute.call(element, name) ?? '';
-}
-
 function isSearchForm(form: HTMLFormElement, shown: Element[]): boolean {
-  if (attribute(form, 'role') === 'search') return true;
+  if (realAttributeOf(form, 'role') === 'search') return true;
   return shown.length > 0 && shown.every((field) => field.matches(SEARCH_FIELD));
 }
 
 function submissionOf(form: HTMLFormElement, submitter: Element, fields: Element[]): FormFacts['submission'] {
-  const override = fields.find((field) => attribute(field, 'name') === '_method');
-  const method = (override && valueOf(override)) ?? (attribute(submitter, 'formmethod') || attribute(form, 'method'));
-  const action = attribute(submitter, 'formaction') || attribute(form, 'action');
+  const override = fields.find((field) => realAttributeOf(field, 'name') === '_method');
+  const method =
+    (override && valueOf(override)) ?? (realAttributeOf(submitter, 'formmethod') || realAttributeOf(form, 'method'));
+  const action = realAttributeOf(submitter, 'formaction') || realAttributeOf(form, 'action');
   return { method: method.toUpperCase() || 'GET', action: action && (URL.parse(action, document.baseURI)?.href ?? '') };
 }
 
@@ -107,8 +104,8 @@ function valueOf(field: Element): string {
 
 function describe(field: Element): FieldValue {
   const isHidden = !field.checkVisibility() && !field.matches('[type=file], [type=checkbox], [type=radio], select');
-  const key = attribute(field, 'name');
+  const key = realAttributeOf(field, 'name');
   const name = isHidden ? key : lent.identify(field).name || key;
-  const isSecret = lent.isSecret(field) || /cc-csc|one-time-code/.test(attribute(field, 'autocomplete'));
+  const isSecret = lent.isSecret(field) || /cc-csc|one-time-code/.test(realAttributeOf(field, 'autocomplete'));
   return { name, value: valueOf(field), isSecret, isHidden };
 }
