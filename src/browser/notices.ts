@@ -45,6 +45,10 @@ export class Notices {
     return this.#batches.has(kind);
   }
 
+  peek(kind: NoticeKind): readonly Notice[] {
+    return this.#batches.get(kind)?.notices ?? [];
+  }
+
   take(kind: NoticeKind): NoticeBatch {
     const batch = this.#batches.get(kind) ?? { notices: [], more: 0 };
     this.#batches.delete(kind);

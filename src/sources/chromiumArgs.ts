@@ -59,10 +59,9 @@ const ALWAYS = [
   '--disable-back-forward-cache',
 ];
 
+/** Not RenderDocument: without it pages load a tenth faster, but clicks miss the frames of a tab in the background. */
 export const DISABLED_FEATURES = [
   'BackForwardCache',
-  // It builds a frame and its compositor anew for each page of one site, which adds a tenth to a navigation.
-  'RenderDocument',
 
   // Background traffic.
   'AimEnabled',

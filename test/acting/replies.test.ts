@@ -69,9 +69,14 @@ describe("an action's reply", () => {
     expect(await clickGo(`location = '${agent.runtime.origin}/health'`)).toContain('! blocked_by_policy: ');
   });
 
-  test.each(['', 'target=_blank'])('names a download and where it is (%s)', async (target) => {
+  test.each([
+    ['', 0],
+    ['target=_blank', 0],
+    ['target=_blank', 150],
+  ])('names a download and where it is (%s, after %i ms)', async (target, delayMs) => {
     const file = agent.site.route('/report', (_request, response) => {
-      response.writeHead(200, { 'content-disposition': 'attachment; filename="report.csv"' }).end('a,b');
+      response.writeHead(200, { 'content-disposition': 'attachment; filename="report.csv"' });
+      setTimeout(() => response.end('a,b'), delayMs);
     });
     await agent.open(`<a href="${file}" ${target}>Get</a>`);
     const reply = await agent.act({ action: 'click', text: 'Get' });

@@ -36,9 +36,10 @@ const PLURALS: [NoticeKind, string | undefined][] = [
 /** What has happened in the tab since its agent was last told, one line each. An open dialog is always told. */
 export async function takeEvents(turn: Turn): Promise<TabEvent[]> {
   const { tab } = turn;
-  const batches = PLURALS.map(([kind, plural]) => ({ ...tab.notices.take(kind), plural }));
-  const haveOutcomes = (): boolean => batches.every(({ notices }) => notices.every(hasOutcome));
+  const haveOutcomes = (): boolean => PLURALS.every(([kind]) => tab.notices.peek(kind).every(hasOutcome));
   await turn.until(haveOutcomes, OUTCOME_MS, [tab.session.downloads.onEnd]).catch(ignoreDialogOpen);
+  // Taken only now, since a new tab may have turned into a download meanwhile.
+  const batches = PLURALS.map(([kind, plural]) => ({ ...tab.notices.take(kind), plural }));
   const newTabs = batches.flatMap(({ notices }) =>
     notices.flatMap((notice) => (notice.kind === 'tab' ? notice.tab : [])),
   );
