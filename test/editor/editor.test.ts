@@ -304,11 +304,12 @@ test(
     await editor.page.keyboard.press('Enter');
     await editor.toast('Attached.').waitFor();
 
-    const url = shop.page('<h1>In my browser</h1>');
+    const url = shop.page('<body style="background:#0f0"><h1>In my browser</h1>');
     const opening = editor.rest('browser_navigate', { url });
     await answer(shop.origin, ALLOW);
     expect(await opening).toContain('# In my browser');
     expect(await person.urls()).toContain(url);
+    await expect.poll(() => editor.view.colourAt(200, 200), { timeout: 60_000 }).toBe('g');
     await editor.shoot('attached');
 
     await editor.runCommand('Tiller: Detach from My Browser');
