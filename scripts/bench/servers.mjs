@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { importSource } from '../generate/importSource.mjs';
-import { PROJECT_DIR, runNode } from '../run.mjs';
+import { installApart } from '../installApart.mjs';
+import { PROJECT_DIR } from '../run.mjs';
 
 const PEER_VERSION = '0.0.86';
 /** Apart from the project's own dependencies, since it brings another version of Playwright. */
@@ -54,16 +55,7 @@ const playwrightMcp = {
 export const SERVERS = { Tiller: tiller, 'Playwright MCP': playwrightMcp };
 
 export async function installPeer() {
-  if (existsSync(PEER_CLI)) return;
-  const quietly = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  await runNode(
-    process.env.npm_execpath,
-    'install',
-    '--prefix',
-    PEER_DIR,
-    `@playwright/mcp@${PEER_VERSION}`,
-    ...quietly,
-  );
+  if (!existsSync(PEER_CLI)) await installApart(PEER_DIR, [`@playwright/mcp@${PEER_VERSION}`]);
 }
 
 /** Starts a server in a folder of its own, lends it, and ends it. */

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { PROJECT_DIR, runNode } from '../run.mjs';
+import { installApart } from '../installApart.mjs';
+import { PROJECT_DIR } from '../run.mjs';
 
 const PACKAGES = [
   'ag-grid-community@36.3.0',
@@ -24,9 +25,6 @@ export const APPS_DIR = join(PREFIX, 'node_modules');
 
 export async function installApps() {
   if (existsSync(DONE_MARK)) return;
-  const npm = process.env.npm_execpath;
-  if (!npm) throw new Error('The apps are missing. Run this through npm, as "npm run eval".');
-  const quietly = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  await runNode(npm, 'install', '--prefix', PREFIX, ...PACKAGES, ...quietly);
+  await installApart(PREFIX, PACKAGES);
   await writeFile(DONE_MARK, '');
 }

@@ -3,6 +3,7 @@ import { TillerError } from '../protocol/errors';
 import { addressForAgents } from './approvals/closedContent';
 import { guardNavigation } from './approvals/guardNavigation';
 import type { LoadStage } from './loadState';
+import { lastPageRequest } from './pageRequest';
 import { Settler } from './settler';
 import { prepareToLeave } from './stopStuckScript';
 import { ignoreDialogOpen, type Turn } from './turn';
@@ -38,9 +39,7 @@ export async function navigate(turn: Turn, where: URL | HistoryAction, waitUntil
 
 /** Why the tab shows Chromium's error page. */
 export function explainErrorPage({ tab }: Turn, errorText?: string): TillerError {
-  const isPage = (request: { type: string; frameId: string | undefined }): boolean =>
-    request.type === 'Document' && request.frameId === tab.targetId;
-  const request = tab.network.requests.after(0).findLast(isPage);
+  const request = lastPageRequest(tab);
   const url = request?.url ?? tab.url;
   const refusal = request?.status ? undefined : tab.session.proxy.failureFor(url);
   if (refusal?.code === 'blocked_by_policy') return refusal;

@@ -3,6 +3,7 @@ import type { Activity } from '../protocol/pageApi';
 import { isArriving } from './isArriving';
 import type { RequestEntry } from './networkLog';
 import { ignoreDocumentGone, type PageDocument } from './pageDocument';
+import { isPageRequest } from './pageRequest';
 import { ignoreDialogOpen, type Turn } from './turn';
 
 /** Requests whose replies may change what a snapshot shows. Images, fonts, beacons and sockets do not. */
@@ -32,8 +33,7 @@ export class Settler {
     this.#turn = turn;
     this.#documentCount = turn.tab.load.documentCount;
     this.#undo = turn.tab.network.onStart.on((request) => {
-      const isPage = request.type === 'Document' && request.frameId === turn.tab.targetId;
-      if (AWAITED_TYPES.has(request.type) && !isPage) this.#requests.add(request);
+      if (AWAITED_TYPES.has(request.type) && !isPageRequest(turn.tab, request)) this.#requests.add(request);
     });
   }
 

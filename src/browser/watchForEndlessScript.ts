@@ -16,8 +16,8 @@ const untoldStops = new WeakSet<Tab>();
  */
 export function watchForEndlessScript(turn: Turn, onlyReads: boolean): void {
   const watch = async (): Promise<void> => {
-    if (onlyReads) await stopIfEndless(turn);
-    while (!onlyReads) {
+    if (onlyReads) return stopIfEndless(turn);
+    for (;;) {
       await delay(LOOK_INTERVAL_MS, undefined, { signal: turn.signal });
       await stopIfEndless(turn);
     }

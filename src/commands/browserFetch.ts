@@ -103,8 +103,8 @@ function proposalOf({ url, method, body }: OutgoingRequest): Proposal {
 
 async function urlOf(call: TabCall, typed: string | undefined, base: string): Promise<URL> {
   if (typed === undefined) throw new TillerError('invalid_input', 'Give a url, or the id of a request to replay.');
-  const isRelative = RELATIVE_URL.test(typed) && URL.parse(typed, base) !== null;
-  const url = await admitUrl(call, isRelative ? new URL(typed, base).href : typed);
+  const resolved = RELATIVE_URL.test(typed) ? URL.parse(typed, base) : null;
+  const url = await admitUrl(call, resolved?.href ?? typed);
   if (url.protocol === 'about:') throw new TillerError('invalid_input', 'Give an http or https URL.');
   if (url.username === '' && url.password === '') return url;
   throw new TillerError('invalid_input', 'The URL holds credentials. Set them with browser_emulate instead.');

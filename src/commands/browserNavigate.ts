@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { showsPdf } from '../browser/extract/files';
 import { LOAD_STAGES } from '../browser/loadState';
 import { navigate, type HistoryAction } from '../browser/navigate';
-import { statusOfPage } from '../browser/statusOfPage';
+import { statusOfPage } from '../browser/pageRequest';
 import { TillerError } from '../protocol/errors';
 import { recordNavigation } from '../recording/tabSteps';
 import { admitUrl } from './admit';

@@ -55,7 +55,8 @@ export class EgressProxy {
 
   /** Why the latest connection to this URL's host and port failed, if it did. */
   failureFor(url: string): TillerError | undefined {
-    const endpoint = URL.parse(url) ? endpointOf(new URL(url)) : undefined;
+    const parsed = URL.parse(url);
+    const endpoint = parsed ? endpointOf(parsed) : undefined;
     return endpoint && this.#failures.get(formatEndpoint(endpoint));
   }
 

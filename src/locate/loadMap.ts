@@ -26,8 +26,8 @@ function inlineMap(dataUrl: string, base: string): SourceMap | undefined {
 
 async function fetchMap(tab: Tab, served: Served, mapUrl: string): Promise<MapOutcome> {
   const base = /^https?:/.test(served.url) ? served.url : tab.url;
-  if (!URL.parse(base) || !URL.parse(mapUrl, base)) return undefined;
-  const [own, url] = [new URL(base), new URL(mapUrl, base)];
+  const [own, url] = [URL.parse(base), URL.parse(mapUrl, base)];
+  if (!own || !url) return undefined;
   const [text, servedNow] = await Promise.all([
     fetchText(tab, url, url.origin === own.origin),
     served.kind === 'file' ? fetchText(tab, own, true) : undefined,

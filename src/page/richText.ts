@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../protocol/escapeRegExp';
 import { isBlank, tidy, withoutUnseen } from './text';
 
 // What a rich editor holds. Its value is plain text, which leaves out how it is formatted and where its words are.
@@ -57,7 +58,7 @@ export function forgetSoughtWords(): void {
 
 /** The elements in an editor whose own text holds these words. */
 export function findInEditor(editor: Element, words: string): Element[] {
-  const literal = tidy(words).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const literal = escapeRegExp(tidy(words));
   const pattern = new RegExp(literal.replaceAll(' ', String.raw`\s+`), 'i');
   const holders = new Set<Element>();
   const texts = document.createTreeWalker(editor, NodeFilter.SHOW_TEXT);

@@ -104,7 +104,8 @@ export function isLocalName(host: string): boolean {
 
 /** True for a web address on this machine or its network, by its spelling alone: where an app under development runs. */
 export function isLocalUrl(url: string): boolean {
-  const host = /^https?:/.test(url) && URL.parse(url) ? canonicalHost(new URL(url).hostname) : undefined;
+  const parsed = /^https?:/.test(url) ? URL.parse(url) : null;
+  const host = parsed ? canonicalHost(parsed.hostname) : undefined;
   if (host === undefined) return false;
   return isLocalName(host) || ['loopback', 'private', 'carrier-grade NAT'].includes(classifyAddress(host));
 }

@@ -1,6 +1,7 @@
 import type { PageDocument } from '../browser/pageDocument';
 import type { PageView } from '../browser/snapshot/readPage';
 import { isControl, type Line } from '../browser/snapshot/renderLine';
+import { escapeRegExp } from '../protocol/escapeRegExp';
 import type { CheckState } from '../protocol/locator';
 import type { Control, ElementId } from '../protocol/pageApi';
 import { FIELD_ROLES, isInteractive } from '../protocol/roles';
@@ -137,7 +138,7 @@ function goneCandidates(before: PageView, { added, removed }: Changes): Candidat
 
 /** Where a locator for this text would find something. */
 function linesWith(text: string, lines: readonly Line[]): Line[] {
-  const pattern = new RegExp(steadyPart(text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'i');
+  const pattern = new RegExp(escapeRegExp(steadyPart(text)), 'i');
   return lines.filter((line) => pattern.test(line.text) && textsOf(line).some((own) => pattern.test(own)));
 }
 

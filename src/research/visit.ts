@@ -1,7 +1,7 @@
 import { requirePath } from '../browser/downloads';
 import type { LoadStage } from '../browser/loadState';
 import { dismissDialog, navigate } from '../browser/navigate';
-import { statusOfPage } from '../browser/statusOfPage';
+import { statusOfPage } from '../browser/pageRequest';
 import { DialogOpen, ignoreDialogOpen, type Turn } from '../browser/turn';
 import { TillerError } from '../protocol/errors';
 

@@ -1,4 +1,5 @@
 import type { HistoryAction } from '../navigate';
+import { lastPageRequest } from '../pageRequest';
 import type { Turn } from '../turn';
 import { hostOf } from './siteAccess';
 
@@ -7,10 +8,7 @@ export async function guardNavigation({ guard, tab }: Turn, where: URL | History
   if (where instanceof URL) guard?.access.requireOpen(hostOf(where.href));
   if (!guard || where !== 'reload') return;
   guard.requireOpenTab();
-  const page = tab.network.requests
-    .after(0)
-    .findLast(({ type, frameId }) => type === 'Document' && frameId === tab.targetId);
-  if (page?.method !== 'POST') return;
+  if (lastPageRequest(tab)?.method !== 'POST') return;
   const step = 'Reload the page, which sends its form again';
   await guard.allow({ hosts: [tab.sites.top], consequence: 'send', step, values: [] });
 }

@@ -2,6 +2,7 @@ import type { Challenge, ChallengeSurvey } from '../../protocol/challenge';
 import { hasCode } from '../../protocol/errors';
 import { openFrame } from '../approvals/closedContent';
 import { headerValue, responseHeadersOf } from '../inspect/requestEntry';
+import { lastPageRequest } from '../pageRequest';
 import type { Tab } from '../tab';
 import type { Turn } from '../turn';
 import { within } from '../../protocol/within';
@@ -30,8 +31,9 @@ async function wallInFrame(turn: Turn, id: number): Promise<Challenge | undefine
 }
 
 /** Cloudflare marks every challenge page with this header, whatever its markup and language. */
-function isCloudflareChallenge({ network, targetId, load }: Tab): boolean {
-  const page = network.requests.after(0).findLast(({ type, frameId }) => type === 'Document' && frameId === targetId);
+function isCloudflareChallenge(tab: Tab): boolean {
+  const { load } = tab;
+  const page = lastPageRequest(tab);
   const isShown = page !== undefined && load.url.startsWith(page.url) && page.startedAt <= load.committedAt;
   return isShown && headerValue(responseHeadersOf(page), 'cf-mitigated') === 'challenge';
 }

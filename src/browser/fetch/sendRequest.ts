@@ -80,8 +80,8 @@ function failedExchange({ url }: OutgoingRequest, hops: RequestEntry[]): Exchang
   const last = hops.at(-1);
   const entry = hops.findLast(({ received }) => received);
   const location = headerValue(entry?.received?.headers, 'location');
-  const leavesOrigin =
-    location && URL.parse(location, url.href) !== null && new URL(location, url).origin !== url.origin;
+  const destination = location && URL.parse(location, url.href);
+  const leavesOrigin = destination && destination.origin !== url.origin;
   if (entry && last && leavesOrigin) {
     last.cancelled = true;
     entry.status = entry.received?.status;

@@ -7,8 +7,9 @@ import type { Session } from '../session';
 export function isDevelopmentUrl(session: Session, url: string): boolean {
   // Nobody is debugging the pages of a crawl or a quick action.
   if (session.isThrowaway) return false;
-  if (!/^https?:/.test(url) || !URL.parse(url) || session.roots().length === 0) return false;
-  const endpoint = endpointOf(new URL(url));
+  const parsed = /^https?:/.test(url) ? URL.parse(url) : null;
+  if (!parsed || session.roots().length === 0) return false;
+  const endpoint = endpointOf(parsed);
   return (
     isLocalUrl(url) || (endpoint !== undefined && isListed(session.options.allowedHosts.map(parseHostEntry), endpoint))
   );

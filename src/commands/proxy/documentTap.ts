@@ -3,6 +3,7 @@ import { attachedTo } from '../../browser/capture/stall';
 import { isPageType } from '../../browser/extract/files';
 import { mergeHeaders, type HeaderMap, type RequestEntry } from '../../browser/inspect/requestEntry';
 import { readStream } from '../../browser/loadResource';
+import { isPageRequest } from '../../browser/pageRequest';
 import type { Turn } from '../../browser/turn';
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import { TillerError, toTillerError } from '../../protocol/errors';
@@ -81,7 +82,7 @@ export class DocumentTap {
       });
       await this.#turn.run(() => cdp.send('Fetch.enable', { patterns: PATTERNS, handleAuthRequests: true }));
       const stopListening = tab.network.onStart.on((entry) => {
-        if (entry.type === 'Document' && entry.frameId === tab.targetId) this.hops.push(entry);
+        if (isPageRequest(tab, entry)) this.hops.push(entry);
       });
       // A service worker's answer would pass no interception. The reply to this may wait for a page that never comes.
       const bypassWorkers = (bypass: boolean): void =>

@@ -72,7 +72,6 @@ export function eventData(events: readonly TabEvent[] | undefined): { events?: s
 
 /** What an advertiser's server says is of no use. */
 function isFirstParty(tab: Tab, { url }: RequestEntry): boolean {
-  return (
-    (URL.parse(tab.url) !== null && url.startsWith(`${new URL(tab.url).origin}/`)) || isDevelopmentUrl(tab.session, url)
-  );
+  const origin = URL.parse(tab.url)?.origin;
+  return (origin !== undefined && url.startsWith(`${origin}/`)) || isDevelopmentUrl(tab.session, url);
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { navigate, type HistoryAction } from '../../browser/navigate';
-import { statusOfPage } from '../../browser/statusOfPage';
+import { statusOfPage } from '../../browser/pageRequest';
 import { hasCode, messageOf } from '../../protocol/errors';
 import { admitUrl } from '../admit';
 import { parseInput } from '../parseInput';

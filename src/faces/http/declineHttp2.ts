@@ -2,8 +2,8 @@ import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
 
 /**
- * Java's client, and so Selenium's, offers HTTP/2 with every plain request, and Node takes that for an upgrade. This gives the server the
- * same request again without the offer. Returns false for any other upgrade.
+ * Java's client, and so Selenium's, offers HTTP/2 with every plain request, and Node takes that for an upgrade.
+ * This gives the server the same request again without the offer. Returns false for any other upgrade.
  */
 export function declineHttp2(server: Server, request: IncomingMessage, socket: Duplex, head: Buffer): boolean {
   const { method = '', url = '', httpVersion, headers, headersDistinct } = request;

@@ -118,6 +118,7 @@ export class McpConnection {
     };
     const elicit = this.server.getClientCapabilities()?.elicitation?.form && this.#elicitation.during(context);
     try {
+      // The pipeline checks this too, but measuring a deep input would overflow the stack first.
       refuseUnwieldyInput(input);
       if (Buffer.byteLength(JSON.stringify(input)) > MAX_BODY_BYTES) throw tooLarge("The tool's input");
       return toResult(

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../protocol/escapeRegExp';
 import type { Locator, Query } from '../../protocol/locator';
 import { knownShadowRoots } from '../activity';
 import { isClobbered, realChildrenOf } from '../clobbering';
@@ -125,7 +126,7 @@ function textTest(wanted: string, exact = false): TextTest {
 
 /** It finds the text in raw `textContent`, which is much faster to get than a tidy text. */
 function rawPattern(text: string): RegExp {
-  const escaped = normalise(text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const escaped = escapeRegExp(normalise(text));
   return new RegExp(escaped.replaceAll(' ', String.raw`\s*`), 'i');
 }
 

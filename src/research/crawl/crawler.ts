@@ -149,8 +149,9 @@ export class Crawler {
   }
 
   #consider(address: string, depth: number, from: string, isNofollow = false): void {
-    if (address.length > MAX_URL_LENGTH || !URL.parse(address)) return;
-    const key = keyOf(new URL(address));
+    const linked = address.length > MAX_URL_LENGTH ? null : URL.parse(address);
+    if (!linked) return;
+    const key = keyOf(linked);
     const earlier = this.#known.get(key);
     // Another link to it may be nearer to the start, or one that may be followed.
     const isSettled = this.#known.has(key) && earlier !== 'depth' && earlier !== 'nofollow';

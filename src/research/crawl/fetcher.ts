@@ -1,6 +1,7 @@
 import { headerValue, responseHeadersOf } from '../../browser/inspect/requestEntry';
 import { HttpFailure, loadResource } from '../../browser/loadResource';
 import { navigate } from '../../browser/navigate';
+import { isPageRequest } from '../../browser/pageRequest';
 import type { Session } from '../../browser/session';
 import type { Tab } from '../../browser/tab';
 import type { Turn } from '../../browser/turn';
@@ -149,7 +150,7 @@ export class Fetcher {
     const { documentCount } = load;
     let robotsTags: string[] = [];
     const stopHearing = network.onResponse.on((request) => {
-      if (request.type !== 'Document' || request.frameId !== targetId) return;
+      if (!isPageRequest(turn.tab, request)) return;
       const headers = responseHeadersOf(request);
       robotsTags = headerValue(headers, 'x-robots-tag')?.split('\n') ?? [];
       const retryAfter = headerValue(headers, 'retry-after');

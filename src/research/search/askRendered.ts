@@ -4,7 +4,7 @@ import { Extractor } from '../../browser/extract/extractor';
 import { PageReader } from '../../browser/extract/pageReader';
 import { sendRequest } from '../../browser/fetch/sendRequest';
 import { headerValue, responseHeadersOf } from '../../browser/inspect/requestEntry';
-import { statusOfPage } from '../../browser/statusOfPage';
+import { statusOfPage } from '../../browser/pageRequest';
 import type { Turn } from '../../browser/turn';
 import { CHALLENGE_NAMES, type ChallengeKind } from '../../protocol/challenge';
 import { hasCode } from '../../protocol/errors';
