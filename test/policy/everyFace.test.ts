@@ -10,7 +10,13 @@ const ADS = `ads.${SHOP}`;
 const POLICY = {
   deny: [`chat.${SHOP}`],
   tokens: [
-    { name: 'agent', scopes: ['read', 'act', 'cdp'], allow: [SHOP, `kind.${ADS}`], deny: [ADS], profiles: [] },
+    {
+      name: 'agent',
+      scopes: ['read', 'act', 'cdp', 'webdriver', 'proxy'],
+      allow: [SHOP, `kind.${ADS}`],
+      deny: [ADS],
+      profiles: [],
+    },
     { name: 'other', token: 'the-other-token' },
   ],
 };
@@ -23,7 +29,7 @@ let othersSession: string;
 
 beforeAll(async () => {
   web = await startHostsServer();
-  tiller = await startPolicyRuntime(POLICY, { denyDomains: [`pixel.${SHOP}`] });
+  tiller = await startPolicyRuntime(POLICY, { proxy: true, denyDomains: [`pixel.${SHOP}`] });
   const url = web.urlOf('private.localhost');
   othersSession = (await tiller.callAs('the-other-token', 'browser_navigate', { url })).session;
   await writeFile(join(tiller.root, 'inside.txt'), 'For the page');
@@ -68,6 +74,16 @@ describe.each(Object.keys(FACES).map((name, index) => [name, `f${index}`]))('%s'
     await expectStopped(host);
   });
 
+  test('loads images, scripts, frames, sockets and the rest from allowed domains alone', async () => {
+    const [denied, allowed] = [`side.${label}.${ADS}`, `side.${label}.${SHOP}`];
+    await face.open(web.busyPage(SHOP, [denied, allowed]));
+    await expect.poll(() => web.reachedUnder(allowed)).toEqual(ALL_SIDE_WAYS);
+    for (const way of ALL_SIDE_WAYS) await expectStopped(`${way}.${denied}`);
+  });
+
+  // It only makes requests.
+  if (name === 'the proxy') return;
+
   test.each([
     ['link', (url: string) => `<a href="${url}">Go</a>`],
     ['popup', (url: string) => `<button onclick="window.open('${url}')">Go</button>`],
@@ -80,21 +96,14 @@ describe.each(Object.keys(FACES).map((name, index) => [name, `f${index}`]))('%s'
     await expectStopped(host);
   });
 
-  test('loads images, scripts, frames, sockets and the rest from allowed domains alone', async () => {
-    const [denied, allowed] = [`side.${label}.${ADS}`, `side.${label}.${SHOP}`];
-    await face.open(web.busyPage(SHOP, [denied, allowed]));
-    await expect.poll(() => web.reachedUnder(allowed)).toEqual(ALL_SIDE_WAYS);
-    for (const way of ALL_SIDE_WAYS) await expectStopped(`${way}.${denied}`);
-  });
-
   test('uploads from the workspace alone', async () => {
     await face.open(web.page(SHOP, '<label>File <input type="file"></label>'));
     await face.upload(join(tiller.root, 'inside.txt'));
     await expect(face.upload(join(tiller.folder, 'outside.txt'))).rejects.toThrow('blocked_by_policy');
   });
 
-  // The gateway has no tools. Its scope and its session's token are tested with the tokens.
-  if (name === 'the CDP gateway') return;
+  // These have no tools. Their scopes and their sessions are tested with the tokens, and with WebDriver.
+  if (name === 'the CDP gateway' || name === 'WebDriver') return;
 
   test.each([
     [

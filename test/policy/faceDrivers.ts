@@ -1,15 +1,20 @@
+import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
+import { get } from 'node:http';
 import { join } from 'node:path';
+import { text as readText } from 'node:stream/consumers';
 import { chromium } from 'playwright-core';
+import { By } from 'selenium-webdriver';
 import { connectHttp, connectStdio } from '../support/mcpClient';
 import type { TestRuntime } from '../support/runtime';
 import { runTiller } from '../support/tillerProcess';
+import { connectDriver, hubOf } from '../webdriver/connect';
 
-/** What every face can do with the agent's token. A refusal throws. */
+/** What a face can do with the agent's token. A refusal throws. */
 export interface Driver {
   open(url: string): Promise<unknown>;
-  click(text: string): Promise<unknown>;
-  upload(path: string): Promise<unknown>;
+  click?(text: string): Promise<unknown>;
+  upload?(path: string): Promise<unknown>;
   /** The log of the runtime that the browser runs in. */
   log(): string;
   close(): Promise<unknown>;
@@ -95,6 +100,31 @@ export const FACES: Record<string, (tiller: TestRuntime) => Promise<Driver>> = {
       },
       log: logOf(tiller),
       close: () => browser.close().then(close),
+    };
+  },
+
+  async WebDriver(tiller) {
+    const driver = await connectDriver(hubOf(tiller));
+    return {
+      open: (url) => driver.get(url),
+      click: (text) => driver.findElement(By.xpath(`//*[text()='${text}']`)).click(),
+      upload: (path) => driver.findElement(By.css('input')).sendKeys(path),
+      log: logOf(tiller),
+      close: () => driver.quit(),
+    };
+  },
+
+  async 'the proxy'(tiller) {
+    const headers = { 'proxy-authorization': `Bearer ${tiller.agentToken}` };
+    return {
+      async open(url) {
+        const [response] = await once(get(tiller.origin, { path: new URL(url).href, headers }), 'response');
+        const body = await readText(response);
+        if (response.headers['x-tiller-error']) throw new Error(body);
+      },
+      log: logOf(tiller),
+      // Its session closes with the runtime.
+      close: async () => undefined,
     };
   },
 };

@@ -14,6 +14,7 @@ import { issueToken } from '../../src/store/issuedTokens';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
 import { startSite } from '../support/site';
 import { runTiller } from '../support/tillerProcess';
+import { launchViewer, liveView } from '../support/viewer';
 import { connectDriver, hubOf } from '../webdriver/connect';
 
 const BYTES = randomBytes(300_000);
@@ -320,6 +321,24 @@ test('a WebDriver session can take a tab of the proxy', async () => {
   const { tab } = await curl(site.page(SCRIPTED));
   const driver = await connectDriver(hubOf(tiller), { 'tiller:options': { tab } });
   expect([await driver.getWindowHandle(), await driver.findElement(By.id('p')).getText()]).toEqual([tab, 'Rendered é']);
+  await driver.quit();
+});
+
+test('the person sees the tabs of the proxy and of WebDriver', async () => {
+  await Promise.all(tiller.sessions.all.map((session) => session.close()));
+  const viewer = await launchViewer();
+  onTestFinished(() => viewer.close());
+  const page = await viewer.newPage();
+  await page.goto(tiller.dashboardUrl);
+  const view = liveView(page);
+
+  await curl(site.page('<body style="background:#0f0">'));
+  await expect.poll(() => view.colourAt(200, 200)).toBe('g');
+  const driver = await connectDriver(hubOf(tiller));
+  await driver.get(site.page('<body style="background:#00f">'));
+  const sessions = page.getByLabel('Session');
+  await sessions.selectOption({ label: await sessions.getByRole('option', { name: /WebDriver/ }).innerText() });
+  await expect.poll(() => view.colourAt(200, 200)).toBe('b');
   await driver.quit();
 });
 
