@@ -1,5 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Session } from '../../browser/session';
+import type { Tab } from '../../browser/tab';
 import type { Turn } from '../../browser/turn';
 import { ignoreCdpError } from '../../cdp/cdpSession';
 import { TillerError, toTillerError } from '../../protocol/errors';
@@ -19,8 +20,9 @@ interface Journey {
 /** Stops a crawl's tabs before they ask for what the crawl may not read, or has no use for. */
 export class TrafficGuard {
   readonly #session: Session;
-  /** By the id of a tab's main frame. Between two pages a tab has no journey, and may go nowhere. */
-  readonly #journeys = new Map<string, Journey | undefined>();
+  /** Between two pages a tab has no journey, and may go nowhere. */
+  readonly #journeys = new Map<Tab, Journey | undefined>();
+  #hasServiceWorker = false;
 
   constructor(session: Session) {
     this.#session = session;
@@ -29,25 +31,29 @@ export class TrafficGuard {
   async start(): Promise<void> {
     const { root } = this.#session;
     root.on('Fetch.requestPaused', (paused) => void this.#answer(paused).catch(ignoreCdpError));
+    root.on('Target.targetCreated', ({ targetInfo }) => {
+      if (targetInfo.type !== 'service_worker') return;
+      this.#hasServiceWorker = true;
+      for (const tab of this.#journeys.keys()) void bypassServiceWorkers(tab).catch(ignoreCdpError);
+    });
     const patterns = [...WITHOUT_TEXT, 'Document' as const].map((resourceType) => ({ resourceType }));
     await Promise.all([
       root.send('Fetch.enable', { patterns }),
+      root.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }, { type: 'service_worker' }] }),
       root.send('Browser.setDownloadBehavior', { behavior: 'deny', eventsEnabled: true }),
     ]);
   }
 
   /** While the work runs, each redirect of its tab, by the server or by the page, has to pass the check. */
   async escort<Result>(turn: Turn, check: CheckHop, work: () => Promise<Result>): Promise<Result> {
-    const { targetId, cdp } = turn.tab;
-    // A site's service worker would fetch its pages unchecked.
-    if (!this.#journeys.has(targetId)) {
-      await turn.run(() => cdp.send('Network.setBypassServiceWorker', { bypass: true }));
-    }
-    this.#journeys.set(targetId, { turn, check, hops: 0 });
+    const { tab } = turn;
+    const isNew = !this.#journeys.has(tab);
+    this.#journeys.set(tab, { turn, check, hops: 0 });
     try {
+      if (isNew && this.#hasServiceWorker) await turn.run(() => bypassServiceWorkers(tab));
       return await work();
     } finally {
-      this.#journeys.set(targetId, undefined);
+      this.#journeys.set(tab, undefined);
     }
   }
 
@@ -60,11 +66,11 @@ export class TrafficGuard {
 
   async #mayPass({ frameId, resourceType, request }: Protocol.Fetch.RequestPausedEvent): Promise<boolean> {
     const tab = this.#session.tabWithFrame(frameId);
-    const isCrawls = tab && this.#journeys.has(tab.targetId) && !this.#session.control.lastHoldOn(tab);
+    const isCrawls = tab && this.#journeys.has(tab) && !this.#session.control.lastHoldOn(tab);
     if (!isCrawls) return true;
     if (resourceType !== 'Document') return false;
     if (frameId !== tab.targetId) return true;
-    const journey = this.#journeys.get(frameId);
+    const journey = this.#journeys.get(tab);
     if (!journey) return false;
     try {
       if (journey.hops++ > MAX_HOPS) throw new TillerError('navigation_failed', 'It redirects without end.');
@@ -75,4 +81,12 @@ export class TrafficGuard {
       return false;
     }
   }
+}
+
+/**
+ * A site's service worker would fetch its pages unchecked. Bypassing also turns the tab's memory cache off, which makes
+ * a crawl a fifth slower, so it waits until there is a worker. A crawl's browser starts with none.
+ */
+function bypassServiceWorkers({ cdp }: Tab): Promise<unknown> {
+  return cdp.send('Network.setBypassServiceWorker', { bypass: true });
 }
