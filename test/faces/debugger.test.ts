@@ -1,7 +1,7 @@
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { personAt } from '../control/person';
-import { useAgent } from '../support/agent';
+import { refOf, useAgent } from '../support/agent';
 
 const agent = useAgent();
 
@@ -52,6 +52,17 @@ test.each(['resumes', 'is turned off', 'leaves'])(
     await expect.poll(snapshotOrError).toContain('Paid');
   },
 );
+
+test("a live view's look at a paused page finds nothing, and does not fail", async () => {
+  const spot = refOf(await agent.open(BUTTON), 'Pay');
+  const { cdp } = await attachAsAgent();
+  const locate = async () => (await personAt(agent.runtime).run('panel_locate', { spot })).data?.box;
+  expect(await locate()).toBeDefined();
+  await expect(agent.act(CLICK)).rejects.toThrow(/^paused: /);
+  expect(await locate()).toBeUndefined();
+  await cdp.send('Debugger.resume');
+  await expect.poll(snapshotOrError).toContain('Paid');
+});
 
 test('a navigation that is paused as its page loads says so', async () => {
   await agent.open('Before');

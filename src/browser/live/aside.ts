@@ -3,6 +3,8 @@ import { hasCode } from '../../protocol/errors';
 import type { Tab } from '../tab';
 import { Turn } from '../turn';
 
+const CANNOT_ANSWER = ['stale_ref', 'dialog_open', 'paused', 'cancelled', 'tab_gone', 'session_gone'];
+
 /** Looks at a page for a live view, beside whatever call has the tab. Undefined if the page cannot answer. */
 export async function aside<Result>(tab: Tab, look: (turn: Turn) => Promise<Result>): Promise<Result | undefined> {
   // Chromium holds questions back until the next page arrives, and a turn would stop one that takes too long.
@@ -15,8 +17,7 @@ export async function aside<Result>(tab: Tab, look: (turn: Turn) => Promise<Resu
   try {
     return await look(turn);
   } catch (error) {
-    const isGone = hasCode(error, 'stale_ref', 'dialog_open', 'cancelled', 'tab_gone', 'session_gone');
-    if (isGone || error instanceof CdpError) return undefined;
+    if (hasCode(error, ...CANNOT_ANSWER) || error instanceof CdpError) return undefined;
     throw error;
   } finally {
     stopWatching();
