@@ -51,6 +51,11 @@ test('bytes are uploaded under a name that cannot leave its folder', async () =>
   expect(await upload(INPUT, { value: '../../made.txt', base64: btoa('bytes') })).toContain('+ made.txt=bytes');
 });
 
+test('a name of more bytes than a file system takes keeps its end', async () => {
+  const value = `${'報告'.repeat(60)}.txt`;
+  expect(await upload(INPUT, { value, base64: btoa('bytes') })).toContain('報告報告.txt=bytes');
+});
+
 test('a URL is uploaded', async () => {
   const value = agent.site.route('/files/far.txt', (_request, response) => response.end('fetched'));
   expect(await upload(INPUT, { value })).toContain('far.txt=fetched');

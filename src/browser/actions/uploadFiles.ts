@@ -8,6 +8,9 @@ import type { Tab } from '../tab';
 import { requireValue, type StepContext } from './step';
 
 const MAX_FETCHED_BYTES = 100 * 1024 * 1024;
+const MAX_NAME_CHARACTERS = 100;
+/** What file systems allow. A name from another machine or from a URL can be longer. */
+const MAX_NAME_BYTES = 255;
 
 /** The files that an upload step names, as paths that the browser may read. */
 export async function filesToUpload({ turn, step, permissions }: StepContext): Promise<string[]> {
@@ -45,11 +48,16 @@ async function requireFile(file: string): Promise<string> {
 export async function stageFile(tab: Tab, name: string, bytes: Buffer): Promise<string> {
   const uploads = path.join(tab.session.browser.filesDir, 'uploads');
   await mkdir(uploads, { recursive: true });
-  const base = path.win32
-    .basename(name)
-    .replace(/[<>:"|?*\p{Cc}]/gu, '_')
-    .slice(-100);
-  const file = path.join(await mkdtemp(`${uploads}${path.sep}`), /^\.*$/.test(base) ? 'upload' : base);
+  const file = path.join(await mkdtemp(`${uploads}${path.sep}`), safeName(name));
   await writeFile(file, bytes, { mode: 0o600 });
   return file;
+}
+
+/** A long name keeps its end, where the extension is. */
+function safeName(given: string): string {
+  const cleaned = path.win32.basename(given).replace(/[<>:"|?*\p{Cc}]/gu, '_');
+  const characters = Array.from(cleaned).slice(-MAX_NAME_CHARACTERS);
+  while (Buffer.byteLength(characters.join('')) > MAX_NAME_BYTES) characters.shift();
+  const name = characters.join('');
+  return /^\.*$/.test(name) ? 'upload' : name;
 }
