@@ -1,6 +1,6 @@
 import { ignoreCdpError, type CdpMethod, type CdpParams, type CdpResult } from '../cdp/cdpSession';
 import type { Emitter, Unsubscribe } from '../protocol/emitter';
-import { TillerError, toTillerError } from '../protocol/errors';
+import { hasCode, TillerError, toTillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import type { PageApi } from '../protocol/pageApi';
 import type { SiteGuard } from './approvals/siteGuard';
@@ -18,6 +18,12 @@ export class DialogOpen extends TillerError {
 
 export function ignoreDialogOpen(error: unknown): undefined {
   if (!(error instanceof DialogOpen)) throw error;
+  return undefined;
+}
+
+/** For a look whose subject may have gone, or opened a dialog, as it often has after an action. */
+export function ignoreUnreadable(error: unknown): undefined {
+  if (!hasCode(error, 'stale_ref', 'dialog_open')) throw error;
   return undefined;
 }
 

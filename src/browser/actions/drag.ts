@@ -6,18 +6,8 @@ import { stepGuardOf } from '../approvals/stepGuard';
 import type { PageDocument } from '../pageDocument';
 import { refuseWhileShown } from '../secrets/keepWhole';
 import { parseRef, targetOfRef, type Target } from '../target';
-import type { Turn } from '../turn';
-import {
-  ignoreAftermath,
-  locate,
-  locateByText,
-  nextFrames,
-  noted,
-  onScreen,
-  patiently,
-  pointOf,
-  reach,
-} from './locate';
+import { ignoreUnreadable, type Turn } from '../turn';
+import { locate, locateByText, nextFrames, noted, onScreen, patiently, pointOf, reach } from './locate';
 import { LEFT_CLICK, pressAt, pressEvent, pressOn, sendMouse, type MouseEvent } from './mouse';
 import type { StepContext, StepResult } from './step';
 
@@ -93,8 +83,8 @@ async function sendDrop(
   if (receiver) await turn.call(receiver, 'watchDrop');
   await turn.act(() => turn.tab.cdp.send('Input.dispatchDragEvent', { type: 'drop', data, ...point }));
   if (!receiver) return;
-  await nextFrames(turn).catch(ignoreAftermath);
-  if ((await turn.call(receiver, 'endDropWatch').catch(ignoreAftermath)) !== false) return;
+  await nextFrames(turn).catch(ignoreUnreadable);
+  if ((await turn.call(receiver, 'endDropWatch').catch(ignoreUnreadable)) !== false) return;
   throw new TillerError('action_failed', 'It was dragged there, but the destination did not take the drop.');
 }
 

@@ -4,7 +4,7 @@ import { mentionsSecret } from '../../secrets/secretInput';
 import { announceAim } from '../live/aims';
 import { fillSecret } from '../secrets/fillSecret';
 import type { Target } from '../target';
-import type { Turn } from '../turn';
+import { ignoreUnreadable, type Turn } from '../turn';
 import { notePassword } from './filledPasswords';
 import { fillCodeBoxes, isForCodeBoxes } from './fillCodeBoxes';
 import { fillCodeEditor } from './fillCodeEditor';
@@ -12,7 +12,7 @@ import { fillEditor } from './fillEditor';
 import { fillSlider } from './fillSlider';
 import { fillText } from './fillText';
 import { focusOn, locateField, SUGGESTION_MS } from './keyActions';
-import { ignoreAftermath, isAimedDirectly, patiently, reach } from './locate';
+import { isAimedDirectly, patiently, reach } from './locate';
 import { chooseNative } from './select';
 import { requireValue, type StepContext, type StepResult } from './step';
 import { notesOf } from './stepNotes';
@@ -54,7 +54,7 @@ export async function fill(context: StepContext): Promise<StepResult> {
       if (isFocused) announceAim(turn.tab, target);
       else await focusOn(turn, target, 'all');
       await enterText(turn, target, field, value);
-      if (field.suggests) await settler.watch(document).catch(ignoreAftermath);
+      if (field.suggests) await settler.watch(document).catch(ignoreUnreadable);
       return { isQuiet: !field.suggests, patienceMs: field.suggests ? SUGGESTION_MS : 0 };
   }
 }

@@ -1,9 +1,9 @@
 import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
 import type { Target } from '../target';
-import type { Turn } from '../turn';
+import { ignoreUnreadable, type Turn } from '../turn';
 import { pressKey, splitCharacters, typeCharacter } from './keyboard';
-import { focusedTarget, ignoreAftermath } from './locate';
+import { focusedTarget } from './locate';
 
 /** A page may move the focus on only after it has drawn. */
 const MOVING_ON_MS = 150;
@@ -45,6 +45,6 @@ async function boxAfter(turn: Turn, previous: Target): Promise<Target | undefine
     await pressKey(turn, 'Tab');
     focused = await focusedTarget(turn);
   }
-  const facts = focused && (await turn.call(focused.document, 'facts', focused.id).catch(ignoreAftermath));
+  const facts = focused && (await turn.call(focused.document, 'facts', focused.id).catch(ignoreUnreadable));
   return facts && (facts.maxLength === 1 || facts.likeBoxes > 0) ? focused : undefined;
 }

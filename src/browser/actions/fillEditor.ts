@@ -1,10 +1,10 @@
 import { TillerError } from '../../protocol/errors';
 import type { Target } from '../target';
-import type { Turn } from '../turn';
+import { ignoreUnreadable, type Turn } from '../turn';
 import { heldValue, quoteHeld } from './heldValue';
 import { insertText, pressChord, pressKey, runEditingCommand } from './keyboard';
 import { parseChord } from './keys';
-import { ignoreAftermath, nextFrames } from './locate';
+import { nextFrames } from './locate';
 
 /**
  * Ways to start a new line, safest first. Enter often sends the message, and each editor ignores some of the others.
@@ -45,7 +45,7 @@ export async function fillEditor(turn: Turn, target: Target, value: string): Pro
 }
 
 async function hasRawBreaks(turn: Turn, { document, id }: Target): Promise<boolean> {
-  return (await turn.call(document, 'facts', id).catch(ignoreAftermath))?.hasRawBreaks ?? false;
+  return (await turn.call(document, 'facts', id).catch(ignoreUnreadable))?.hasRawBreaks ?? false;
 }
 
 /** An editor may curl quotes, turn markup into formatting and space its paragraphs. Words and lines must stay. */

@@ -2,10 +2,10 @@ import { TillerError } from '../../protocol/errors';
 import type { ElementFacts } from '../../protocol/pageApi';
 import { stepGuardOf } from '../approvals/stepGuard';
 import type { Target } from '../target';
-import { ignoreDialogOpen, type Turn } from '../turn';
+import { ignoreDialogOpen, ignoreUnreadable, type Turn } from '../turn';
 import { heldValue, quoteHeld } from './heldValue';
 import { insertText, pressKey, releaseKeyOf, splitCharacters, typeCharacter } from './keyboard';
-import { ignoreAftermath, nextFrames } from './locate';
+import { nextFrames } from './locate';
 
 /** Longer text is never typed key by key: no mask takes that much, and it would take seconds. */
 const MAX_KEYED_LENGTH = 200;
@@ -48,7 +48,7 @@ async function insertAtOnce(turn: Turn, target: Target, old: string, value: stri
   const [, , held] = await Promise.all([
     turn.act(() => turn.tab.cdp.send('Input.insertText', { text: value })),
     releaseKeyOf(turn, value.slice(-1)),
-    turn.call(target.document, 'valueAfterInput', target.id, old).catch(ignoreAftermath),
+    turn.call(target.document, 'valueAfterInput', target.id, old).catch(ignoreUnreadable),
   ]);
   return held === value || ((await heldValue(turn, target)) ?? value) === value;
 }
@@ -78,7 +78,7 @@ async function clearByKeys(turn: Turn, target: Target): Promise<void> {
 
 /** Code boxes that set no length show themselves by keeping the first character and passing the focus on. */
 async function continuesInNextBoxes(turn: Turn, target: Target, value: string): Promise<boolean> {
-  const held = await turn.call(target.document, 'valuesFrom', target.id).catch(ignoreAftermath);
+  const held = await turn.call(target.document, 'valuesFrom', target.id).catch(ignoreUnreadable);
   return (
     held !== undefined && held.length > 1 && significant(held.join('')).startsWith(significant(value)) && held[0] !== ''
   );

@@ -122,9 +122,3 @@ export async function focusedTarget(turn: Turn): Promise<Target | undefined> {
     document = inner;
   }
 }
-
-/** For looking at a target after acting on it: by then it may have gone, or opened a dialog, and that is no failure. */
-export function ignoreAftermath(error: unknown): undefined {
-  if (!hasCode(error, 'stale_ref', 'dialog_open')) throw error;
-  return undefined;
-}

@@ -4,8 +4,8 @@ import type { Point, PressOutcome } from '../../protocol/pageApi';
 import { stepGuardOf } from '../approvals/stepGuard';
 import { announceAim } from '../live/aims';
 import type { Target } from '../target';
-import type { Turn } from '../turn';
-import { ignoreAftermath, isAimedDirectly, patiently, reach } from './locate';
+import { ignoreUnreadable, type Turn } from '../turn';
+import { isAimedDirectly, patiently, reach } from './locate';
 
 export type MouseEvent = Omit<Protocol.Input.DispatchMouseEventRequest, 'x' | 'y'>;
 
@@ -74,7 +74,7 @@ export function pressOn(turn: Turn, target: Target, events: MouseEvent[], isLast
     // While a navigation is pending, Chromium would hold this call back. Only a press that landed starts one.
     if (turn.tab.load.pending) return point;
     const outcomes = await Promise.all(
-      guarded.map(({ document }) => turn.call(document, 'endGuard').catch(ignoreAftermath)),
+      guarded.map(({ document }) => turn.call(document, 'endGuard').catch(ignoreUnreadable)),
     );
     const failure = failureOf(outcomes);
     if (!failure) return point;

@@ -1,7 +1,8 @@
 import { TillerError } from '../../protocol/errors';
 import { CHECK_ROLES, INFERRED_ROLES, WIDGET_ROLES } from '../../protocol/roles';
+import { ignoreUnreadable } from '../turn';
 import { keyNamed, modifierBits, namesModifier } from './keys';
-import { ignoreAftermath, locate, patiently, pointOf, reach } from './locate';
+import { locate, patiently, pointOf, reach } from './locate';
 import { clickEvents, clickOn, LEFT_CLICK, pressAt, sendMouse, type Click } from './mouse';
 import type { StepContext, StepResult } from './step';
 
@@ -54,7 +55,7 @@ export async function setChecked(context: StepContext): Promise<StepResult> {
   await settler.watch(document);
   await clickOn(turn, target);
   const hasTaken = async (): Promise<boolean> => {
-    const after = await turn.call(document, 'facts', id).catch(ignoreAftermath);
+    const after = await turn.call(document, 'facts', id).catch(ignoreUnreadable);
     return !after || after.checked === wanted;
   };
   // A page may first ask its server, or undo the change a moment later.

@@ -1,11 +1,10 @@
 import type { Challenge, ChallengeSurvey } from '../../protocol/challenge';
-import { hasCode } from '../../protocol/errors';
+import { within } from '../../protocol/within';
 import { openFrame } from '../approvals/closedContent';
 import { headerValue, responseHeadersOf } from '../inspect/requestEntry';
 import { lastPageRequest } from '../pageRequest';
 import type { Tab } from '../tab';
-import type { Turn } from '../turn';
-import { within } from '../../protocol/within';
+import { ignoreUnreadable, type Turn } from '../turn';
 
 /** A frame in another process can be stuck while the page is not. */
 const FRAME_LIMIT_MS = 500;
@@ -36,9 +35,4 @@ function isCloudflareChallenge(tab: Tab): boolean {
   const page = lastPageRequest(tab);
   const isShown = page !== undefined && load.url.startsWith(page.url) && page.startedAt <= load.committedAt;
   return isShown && headerValue(responseHeadersOf(page), 'cf-mitigated') === 'challenge';
-}
-
-function ignoreUnreadable(error: unknown): undefined {
-  if (!hasCode(error, 'stale_ref', 'dialog_open')) throw error;
-  return undefined;
 }

@@ -1,8 +1,8 @@
 import { TillerError } from '../../protocol/errors';
 import type { FieldChoice } from '../../protocol/pageApi';
 import type { Chord } from '../actions/keys';
-import { focusedTarget, ignoreAftermath } from '../actions/locate';
-import type { Turn } from '../turn';
+import { focusedTarget } from '../actions/locate';
+import { ignoreUnreadable, type Turn } from '../turn';
 import { shownSecret } from './shownSecret';
 
 // A secret is recognised only while it is whole, so an agent may neither edit one nor take a piece of it.
@@ -11,8 +11,8 @@ import { shownSecret } from './shownSecret';
 export async function refuseEditOfSecret(turn: Turn, isLeaving = false): Promise<void> {
   const { secrets } = turn.tab.session;
   if (secrets.isEmpty) return;
-  const focused = await focusedTarget(turn).catch(ignoreAftermath);
-  const facts = focused && (await turn.call(focused.document, 'facts', focused.id).catch(ignoreAftermath));
+  const focused = await focusedTarget(turn).catch(ignoreUnreadable);
+  const facts = focused && (await turn.call(focused.document, 'facts', focused.id).catch(ignoreUnreadable));
   if (!facts || facts.entry === 'none' || (isLeaving && facts.entry === 'text')) return;
   const held = secrets.firstIn(facts.value);
   if (!held) return;
