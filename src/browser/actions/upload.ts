@@ -3,7 +3,7 @@ import { TillerError } from '../../protocol/errors';
 import { stepGuardOf } from '../approvals/stepGuard';
 import type { FileChooser } from '../tab';
 import type { Target } from '../target';
-import { dropFiles } from './drag';
+import { dropFiles } from './drop';
 import { giveFiles } from './giveFiles';
 import { locate, noted, patiently, reach } from './locate';
 import { clickOn } from './mouse';
