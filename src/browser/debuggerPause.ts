@@ -1,9 +1,9 @@
 import type { CdpSession } from '../cdp/cdpSession';
 import { TillerError } from '../protocol/errors';
 import { shorten } from '../protocol/shorten';
-import { familyOf } from './control/hold';
 import type { Session } from './session';
 import type { Tab } from './tab';
+import { familyOf } from './tabFamily';
 
 /** A debugger also stops a page for a moment and goes on by itself: to step over library code, or to load a map. */
 const PASSING_PAUSE_MS = 300;

@@ -7,6 +7,7 @@ import type { SiteGuard } from './approvals/siteGuard';
 import { pausedError, pausedTabOf } from './debuggerPause';
 import type { PageDocument, PageMethod, PageResult } from './pageDocument';
 import type { Tab } from './tab';
+import { areLinked } from './tabFamily';
 
 /** A dialog stops the page's thread, so whatever waits on the page gives way to it. */
 export class DialogOpen extends TillerError {
@@ -30,13 +31,13 @@ export function ignoreUnreadable(error: unknown): undefined {
 /** The tab whose dialog holds up this one: itself, its opener or one of its popups. */
 export function tabWithDialog(tab: Tab): Tab | undefined {
   if (tab.dialog) return tab;
-  const opened = (opener: Tab, popup: Tab): boolean => popup.reachesOpener && popup.opener === opener;
-  return tab.session.tabs.find((other) => other.dialog && (opened(tab, other) || opened(other, tab)));
+  return tab.session.tabs.find((other) => other.dialog && areLinked(tab, other));
 }
 
 /**
  * One call's use of a tab. Whatever goes through it ends when the call is cancelled or times out, the tab goes,
- * a dialog opens, a debugger pauses the page or a navigation gets no answer. So no call hangs, and none acts after it has been given up.
+ * a dialog opens, a debugger pauses the page or a navigation gets no answer. So no call hangs, and none acts after it
+ * has been given up.
  */
 export class Turn {
   readonly tab: Tab;

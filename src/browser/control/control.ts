@@ -6,8 +6,9 @@ import type { TypingReport } from '../../protocol/typingReport';
 import type { AgentMessage } from '../../protocol/uiControl';
 import type { Session } from '../session';
 import type { Tab } from '../tab';
+import { familyOf } from '../tabFamily';
 import type { Turn } from '../turn';
-import { familyOf, Hold, type HoldEnd } from './hold';
+import { Hold, type HoldEnd } from './hold';
 import { TypedTexts } from './typedTexts';
 import { TypingWatch } from './typingWatch';
 

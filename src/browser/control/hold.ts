@@ -48,15 +48,3 @@ export class Hold {
     if (!this.#isWatched && this.endedAt === Infinity) this.#timer = setTimeout(this.#onLapse, this.#limitMs).unref();
   }
 }
-
-/** The tab, and every tab whose script can reach into it. */
-export function familyOf(tab: Tab): Set<Tab> {
-  const reaches = (popup: Tab, opener: Tab): boolean => popup.reachesOpener && popup.opener === opener;
-  const family = new Set([tab]);
-  for (const member of family) {
-    for (const other of tab.session.tabs) {
-      if (reaches(other, member) || reaches(member, other)) family.add(other);
-    }
-  }
-  return family;
-}
