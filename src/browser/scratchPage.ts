@@ -24,8 +24,7 @@ export class ScratchPage {
     const { root, browser } = turn.tab.session;
     const { targetId } = await root.send('Target.createTarget', { url: 'about:blank', hidden: true, background: true });
     try {
-      const { sessionId } = await root.send('Target.attachToTarget', { targetId, flatten: true });
-      const cdp = browser.connection.session(sessionId);
+      const cdp = await browser.connection.attach(targetId);
       if (!cdp) throw new TillerError('session_gone', 'The browser closed. Try again.');
       const page = new ScratchPage(turn, cdp, targetId);
       await page.#start();

@@ -198,11 +198,10 @@ export class Session {
     // Chromium makes one only while an ordinary tab is open.
     if (this.#tabs.size === 0) await this.openTab();
     const { targetId } = await root.send('Target.createTarget', { url: 'about:blank', hidden: true, background: true });
-    const [{ sessionId }, { targetInfo }] = await Promise.all([
-      root.send('Target.attachToTarget', { targetId, flatten: true }),
+    const [cdp, { targetInfo }] = await Promise.all([
+      this.browser.connection.attach(targetId),
       root.send('Target.getTargetInfo', { targetId }),
     ]);
-    const cdp = this.browser.connection.session(sessionId);
     if (!cdp) throw new TillerError('tab_gone', 'The new tab closed at once. Try again.');
     const tab = new Tab(this, `t${++this.#lastTabNumber}`, targetInfo, cdp);
     this.#undrawnTabs.add(tab);

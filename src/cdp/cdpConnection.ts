@@ -32,7 +32,7 @@ export class CdpConnection {
   constructor(transport: CdpTransport, log: Logger) {
     this.#transport = transport;
     this.#log = log;
-    this.root = this.#attach(undefined, undefined);
+    this.root = this.#addRoute(undefined, undefined);
     transport.listen(
       (message) => this.#receiveSafely(message),
       () => this.#detach(undefined),
@@ -48,12 +48,18 @@ export class CdpConnection {
     return this.#routes.get(sessionId)?.session;
   }
 
+  /** A further session on a target. Undefined if it has ended already. */
+  async attach(targetId: string): Promise<CdpSession | undefined> {
+    const { sessionId } = await this.root.send('Target.attachToTarget', { targetId, flatten: true });
+    return this.session(sessionId);
+  }
+
   close(): void {
     this.#transport.close();
     this.#detach(undefined);
   }
 
-  #attach(sessionId: string | undefined, parent: Route | undefined, targetId?: string): CdpSession {
+  #addRoute(sessionId: string | undefined, parent: Route | undefined, targetId?: string): CdpSession {
     const session = new CdpSession(sessionId, (method, params, onReply) => {
       const route = this.#routes.get(sessionId);
       if (!route) {
@@ -111,7 +117,7 @@ export class CdpConnection {
     // An event's name settles the type of its parameters.
     if (message.method === 'Target.attachedToTarget') {
       const { sessionId, targetInfo } = message.params as Protocol.Target.AttachedToTargetEvent;
-      this.#attach(sessionId, route, targetInfo.targetId);
+      this.#addRoute(sessionId, route, targetInfo.targetId);
     }
     route.session.dispatch(message);
     if (message.method === 'Target.detachedFromTarget') {

@@ -16,8 +16,7 @@ export function withSpareSession<Result>(turn: Turn, use: (cdp: CdpSession) => P
 
 export async function attachedTo<Result>(tab: Tab, use: (cdp: CdpSession) => Promise<Result>): Promise<Result> {
   const { session, targetId, id } = tab;
-  const attached = await session.root.send('Target.attachToTarget', { targetId, flatten: true }).catch(ignoreCdpError);
-  const cdp = attached && session.browser.connection.session(attached.sessionId);
+  const cdp = await session.browser.connection.attach(targetId).catch(ignoreCdpError);
   if (!cdp) throw new TillerError('tab_gone', `Tab ${id} has closed. List the tabs with browser_page.`);
   try {
     return await use(cdp);

@@ -31,8 +31,7 @@ export class Screencast {
 
   async #start(room: PictureSize): Promise<CdpSession | undefined> {
     const { session, targetId } = this.#tab;
-    const { sessionId } = await session.root.send('Target.attachToTarget', { targetId, flatten: true });
-    const cdp = session.browser.connection.session(sessionId);
+    const cdp = await session.browser.connection.attach(targetId);
     cdp?.on('Page.screencastFrame', ({ data, metadata, sessionId: frameId }) => {
       // Acknowledged at once: an older Chromium drops frames while it waits, and the last one is never sent again.
       void cdp.send('Page.screencastFrameAck', { sessionId: frameId }).catch(ignoreCdpError);
