@@ -15,14 +15,16 @@ export interface MaskedPicture {
   base64: string;
   /** What has to be painted over, in the page's coordinates. */
   masks: Box[];
+  /** OCR has read it, and takes no other format. */
+  hadToBePng: boolean;
 }
 
 export interface Shooting {
   area: Area;
   /** The part of the page that the picture shows. */
   from: Box;
-  /** Undefined if the browser does not draw. `isPng` is false where any format will do. */
-  shoot: (isPng: boolean) => Promise<string | undefined>;
+  /** Undefined if the browser does not draw. */
+  shoot: (mustBePng: boolean) => Promise<string | undefined>;
 }
 
 /** Takes a picture, and finds what must not show in it. The page is measured before and after, since it may move. */
@@ -50,7 +52,7 @@ export async function shootWithMasks(
       });
     }
   }
-  return { base64, masks: masks.filter((mask) => common(mask, area.box)) };
+  return { base64, masks: masks.filter((mask) => common(mask, area.box)), hadToBePng: needsOcr };
 }
 
 /** The whole way of anything that moved. */

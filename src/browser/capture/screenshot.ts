@@ -107,14 +107,18 @@ async function draw(
   const { box, viewport, inView, zoom, pixelRatio } = area;
   const isInView = box === viewport || encloses(inView, box);
   const from = isInView ? viewport : box;
-  let isReady = marks.length === 0 && (!isInView || (box === viewport && density === pixelRatio * area.pageScale));
+  const needsCropOrScale = isInView && (box !== viewport || density !== pixelRatio * area.pageScale);
+  const isFinal = (mustBePng: boolean): boolean =>
+    marks.length === 0 && !needsCropOrScale && (!mustBePng || format === 'png');
   const scale = density / pixelRatio;
   const clip = { x: box.x * zoom, y: box.y * zoom, width: box.width * zoom, height: box.height * zoom, scale };
   const limitMs = DRAW_LIMIT_MS + ((box.width * box.height * density ** 2) / 1e6) * DRAW_MS_PER_MEGAPIXEL;
-  const shoot = (isPng: boolean): Promise<string | undefined> => {
-    if (isPng && format !== 'png') isReady = false;
+  const shoot = (mustBePng: boolean): Promise<string | undefined> => {
+    const isUsedAsItIs = isFinal(mustBePng);
     const options: Protocol.Page.CaptureScreenshotRequest = {
-      ...(isReady && format === 'jpeg' ? { format, quality: QUALITY } : { format: 'png', optimizeForSpeed: !isReady }),
+      ...(isUsedAsItIs && format === 'jpeg'
+        ? { format, quality: QUALITY }
+        : { format: 'png', optimizeForSpeed: !isUsedAsItIs }),
       ...(!isInView && { clip, captureBeyondViewport: true }),
     };
     const through = async (cdp: CdpSession): Promise<string | undefined> => {
@@ -126,11 +130,11 @@ async function draw(
   };
   const picture = sieve
     ? await shootWithMasks(turn, extractor, sieve, { area, from, shoot })
-    : { base64: await shoot(false), masks: [] };
+    : { base64: await shoot(false), masks: [], hadToBePng: false };
   if (!picture?.base64) return undefined;
-  const { base64, masks } = picture;
+  const { base64, masks, hadToBePng } = picture;
   const isMasked = masks.length > 0;
-  if (isReady && !isMasked) return { base64, isMasked };
+  if (isFinal(hadToBePng) && !isMasked) return { base64, isMasked };
   const redrawing = { from, to: box, density, masks, marks, mimeType: `image/${format}`, quality: QUALITY };
   const redrawn = await turn.run(() => extractor.call(turn.tab.documents.main, 'redraw', base64, redrawing));
   return { base64: redrawn, isMasked };
