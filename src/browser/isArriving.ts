@@ -1,4 +1,4 @@
-import type { RequestEntry } from './networkLog';
+import { headerValue, type RequestEntry } from './inspect/requestEntry';
 
 /** A body that is streamed may follow its headers by a long way. */
 const STREAMED_PATIENCE_MS = 1000;
@@ -17,14 +17,14 @@ const LEAD_MS = 10;
  * and nothing tells it from one whose body is slow. So a quiet one counts as done after a while.
  */
 export function isArriving(request: RequestEntry, pageQuietMs: number): boolean {
-  const { startedAt, durationMs, lastHeardAt, responseHeaders = {} } = request;
+  const { startedAt, durationMs, lastHeardAt, responseHeaders } = request;
   if (durationMs !== undefined) {
     const isModule = request.type === 'Script' && request.initiator.type === 'script' && request.status === 200;
     return isModule && Date.now() - (startedAt + durationMs) < MODULE_PATIENCE_MS;
   }
   if (lastHeardAt === undefined) return true;
   const silentMs = Date.now() - lastHeardAt;
-  const length = Object.entries(responseHeaders).find(([name]) => name.toLowerCase() === 'content-length')?.[1];
+  const length = headerValue(responseHeaders, 'content-length');
   if (length === undefined) return silentMs < STREAMED_PATIENCE_MS;
   const hasPageReacted = pageQuietMs <= silentMs + LEAD_MS;
   return silentMs < (hasPageReacted && Number(length) <= SMALL_BODY_BYTES ? SMALL_PATIENCE_MS : SIZED_PATIENCE_MS);

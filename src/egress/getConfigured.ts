@@ -1,12 +1,10 @@
 import { request, type IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { unescape } from 'node:querystring';
-import { connect as connectTls } from 'node:tls';
-import { isAddress } from '../policy/addresses';
 import { endpointOf, formatEndpoint, type Endpoint } from '../policy/urls';
 import { TillerError } from '../protocol/errors';
 import type { EgressGate } from './egressGate';
-import { dialAny, toNetworkError } from './network';
+import { dialAny, toNetworkError, withTls } from './network';
 import { UpstreamRelay } from './upstreamRelay';
 
 const MAX_BODY_BYTES = 4 * 1024 * 1024;
@@ -54,7 +52,7 @@ async function connect(gate: EgressGate, endpoint: Endpoint, usesTls: boolean, s
   const socket = await (proxy
     ? new UpstreamRelay(gate, proxy, endpoint, signal).tunnel()
     : dialAny(gate.network, route.addresses, port, signal));
-  return usesTls ? connectTls({ socket, host, servername: isAddress(host) ? undefined : host }) : socket;
+  return usesTls ? withTls(socket, host) : socket;
 }
 
 async function bodyOf(reply: AsyncIterable<Buffer>): Promise<string> {

@@ -2,6 +2,8 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { networkInterfaces } from 'node:os';
+import { connect as connectTls } from 'node:tls';
+import { isAddress } from '../policy/addresses';
 import { hasCode, messageOf, TillerError } from '../protocol/errors';
 
 /** All that egress asks of the operating system. */
@@ -95,6 +97,11 @@ function settledOrLate(attempt: Promise<unknown>): Promise<void> {
     };
     attempt.then(finish, finish);
   });
+}
+
+/** The certificate is checked against the host. An address is not sent as a server's name (RFC 6066). */
+export function withTls(socket: Socket, host: string): Socket {
+  return connectTls({ socket, host, servername: isAddress(host) ? undefined : host });
 }
 
 /** Words a failure to reach `target` for the agent. */

@@ -1,12 +1,10 @@
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
 import { pipeline } from 'node:stream';
-import { connect as connectTls } from 'node:tls';
-import { isAddress } from '../policy/addresses';
 import { type Endpoint, formatEndpoint } from '../policy/urls';
 import { TillerError } from '../protocol/errors';
 import type { EgressGate } from './egressGate';
-import { dialAny, toNetworkError } from './network';
+import { dialAny, toNetworkError, withTls } from './network';
 import { splice } from './splice';
 import type { UpstreamProxy } from './upstreamSettings';
 
@@ -98,7 +96,7 @@ export class UpstreamRelay {
     const { host, port, usesTls } = this.#proxy;
     try {
       const socket = await dialAny(this.#gate.network, await this.#gate.resolve(host), port, this.#signal);
-      return usesTls ? connectTls({ socket, host, servername: isAddress(host) ? undefined : host }) : socket;
+      return usesTls ? withTls(socket, host) : socket;
     } catch (error) {
       throw this.#unreachable(error);
     }

@@ -57,7 +57,7 @@ export class Control {
   }
 
   holdOn(tab: Tab): Hold | undefined {
-    const last = this.#states.get(tab)?.holds.at(-1);
+    const last = this.lastHoldOn(tab);
     return last?.endedAt === Infinity ? last : undefined;
   }
 

@@ -6,8 +6,6 @@ import { answerChallenges, passRequest, type AccessOf } from './originAccess';
 import { OVERRIDES, REQUEST_OVERRIDES, sendMetrics, type Override, type TargetKind } from './overrides';
 import type { Settings, Size } from './settings';
 
-export type { TargetKind };
-
 /** A worker that is busy or asleep takes the change when it can. */
 const CHILD_PATIENCE_MS = 1000;
 

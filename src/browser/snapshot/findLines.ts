@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../protocol/escapeRegExp';
 import { shorten } from '../../protocol/shorten';
 import { plainText, type Line } from './renderLine';
 
@@ -20,11 +21,14 @@ function comparable(text: string): string {
 export function says(whole: string, text: string): boolean {
   const [shown, wanted] = [withoutAccents(whole), withoutAccents(text).trim()];
   const needsCapital = /^\p{Lu}\p{Ll}/u.test(wanted);
-  const before = /^\d/.test(wanted) ? String.raw`(?<!\d)` : /^\p{Ll}/u.test(wanted) ? String.raw`(?<!\p{Ll})` : '';
   const after = /\d$/.test(wanted) ? String.raw`(?!\d)` : '';
-  const literal = wanted.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-  const matches = [...shown.matchAll(new RegExp(before + literal + after, 'giu'))];
+  const matches = [...shown.matchAll(new RegExp(boundaryBefore(wanted) + escapeRegExp(wanted) + after, 'giu'))];
   return matches.some(([found]) => !needsCapital || found.startsWith(wanted.charAt(0)));
+}
+
+function boundaryBefore(text: string): string {
+  if (/^\d/.test(text)) return String.raw`(?<!\d)`;
+  return /^\p{Ll}/u.test(text) ? String.raw`(?<!\p{Ll})` : '';
 }
 
 function withoutAccents(text: string): string {
