@@ -265,9 +265,7 @@ export class Session {
   close(cause: CloseCause = 'asked'): Promise<void> {
     if (this.#closing) return this.#closing;
     // Deferred, so that `#closing` is set before anything that closing sets off can call this again.
-    this.#closing = Promise.resolve().then(async () => {
-      await this.browser.close().finally(() => this.proxy.close());
-    });
+    this.#closing = Promise.resolve().then(() => this.browser.close().finally(() => this.proxy.close()));
     clearTimeout(this.#idleTimer);
     const reason = new TillerError('session_gone', `${this.describeEnd(cause)} The next call starts a new one.`);
     for (const tab of [...this.tabs, ...this.#undrawnTabs]) tab.end(reason);
@@ -287,10 +285,12 @@ export class Session {
     const id = `t${++this.#lastTabNumber}`;
     const tab = new Tab(this, id, targetInfo, cdp, !waitingForDebugger);
     this.#tabs.set(tab.targetId, tab);
-    this.control.adopt(tab, this.#tabsOpening > 0);
-    this.rules.tabs.adopt(tab, this.#tabsOpening > 0);
+    const isOpenedByTiller = this.#tabsOpening > 0;
+    this.control.adopt(tab, isOpenedByTiller);
+    this.rules.tabs.adopt(tab, isOpenedByTiller);
     // A tab opened by a modified click, or by another client, names no opener.
-    const witnesses = tab.opener ? [tab.opener] : this.#tabsOpening > 0 ? [] : this.#defaultTabs.values();
+    const possibleOpeners = isOpenedByTiller ? [] : this.#defaultTabs.values();
+    const witnesses = tab.opener ? [tab.opener] : possibleOpeners;
     for (const witness of new Set(witnesses)) witness.notices.add({ kind: 'tab', tab });
     tab.onChange.on(() => {
       if (tab.signal.aborted) this.#forget(tab);

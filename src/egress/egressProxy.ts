@@ -65,7 +65,7 @@ export class EgressProxy {
     const endpoint = endpointOf(url);
     if (!endpoint) return undefined;
     const failure = await this.#gate.route(endpoint).then(() => undefined, toTillerError);
-    if (failure?.code !== 'network_error' && failure) return failure;
+    if (failure && failure.code !== 'network_error') return failure;
     this.#failures.delete(formatEndpoint(endpoint));
     return undefined;
   }

@@ -23,8 +23,8 @@ export class UpstreamSettings {
 
   /** Whether any traffic to this endpoint may have to go through a proxy. */
   covers(endpoint: Endpoint): boolean {
-    const isSet = this.#variableFor(true) ?? this.#variableFor(false);
-    return isSet !== undefined && !this.#exceptions.some((exception) => isExcepted(endpoint, exception));
+    const isAnySet = [true, false].some((isEncrypted) => this.#variableFor(isEncrypted) !== undefined);
+    return isAnySet && !this.#exceptions.some((exception) => isExcepted(endpoint, exception));
   }
 
   proxyFor(isEncrypted: boolean): UpstreamProxy | undefined {

@@ -23,12 +23,13 @@ export async function assert(context: StepContext): Promise<StepResult> {
 
 export async function wait(context: StepContext): Promise<StepResult> {
   const { turn, step } = context;
-  const isPlainPause =
-    step.timeoutMs !== undefined &&
-    [step.ref, step.text, step.value, step.expect].every((given) => given === undefined);
+  const expectsNothing = [step.ref, step.text, step.value, step.expect].every((given) => given === undefined);
+  if (expectsNothing && step.timeoutMs !== undefined) {
+    await turn.pause(step.timeoutMs);
+    return { isQuiet: true };
+  }
   const limitMs = step.timeoutMs ?? turn.options.waitTimeoutMs;
-  if (isPlainPause) await turn.pause(limitMs);
-  const problem = isPlainPause ? undefined : await poll(turn, await checkFor(context), limitMs);
+  const problem = await poll(turn, await checkFor(context), limitMs);
   if (problem) {
     throw new TillerError('timeout', `${problem} after ${limitMs} ms. Wait again, or give a longer timeoutMs.`);
   }
@@ -52,12 +53,7 @@ async function checkFor(context: StepContext): Promise<Check> {
   const expect = step.expect ?? (ref !== undefined && step.value === undefined ? 'visible' : 'text');
   if (expect === 'url') {
     const part = requireValue(step, 'a part of the URL');
-    return () =>
-      Promise.resolve(
-        turn.tab.session.mask(turn.tab.url).includes(part)
-          ? undefined
-          : `The URL is ${turn.tab.url}, without ${quote(part)}`,
-      );
+    return () => Promise.resolve(urlProblem(turn, part));
   }
   if (expect === 'value') {
     const wanted = requireValue(step, 'what the field should hold');
@@ -100,6 +96,10 @@ async function isVisible(turn: Turn, ref: string): Promise<boolean> {
     if (hasCode(error, 'stale_ref')) return false;
     throw error;
   }
+}
+
+function urlProblem({ tab }: Turn, part: string): string | undefined {
+  return tab.session.mask(tab.url).includes(part) ? undefined : `The URL is ${tab.url}, without ${quote(part)}`;
 }
 
 async function valueProblem(turn: Turn, { document, id }: Target, wanted: string): Promise<string | undefined> {

@@ -18,11 +18,8 @@ export async function fillSlider(turn: Turn, target: Target, role: string, value
   let now = await position();
   const direction = Math.sign(wanted - now);
   const keys = direction > 0 ? ['ArrowUp', 'ArrowRight'] : ['ArrowDown', 'ArrowLeft'];
-  for (
-    let presses = 0;
-    keys[0] && Math.sign(wanted - now) === direction && now !== wanted && presses < MAX_PRESSES;
-    presses++
-  ) {
+  const fallsShort = (): boolean => now !== wanted && Math.sign(wanted - now) === direction;
+  for (let presses = 0; keys[0] && fallsShort() && presses < MAX_PRESSES; presses++) {
     const before = now;
     await pressKey(turn, keys[0]);
     if ((await position()) === before) await nextFrames(turn, 2);

@@ -28,11 +28,10 @@ export async function click(context: StepContext): Promise<StepResult> {
 
 export async function hover(context: StepContext): Promise<StepResult> {
   const { turn, settler } = context;
-  let point = await pointOf(context);
-  const target = point ? undefined : await locate(context);
-  await settler.watch(target?.document);
-  if (target) point = await patiently(turn, () => reach(turn, target, 'hover'));
-  if (point) await sendMouse(turn, point, [{ type: 'mouseMoved' }]);
+  const spot = (await pointOf(context)) ?? (await locate(context));
+  await settler.watch('document' in spot ? spot.document : undefined);
+  const point = 'document' in spot ? await patiently(turn, () => reach(turn, spot, 'hover')) : spot;
+  await sendMouse(turn, point, [{ type: 'mouseMoved' }]);
   return { patienceMs: REACTION_MS };
 }
 

@@ -6,7 +6,7 @@ import { grantedSites, readGrant, type SiteGrant } from '../../store/siteGrants'
 import type { Session } from '../session';
 
 /** A `closed` site may not even be read. `refusal` says why a site is no more open, and what to do about it. */
-export type Access = { level: 'act' | 'full' } | { level: 'closed' | 'read'; refusal: string };
+export type Allowance = { level: 'act' | 'full' } | { level: 'closed' | 'read'; refusal: string };
 
 /** The canonical host of a web address, or of the page that made a `blob:`. */
 export function hostOf(url: string): string | undefined {
@@ -26,7 +26,7 @@ export function grantCommand(site: string, level: SiteLevel): string {
 /** What agents may do on each site in one session, as the grants stood when it was first asked. */
 export class SiteAccess {
   readonly #session: Session;
-  readonly #known = new Map<string, Access>();
+  readonly #known = new Map<string, Allowance>();
   #granted: ReadonlySet<string> | undefined;
 
   constructor(session: Session) {
@@ -34,7 +34,7 @@ export class SiteAccess {
   }
 
   /** Without a host, as on a blank page, there is no login to misuse. */
-  to(host: string | undefined): Access {
+  to(host: string | undefined): Allowance {
     if (host === undefined) return { level: 'full' };
     const access = this.#known.get(host) ?? this.#decide(host);
     this.#known.set(host, access);
@@ -58,7 +58,7 @@ export class SiteAccess {
     }
   }
 
-  #decide(host: string): Access {
+  #decide(host: string): Allowance {
     const grant = this.#nearestGrant(host);
     const sensitivity = this.#session.isSignedIn ? sensitivityOf(host) : undefined;
     const isOwn = grant && sensitivity && grant.site.length >= sensitivity.domain.length;

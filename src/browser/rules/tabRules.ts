@@ -79,8 +79,10 @@ export class TabRules {
 function claim(claims: Map<string, number>, url: URL): void {
   const endpoint = endpointOf(url);
   if (!endpoint) return;
-  for (const [key, at] of claims.size >= MAX_CLAIMS ? claims : []) {
-    if (Date.now() - at >= CLAIM_MS) claims.delete(key);
+  if (claims.size >= MAX_CLAIMS) {
+    for (const [key, at] of claims) {
+      if (Date.now() - at >= CLAIM_MS) claims.delete(key);
+    }
   }
   claims.set(formatEndpoint(endpoint), Date.now());
 }

@@ -33,9 +33,9 @@ export function diffLines(before: readonly string[], after: readonly string[]): 
         lines.push(`${isUpdate ? '~' : '+'} ${line}`);
       }
     } else if (change.removed) {
-      for (const line of change.value.filter(
-        (candidate) => refsOf(candidate) === '' || !addedRefs.has(refsOf(candidate)),
-      )) {
+      for (const line of change.value) {
+        const livesOn = refsOf(line) !== '' && addedRefs.has(refsOf(line));
+        if (livesOn) continue;
         if (++removedCount <= MAX_REMOVED_SHOWN) lines.push(`- ${shorten(line, MAX_REMOVED_LENGTH)}`);
       }
     } else {

@@ -115,9 +115,8 @@ function appendLines(lines: Line[], { document, content, frames }: DocumentReadi
     const opening = renderLine(source, refOf, isInView);
     lines.push(opening);
     if (hasContent) appendLines(lines, frame, opening.inView);
-    const state =
-      typeof frame === 'string' ? FRAME_NOTES[frame] : hasFailed ? 'the frame failed to load' : 'end of frame';
-    lines.push(noteLine(state, opening.inView));
+    const ending = hasFailed ? 'the frame failed to load' : 'end of frame';
+    lines.push(noteLine(typeof frame === 'string' ? FRAME_NOTES[frame] : ending, opening.inView));
   }
 }
 
