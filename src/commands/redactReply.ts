@@ -1,7 +1,7 @@
 import type { Redactor } from '../policy/redaction/redactor';
 import { REDACTED } from '../policy/redaction/spans';
 import type { Reply } from './command';
-import { OWN_FIELDS } from './control/withoutTyping';
+import { OWN_FIELDS } from './control/maskReply';
 
 export const REDACTION_NOTE = `Sensitive values show as ${REDACTED}.`;
 

@@ -1,6 +1,6 @@
 import type { UsedSecrets } from '../../secrets/usedSecrets';
 import type { Reply } from '../command';
-import { maskReply } from './withoutTyping';
+import { maskReply } from './maskReply';
 
 /** The panel steers by these, and a secret may be any word. A HAR file is masked as it is written. */
 const PANELS_FIELDS = new Set(['type', 'view', 'kind', 'code', 'session', 'tab', 'id', 'level', 'base64', 'har']);

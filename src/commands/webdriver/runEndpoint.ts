@@ -6,12 +6,13 @@ import { addCookie, deleteCookies, getCookies, getNamedCookie } from './cookieEn
 import type { Request, TabRequest } from './driver';
 import { activeElement, computed, findElement, findElements, shadowRoot } from './elementEndpoints';
 import { ask, elementOf } from './inFrame';
-import { elementClear, elementClick, elementSendKeys, uploadFile } from './interactionEndpoints';
+import { elementClear, elementClick, elementSendKeys } from './interactionEndpoints';
 import { go, navigateTo } from './navigationEndpoints';
 import { browserLog, printPage, screenshot } from './outputEndpoints';
 import { alertText, closeAlert, handlePrompt, sendAlertText } from './promptEndpoints';
 import { elementProperty, executeScript } from './scriptEndpoints';
 import { deleteSession, newSession, requireDriver, setTimeouts } from './sessionEndpoints';
+import { uploadFile } from './uploadEndpoints';
 import { untilArrived } from './waiting';
 import * as windows from './windowEndpoints';
 

@@ -1,5 +1,5 @@
-import { NAME_STEM, secretKindOf, secretPartsOf, type SecretKind } from './secretNames';
-import { matchAt, scan, startsWord, type Span } from './spans';
+import { MAX_NAME_LENGTH, NAME_STEM, secretKindOf, secretPartsOf, type SecretKind } from './secretNames';
+import { matchAt, scan, type Span } from './spans';
 
 /** As it is, inside JSON strings, inside an attribute and inside an address. */
 const QUOTE = String.raw`\\{0,7}["']|&quot;|%22`;
@@ -16,7 +16,6 @@ const AFTER_STEM = new RegExp(
     ')',
   'iy',
 );
-const NAME_CONTEXT = 40;
 const MAX_REREAD = 200;
 
 const IN_QUERY = /[^\s&"<>\\]*/y;
@@ -39,7 +38,7 @@ export function findNamedValues(text: string, found: Span[]): void {
   scan(NAME_STEM, text, ({ 0: stem, index }) => {
     const after = matchAt(AFTER_STEM, text, index + stem.length);
     if (!after?.groups) return index;
-    const before = text.slice(Math.max(0, index - NAME_CONTEXT), index);
+    const before = text.slice(Math.max(0, index - MAX_NAME_LENGTH), index);
     const kind = secretKindOf(before + stem + (after.groups.rest ?? ''));
     if (!kind) return index;
     const start = after.index + after[0].length;
@@ -113,56 +112,4 @@ function quoted(text: string, start: number, quote: string, endsAtEscapedLine = 
   }
   // An apostrophe that nothing closes was no quote.
   return mark === '"' || text[at - 1] === '…' ? text.slice(start, at) : (matchAt(WORD, text, start)?.[0] ?? '');
-}
-
-const URL_PASSWORD = /:\/\/[^\s:/?#"'<>[\\]{0,200}:(?:([^\s/?#"<>\\]{1,300})@|(?!\d+…)([^\s/?#"<>\\@…]{1,300})…)/g;
-const BEARER = /Bearer ([\w.~+/=-]{16,})/g;
-
-/** The password before an address's host, and a bearer token wherever it stands. */
-export function findCredentials(text: string, found: Span[]): void {
-  scan(URL_PASSWORD, text, ({ 0: whole, 1: password, 2: cut, index }) => {
-    const value = password ?? cut ?? '';
-    const end = index + whole.length - 1;
-    if (secretPartsOf('password', value).length > 0) found.push({ start: end - value.length, end });
-    return end;
-  });
-  scan(BEARER, text, ({ 0: whole, 1: token = '', index }) => {
-    const end = index + whole.length;
-    if (startsWord(text, index) && /\d/.test(token)) found.push({ start: end - token.length, end });
-    return end;
-  });
-}
-
-const LABEL_END = /[\s:*]{0,4}(?:<\/label>\s{0,20})?$/;
-const NAMING_ATTRIBUTES = new Set(['type', 'name', 'id', 'autocomplete', 'aria-label']);
-const INPUT = /<input\s/gi;
-const ATTRIBUTE = /\s*([^\s=<>"']{1,100})(?:=(?:\\?"([^"]*?)\\?"|'([^']*)'|([^\s<>"']*)))?/dy;
-
-/** The `value` of an input that is for a password, or is named or labelled as a secret. */
-export function findInputValues(text: string, found: Span[]): void {
-  scan(INPUT, text, ({ 0: opening, index }) => {
-    let at = index + opening.length;
-    let kind = kindOfField(text.slice(Math.max(0, index - NAME_CONTEXT), index).replace(LABEL_END, ''));
-    let value: { start: number; text: string } | undefined;
-    let isButton = false;
-    for (let match = matchAt(ATTRIBUTE, text, at); match; match = matchAt(ATTRIBUTE, text, at)) {
-      at += match[0].length;
-      const name = match[1]?.toLowerCase() ?? '';
-      const group = [2, 3, 4].find((number) => match[number] !== undefined) ?? 2;
-      const given = match[group] ?? '';
-      if (name === 'value') value = { start: match.indices?.[group]?.[0] ?? at, text: given };
-      else if (name === 'type' && /^(?:submit|button|checkbox|radio)$/i.test(given)) isButton = true;
-      else if (NAMING_ATTRIBUTES.has(name)) kind ??= kindOfField(given);
-    }
-    if (kind && value && !isButton && secretPartsOf(kind, value.text).length > 0) {
-      found.push({ start: value.start, end: value.start + value.text.length });
-    }
-    return at;
-  });
-}
-
-function kindOfField(name: string): SecretKind | undefined {
-  const kind = secretKindOf(name.replace(/\]$/, ''));
-  // A form's hidden "token" proves where the form came from.
-  return kind === 'password' || kind === 'key' ? kind : undefined;
 }

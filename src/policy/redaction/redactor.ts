@@ -1,8 +1,10 @@
 import type { Options } from '../../protocol/options';
 import { findCardNumbers, findCutCardNumbers } from '../cardNumbers';
+import { findCredentials } from './credentials';
 import { findEmails } from './emails';
+import { findInputValues } from './inputValues';
 import { maskSpans } from './maskSpans';
-import { findCredentials, findInputValues, findNamedValues } from './namedValues';
+import { findNamedValues } from './namedValues';
 import { secretKindOf, secretPartsOf } from './secretNames';
 import { merged, REDACTED, type Span } from './spans';
 import { findPrivateKeys, findTokens } from './tokenShapes';

@@ -18,7 +18,7 @@ const ENDINGS: [SecretKind, string][] = [
 /** A word that every such name has. A text is searched for these, which is faster than for the names. */
 export const NAME_STEM = /pass|pwd|cv[cv]|key|secret|token|authorization|cookie/gi;
 const WHOLE_NAME = new RegExp(`(?:${ENDINGS.map(([, ending]) => `(${ending})`).join('|')})$`, 'i');
-const MAX_NAME_LENGTH = 40;
+export const MAX_NAME_LENGTH = 40;
 /** What marks a place in a list, or proves where a form came from, opens no account. An agent needs both. */
 const HARMLESS_TOKEN = /page|next|cursor|continu|sync|[cx]srf|authenticity|verification/i;
 

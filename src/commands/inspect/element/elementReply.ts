@@ -5,9 +5,10 @@ import { TillerError } from '../../../protocol/errors';
 import type { Reply, TabCall } from '../../command';
 import { pagedReply } from '../../replies/pageReply';
 import { elementLayoutReport, pageLayoutReport } from './layoutReport';
+import { propertyReport } from './propertyReport';
 import { introduce, type Report } from './report';
 import { sourceReport } from './sourceReport';
-import { propertyReport, stylesReport } from './stylesReport';
+import { stylesReport } from './stylesReport';
 
 export interface ElementRequest {
   kind: 'source' | 'styles' | 'layout';

@@ -3,7 +3,7 @@ import type { Declaration, Rule } from '../../../locate/element/matchedRules';
 import { shorten } from '../../../protocol/shorten';
 import { formatPlace, type SourcePlace } from '../../../protocol/sourcePlace';
 
-const MAX_VALUE_LENGTH = 100;
+export const MAX_VALUE_LENGTH = 100;
 const MAX_HEAD_LENGTH = 160;
 const HEADS = { inline: 'style attribute', attributes: 'HTML attributes', browser: "browser's default" };
 
