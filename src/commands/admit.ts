@@ -1,3 +1,4 @@
+import type { Permissions } from '../browser/actions/step';
 import { hostOf } from '../browser/approvals/siteAccess';
 import { toNavigableUrl } from '../policy/urls';
 import { resolveInRoots } from '../store/roots';
@@ -31,4 +32,13 @@ function checkAt({ sessions, caller }: Call, place: Place, url: URL): void {
 /** The real path of a file inside the roots. */
 export function admitPath({ host, options }: Services, given: string, purpose: 'read' | 'write'): Promise<string> {
   return resolveInRoots(given, host.roots(), options, purpose);
+}
+
+/** What the steps of this call may reach. */
+export function permissionsOf(call: Call & Partial<TabCall>): Permissions {
+  return {
+    admitFile: (path) => admitPath(call, path, 'read'),
+    admitUrl: (url) => admitUrl(call, url),
+    vault: call.host.vault,
+  };
 }

@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { runSteps, type BatchOutcome, type StepFailure } from '../browser/actions/runSteps';
-import { stepSchema, type Permissions, type Step } from '../browser/actions/step';
+import { stepSchema, type Step } from '../browser/actions/step';
 import type { Turn } from '../browser/turn';
 import { hasCode, TillerError } from '../protocol/errors';
 import { recordAgentStep } from '../recording/agentSteps';
-import { admitPath, admitUrl } from './admit';
+import { permissionsOf } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
 import { defineTabCommand } from './command';
 import { arrivalOutput } from './outputs/contentOutputs';
@@ -34,13 +34,8 @@ export const browserAct = defineTabCommand({
   async run(call, input) {
     const { turn } = call;
     const steps = input.steps.map((step) => ({ promptText: input.promptText, ...step }));
-    const permissions: Permissions = {
-      admitFile: (path) => admitPath(call, path, 'read'),
-      admitUrl: (url) => admitUrl(call, url),
-      vault: call.host.vault,
-    };
     const { url, documentCount } = turn.tab.load;
-    const outcome = await runSteps(turn, steps, permissions, (index, step) => {
+    const outcome = await runSteps(turn, steps, permissionsOf(call), (index, step) => {
       call.trail.reach(turn.tab, step.action);
       call.progress(`Step ${index + 1} of ${steps.length}: ${step.action}`);
       return recordAgentStep(turn, step, call.host.roots()[0]);

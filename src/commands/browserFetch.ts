@@ -6,7 +6,6 @@ import { Errands } from '../browser/errands';
 import { sendRequest, type Exchange, type OutgoingRequest } from '../browser/fetch/sendRequest';
 import { MAX_BODY_BYTES } from '../browser/inspect/bodies';
 import {
-  headerValue,
   mergeHeaders,
   requestHeadersOf,
   responseHeadersOf,
@@ -20,7 +19,7 @@ import { recordOf } from '../recording/sessionRecord';
 import { admitUrl } from './admit';
 import { defineTabCommand, type Reply, type TabCall } from './command';
 import { BROWSERS_HEADER, headerLinesInput, parseHeaders } from './headerInput';
-import { bodyText, headerLines, textOf } from './inspect/httpText';
+import { bodyText, headerLines, isWholeBody, textOf } from './inspect/httpText';
 import { entryOf } from './inspect/listing';
 import { fetchOutput } from './outputs/stateOutputs';
 import { continuedReply, pagedReply, paging } from './replies/pageReply';
@@ -124,10 +123,7 @@ function replayedHeaders(captured: RequestEntry, url: URL): HeaderMap {
 
 async function capturedBody(turn: Turn, captured: RequestEntry): Promise<Buffer> {
   const content = await turn.run(() => turn.tab.network.bodies.sent(captured));
-  const body = typeof content === 'string' ? Buffer.from(content) : content;
-  const length = headerValue(captured.sent?.headers, 'content-length');
-  // The browser leaves files out of the form data that it reports.
-  if (body && (length === undefined || Number(length) === body.length)) return body;
+  if (content !== undefined && isWholeBody(captured, content)) return Buffer.from(content);
   throw new TillerError('not_found', `The body of request ${captured.id} was not kept whole. Give a body.`);
 }
 

@@ -1,10 +1,22 @@
 import { isUtf8 } from 'node:buffer';
 import type { Content } from '../../browser/inspect/bodies';
-import { headerValue, type HeaderMap } from '../../browser/inspect/requestEntry';
+import { headerValue, type HeaderMap, type RequestEntry } from '../../browser/inspect/requestEntry';
 import { hasCode } from '../../protocol/errors';
+import type { Header } from '../../protocol/uiViews';
+
+/** The browser joins the values of a repeated header with line breaks. */
+export function headerList(headers: HeaderMap): Header[] {
+  return Object.entries(headers).flatMap(([name, values]) => values.split('\n').map((value) => ({ name, value })));
+}
 
 export function headerLines(headers: HeaderMap): string[] {
-  return Object.entries(headers).flatMap(([name, values]) => values.split('\n').map((value) => `${name}: ${value}`));
+  return headerList(headers).map(({ name, value }) => `${name}: ${value}`);
+}
+
+/** The browser leaves the files of a form out of the body that it hands over. */
+export function isWholeBody({ sent }: RequestEntry, content: Content): boolean {
+  const length = headerValue(sent?.headers, 'content-length');
+  return length === undefined || Number(length) === Buffer.byteLength(content);
 }
 
 /** A body as text, or a line that says it is none. */

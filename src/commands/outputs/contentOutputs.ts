@@ -4,7 +4,11 @@ import * as z from 'zod';
 
 const texts = (): z.ZodType => z.array(z.string());
 const pdfPages = (): z.ZodType => z.int().optional().describe('Of a PDF.');
-const anyObject = (): z.ZodType => z.record(z.string(), z.unknown());
+export const anyObject = (): z.ZodType => z.record(z.string(), z.unknown());
+
+export function boxOutput(): z.ZodType {
+  return z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+}
 
 export function placeOutput(): z.ZodType {
   return z.looseObject({ file: z.string(), line: z.int(), column: z.int(), path: z.string().optional() });
@@ -78,7 +82,7 @@ export function extractionOutput(): z.ZodRawShape {
 }
 
 export function captureOutput(): z.ZodRawShape {
-  const box = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+  const box = boxOutput();
   return {
     ...pageOutput(),
     mimeType: z.string(),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { placeOutput } from './contentOutputs';
+import { boxOutput, placeOutput } from './contentOutputs';
 
 /** The structured fields of replies about an element's source, styles and layout. Which are there depends on the kind. */
 export function elementOutput(): z.ZodRawShape {
@@ -33,7 +33,7 @@ export function elementOutput(): z.ZodRawShape {
     findings: z.array(finding),
     viewportWidth: z.number(),
     pageWidth: z.number(),
-    box: z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() }),
+    box: boxOutput(),
   };
   return z.object(fields).partial().shape;
 }

@@ -1,11 +1,10 @@
 import * as z from 'zod';
 import { SOURCES } from '../../store/policyFile';
-import { arrivalOutput, pageOutput } from './contentOutputs';
+import { anyObject, arrivalOutput, pageOutput } from './contentOutputs';
 
 // The structured fields of replies about sessions, tabs, logs and settings. Which are there depends on the action.
 
 const optionally = (shape: z.ZodRawShape): z.ZodRawShape => z.object(shape).partial().shape;
-const anyObject = (): z.ZodType => z.record(z.string(), z.unknown());
 
 function tabsOutput(): z.ZodType {
   const flags = optionally({ selected: z.boolean(), heldByPerson: z.boolean() });

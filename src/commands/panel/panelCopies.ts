@@ -3,16 +3,15 @@ import { Extractor } from '../../browser/extract/extractor';
 import { PANEL_INPUTS, type PanelResult } from '../../protocol/uiCommands';
 import { defineCommand } from '../command';
 import { extract } from '../extract/extractionReply';
-import { BY_A_PERSON, DONE } from './panelCommand';
+import { DONE, LOOKING } from './panelCommand';
 
 // These build no agent's reply, which would take the tab's notices and push an agent's cursor out of its kept texts.
 
 export const panelScreenshot = defineCommand({
-  ...BY_A_PERSON,
+  ...LOOKING,
   name: 'panel_screenshot',
   title: 'Screenshot',
   description: "A PNG of a tab's viewport, for the person.",
-  effect: 'read',
   input: PANEL_INPUTS.panel_screenshot,
   async run(call, address) {
     const extractor = new Extractor(call.host.assetsDir);
@@ -30,11 +29,10 @@ export const panelScreenshot = defineCommand({
 });
 
 export const panelMarkdown = defineCommand({
-  ...BY_A_PERSON,
+  ...LOOKING,
   name: 'panel_markdown',
   title: 'Page as Markdown',
   description: "A tab's main content, whole, for the person.",
-  effect: 'read',
   // An extraction keeps its state in the page between its steps, so two of them must not overlap.
   passesQueue: false,
   input: PANEL_INPUTS.panel_markdown,

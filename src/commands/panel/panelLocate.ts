@@ -3,11 +3,10 @@ import { pictureBoxOf } from '../../browser/live/pictureBox';
 import { targetOfRef } from '../../browser/target';
 import { PANEL_INPUTS, type PanelResult } from '../../protocol/uiCommands';
 import { defineCommand } from '../command';
-import { BY_A_PERSON, DONE } from './panelCommand';
+import { DONE, LOOKING } from './panelCommand';
 
 export const panelLocate = defineCommand({
-  ...BY_A_PERSON,
-  effect: 'read',
+  ...LOOKING,
   name: 'panel_locate',
   title: 'Locate Element',
   description: "Says where a ref's element or a snapshot's line is in the live picture. It scrolls nothing.",

@@ -2,7 +2,7 @@ import { TillerError } from '../../protocol/errors';
 import { PANEL_INPUTS, type PanelResult } from '../../protocol/uiCommands';
 import { deleteProfile } from '../../store/profiles';
 import { defineCommand, type Reply } from '../command';
-import { BY_A_PERSON, DONE } from './panelCommand';
+import { BY_A_PERSON, DONE, LOOKING } from './panelCommand';
 
 export const panelOpenSession = defineCommand({
   ...BY_A_PERSON,
@@ -41,11 +41,10 @@ export const panelCloseSession = defineCommand({
 });
 
 export const panelCdpUrl = defineCommand({
-  ...BY_A_PERSON,
+  ...LOOKING,
   name: 'panel_cdp_url',
   title: 'CDP URL',
   description: "A session's address for Playwright or Puppeteer, with a token good for that session alone.",
-  effect: 'read',
   input: PANEL_INPUTS.panel_cdp_url,
   async run(call, { session }) {
     return addressReply(await call.cdpUrl(call.sessions.get(call.caller, session).id));
@@ -53,12 +52,11 @@ export const panelCdpUrl = defineCommand({
 });
 
 export const panelDebugUrl = defineCommand({
-  ...BY_A_PERSON,
+  ...LOOKING,
   isListed: true,
   name: 'panel_debug_url',
   title: 'Debug This Page',
   description: "One tab's address for the person's own debugger. It goes on working while they hold the tab.",
-  effect: 'read',
   input: PANEL_INPUTS.panel_debug_url,
   async run(call, address) {
     const session = call.sessions.get(call.caller, address.session);

@@ -16,6 +16,7 @@ import { pastDialogs } from '../../research/visit';
 import { admitUrl } from '../admit';
 import { allowRequest } from '../browserFetch';
 import type { Call } from '../command';
+import { headerList } from '../inspect/httpText';
 import { noteClientsCookie, seedCookies, seedHeaders } from './credentials';
 import { brokenOff, DocumentTap, type Answer } from './documentTap';
 import type { ProxyInput } from './proxyCommand';
@@ -130,9 +131,7 @@ async function byFetch(call: Call, turn: Turn, url: URL, { method, headers, base
 }
 
 function pairsOf(entry: RequestEntry): [string, string][] {
-  return Object.entries(responseHeadersOf(entry)).flatMap(([name, lines]) =>
-    lines.split('\n').map((line): [string, string] => [name.toLowerCase(), line]),
-  );
+  return headerList(responseHeadersOf(entry)).map(({ name, value }) => [name.toLowerCase(), value]);
 }
 
 /** Those of every hop but another host's, which the client would take for cookies of the one that it asked. */

@@ -3,7 +3,7 @@ import { filledIn, gapsOf, requireSteps, secretNamesOf, type SecretValues } from
 import { Replayer, type Stage } from '../../recording/replay/replayer';
 import { differenceLines, verdictOf } from '../../recording/replay/reportLines';
 import type { Run, RunSettings } from '../../store/runFormat';
-import { admitPath, admitUrl } from '../admit';
+import { permissionsOf } from '../admit';
 import { emulate, type EmulateInput } from '../browserEmulate';
 import type { Call, Reply } from '../command';
 import { untrusted, warningFor } from '../replies/untrusted';
@@ -23,11 +23,7 @@ export async function replayReply(call: Call, run: Run, known: SecretValues, pro
   const release = session.hold();
   const stage: Stage = {
     session,
-    permissions: {
-      admitFile: (path) => admitPath(call, path, 'read'),
-      admitUrl: (url) => admitUrl(call, url),
-      vault: call.host.vault,
-    },
+    permissions: permissionsOf(call),
     onTab: (tab, work) => call.onTab({ session: session.id, tab: tab.id }, work),
     emulate: (turn, settings) => emulate(turn, inputOf(settings, secrets)),
     onStep(index, count, { action }) {

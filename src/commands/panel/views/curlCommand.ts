@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { forShell } from '../../../policy/quoting';
 import type { Header } from '../../../protocol/uiViews';
 
 export interface CurlRequest {
@@ -19,9 +20,9 @@ const MAX_ARGUMENT_BYTES = 100_000;
 export function curlCommand({ method, url, headers, body }: CurlRequest): string {
   const has = (wanted: string): boolean => headers.some(({ name }) => name.toLowerCase() === wanted);
   // Without --globoff, brackets and braces in an address stand for many addresses.
-  const lines = [`curl --globoff --url ${quoted(url)}`];
+  const lines = [`curl --globoff --url ${forShell(url)}`];
   if (method === 'HEAD') lines.push('--head');
-  else if (method !== (body ? 'POST' : 'GET')) lines.push(`--request ${quoted(method)}`);
+  else if (method !== (body ? 'POST' : 'GET')) lines.push(`--request ${forShell(method)}`);
   if (has('accept-encoding')) lines.push('--compressed');
   for (const { name, value } of headers.filter((header) => !CURLS_OWN.test(header.name))) {
     // To curl, "Name:" means that the header is left out, and "Name;" that it is empty.
@@ -31,17 +32,13 @@ export function curlCommand({ method, url, headers, body }: CurlRequest): string
 
   const isPiped = body && (body.length > MAX_ARGUMENT_BYTES || !isUtf8(body) || UNFIT_TO_PASTE.test(body.toString()));
   // Unlike --data, --data-raw reads no file when the text starts with @.
-  if (body) lines.push(isPiped ? '--data-binary @-' : `--data-raw ${quoted(body.toString())}`);
+  if (body) lines.push(isPiped ? '--data-binary @-' : `--data-raw ${forShell(body.toString())}`);
   return `${isPiped ? `${printing(body)} | ` : ''}${lines.join(' \\\n  ')}`;
-}
-
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }
 
 /** A header's characters are its bytes. */
 function headerArgument(line: string): string {
-  if (/^[ -~]*$/.test(line)) return quoted(line);
+  if (/^[ -~]*$/.test(line)) return forShell(line);
   return `"$(${printing(Buffer.from(line, /^[^\u0100-\uffff]*$/.test(line) ? 'latin1' : 'utf8'))})"`;
 }
 

@@ -4,8 +4,8 @@ import { phasesOf, totalOf } from '../../../browser/inspect/phases';
 import { headerValue, requestHeadersOf, responseHeadersOf } from '../../../browser/inspect/requestEntry';
 import type { HeaderMap, RequestEntry } from '../../../browser/inspect/requestEntry';
 import type { Header } from '../../../protocol/uiViews';
-import { isWholeBody, type Body } from './requestBodies';
-import { headerList } from './requestViews';
+import { headerList, isWholeBody } from '../../inspect/httpText';
+import type { Body } from './requestBodies';
 
 const CREDENTIAL_HEADER = /cookie|authorization|token|secret|api-?key|session|csrf|xsrf/i;
 const HTTP_VERSIONS: Record<string, string | undefined> = { h2: 'HTTP/2.0', h3: 'HTTP/3.0' };

@@ -4,11 +4,12 @@ import type { Turn } from '../../../browser/turn';
 import { TillerError } from '../../../protocol/errors';
 import { PANEL_INPUTS, type PanelResult } from '../../../protocol/uiCommands';
 import { defineCommand } from '../../command';
+import { headerList, isWholeBody } from '../../inspect/httpText';
 import { DONE, LOOKING } from '../panelCommand';
 import { curlCommand } from './curlCommand';
 import { messageDetails } from './messageViews';
-import { isWholeBody, sentBody } from './requestBodies';
-import { headerList, requestDetails } from './requestViews';
+import { sentBody } from './requestBodies';
+import { requestDetails } from './requestViews';
 import { writeHar } from './writeHar';
 
 export const panelMessage = defineCommand({

@@ -1,5 +1,5 @@
 import type { Content } from '../../../browser/inspect/bodies';
-import { headerValue, type RequestEntry } from '../../../browser/inspect/requestEntry';
+import type { RequestEntry } from '../../../browser/inspect/requestEntry';
 import { DialogOpen, type Turn } from '../../../browser/turn';
 
 /** A body, or a sentence on why there is none. */
@@ -8,12 +8,6 @@ export type Body = { content: Content } | { reason: string };
 export async function sentBody(turn: Turn, entry: RequestEntry): Promise<Body> {
   if (!entry.hasBody) return { reason: 'The request has no body.' };
   return read(turn, () => turn.tab.network.bodies.sent(entry), 'The body was not kept: it was too large, or too old.');
-}
-
-/** The browser leaves the files of a form out of the body that it hands over. */
-export function isWholeBody({ sent }: RequestEntry, content: Content): boolean {
-  const length = headerValue(sent?.headers, 'content-length');
-  return length === undefined || Number(length) === Buffer.byteLength(content);
 }
 
 export async function receivedBody(turn: Turn, entry: RequestEntry): Promise<Body> {

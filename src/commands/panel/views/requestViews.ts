@@ -5,8 +5,8 @@ import type { Tab } from '../../../browser/tab';
 import type { Turn } from '../../../browser/turn';
 import { placesOfStack } from '../../../locate/scriptPlaces';
 import { shorten } from '../../../protocol/shorten';
-import type { BodyView, Header, RequestDetails, RequestRow } from '../../../protocol/uiViews';
-import { textOf } from '../../inspect/httpText';
+import type { BodyView, RequestDetails, RequestRow } from '../../../protocol/uiViews';
+import { headerList, textOf } from '../../inspect/httpText';
 import { stackView } from './messageViews';
 import { receivedBody, sentBody, type Body } from './requestBodies';
 
@@ -69,10 +69,6 @@ export async function requestDetails(turn: Turn, entry: RequestEntry): Promise<R
     phases: phasesOf(entry),
     messages: messages && { kept: messages.after(0), dropped: messages.dropped },
   };
-}
-
-export function headerList(headers: HeaderMap): Header[] {
-  return Object.entries(headers).flatMap(([name, values]) => values.split('\n').map((value) => ({ name, value })));
 }
 
 function initiatorOf({ isAgents, redirectedFrom, initiator }: RequestEntry): string {
