@@ -124,18 +124,14 @@ export class Access {
     ];
     const issued = listIssued(dataDir);
     this.#nextExpiry = Math.min(...issued.map(({ expiresAt }) => expiresAt ?? Infinity));
-    const standing = [{ name: 'agent' }, ...(policy.tokens ?? [])];
-    this.#grants = new Map([
-      ...issued.map((written) => [written.name, toGrant(written)] as const),
-      ...standing.map(
-        (written) =>
-          [written.name, toGrant(written, written.name === 'agent' ? agentScopes(this.#options) : undefined)] as const,
-      ),
-    ]);
-    const agents = this.#grants.get('agent');
-    for (const login of this.#options.tailscaleUsers) {
-      if (agents) this.#grants.set(tailnetTokenName(login), agents);
-    }
+    this.#grants = new Map(issued.map((written) => [written.name, toGrant(written)]));
+    const standing = policy.tokens ?? [];
+    for (const written of standing) this.#grants.set(written.name, toGrant(written));
+    const agents = toGrant(
+      standing.findLast(({ name }) => name === 'agent') ?? { name: 'agent' },
+      agentScopes(this.#options),
+    );
+    for (const name of ['agent', ...this.#options.tailscaleUsers.map(tailnetTokenName)]) this.#grants.set(name, agents);
   }
 
   /** For each root, the entries that hold it, or else those for `*`. */

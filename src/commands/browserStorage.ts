@@ -23,8 +23,6 @@ const INPUTS_OF_ACTION = {
   import: ['path', 'value'],
 };
 
-const HANDLERS = { set: setEntry, delete: removeEntries, clear: removeEntries };
-
 export const browserStorage = defineTabCommand({
   name: 'browser_storage',
   title: 'Cookies and storage',
@@ -61,6 +59,7 @@ export const browserStorage = defineTabCommand({
     if (action === 'export') return exportState(call, storage, input);
     if (action === 'import') return importState(call, storage, input);
     if (action === 'get') return getEntries(turn, storage, input, mayExport);
-    return HANDLERS[action](turn, storage, input);
+    if (action === 'set') return setEntry(turn, storage, input);
+    return removeEntries(turn, storage, input);
   },
 });

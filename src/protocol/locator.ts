@@ -55,8 +55,14 @@ export interface PointDescription extends Description {
 }
 
 export const CHECK_STATES = [
-  ...(['visible', 'hidden', 'checked', 'unchecked', 'enabled', 'disabled'] as const),
-  ...(['value', 'text'] as const),
+  'visible',
+  'hidden',
+  'checked',
+  'unchecked',
+  'enabled',
+  'disabled',
+  'value',
+  'text',
 ] as const;
 export type CheckState = (typeof CHECK_STATES)[number];
 

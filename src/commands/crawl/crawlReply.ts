@@ -28,10 +28,10 @@ export function checkCursor({ pages }: CrawlJob, cursor: string | undefined): Pl
 }
 
 export function describeProgress({ pages, errors, queued, isRunning }: CrawlJob): string {
-  const left = queued > 0 ? [`${queued} ${isRunning ? 'queued' : 'unread'}`] : [];
-  return [counted(pages.length, 'page'), ...(errors.length > 0 ? [counted(errors.length, 'error')] : []), ...left].join(
-    ', ',
-  );
+  const counts = [counted(pages.length, 'page')];
+  if (errors.length > 0) counts.push(counted(errors.length, 'error'));
+  if (queued > 0) counts.push(`${queued} ${isRunning ? 'queued' : 'unread'}`);
+  return counts.join(', ');
 }
 
 export function briefReply(job: CrawlJob): Reply {

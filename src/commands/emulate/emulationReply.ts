@@ -9,7 +9,12 @@ export function emulationReply({ id, emulation, session }: Tab, remarks: string[
   const simple = {
     device: device?.name,
     viewport: viewport ? `${viewport.width}x${viewport.height}` : "the window's",
-    ...{ locale, timezone, offline, media, colorScheme, reducedMotion },
+    locale,
+    timezone,
+    offline,
+    media,
+    colorScheme,
+    reducedMotion,
     geolocation: position && `${position.latitude},${position.longitude}`,
   };
   const origins = [...access].map(([origin, { headers = {}, credentials }]) => ({

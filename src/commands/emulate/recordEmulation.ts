@@ -16,8 +16,19 @@ export function recordEmulation(tab: Tab, given: EmulateInput, startedAt: number
   const settings = {
     // The name as Playwright spells it.
     device: device && tab.emulation.settings.device?.name,
-    ...{ viewport, locale, timezone, geolocation, offline, media, colorScheme, reducedMotion, permissions, reset },
-    ...{ headers, credentials, origin: isForOrigin ? siteOf(tab, given.origin, 'origin').origin : undefined },
+    viewport,
+    locale,
+    timezone,
+    geolocation,
+    offline,
+    media,
+    colorScheme,
+    reducedMotion,
+    permissions,
+    reset,
+    headers,
+    credentials,
+    origin: isForOrigin ? siteOf(tab, given.origin, 'origin').origin : undefined,
   };
   // With nothing given, the tool only tells the settings.
   if (Object.values(settings).every((value) => value === undefined)) return;

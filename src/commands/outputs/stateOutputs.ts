@@ -86,8 +86,16 @@ export function storageOutput(): z.ZodRawShape {
 export function emulationOutput(): z.ZodRawShape {
   const text = z.string();
   return optionally({
-    ...{ session: text, tab: text, device: text, locale: text, timezone: text, geolocation: text },
-    ...{ media: text, colorScheme: text, offline: z.boolean(), reducedMotion: z.boolean() },
+    session: text,
+    tab: text,
+    device: text,
+    locale: text,
+    timezone: text,
+    geolocation: text,
+    media: text,
+    colorScheme: text,
+    offline: z.boolean(),
+    reducedMotion: z.boolean(),
     viewport: z.object({ width: z.int(), height: z.int() }),
     origins: z.array(z.object({ origin: text, headers: z.array(text), user: text.optional() })),
     permissions: z.record(text, z.array(text)),

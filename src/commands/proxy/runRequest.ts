@@ -141,12 +141,12 @@ function withCookiesOf(hops: RequestEntry[], asked: URL, headers: Answer['header
 }
 
 function headersForClient(session: Session, url: URL, { headers }: Answer): [string, string][] {
-  const lendsCookies = session.browser.capabilities.has('storage');
-  for (const [name, line] of lendsCookies ? headers : []) {
+  if (!session.browser.capabilities.has('storage')) return headers.filter(([name]) => name !== 'set-cookie');
+  for (const [name, line] of headers) {
     const [, cookie, value = ''] = (name === 'set-cookie' && /^\s*([^=;]+)=([^;]*)/.exec(line)) || [];
     if (cookie) noteClientsCookie(session, url, [cookie.trim(), value.trim()]);
   }
-  return lendsCookies ? headers : headers.filter(([name]) => name !== 'set-cookie');
+  return headers;
 }
 
 /** The pipeline's masks do not look into bytes. Those with nothing to mask stay exactly as they are. */

@@ -63,10 +63,15 @@ export async function addCookie(request: TabRequest): Promise<void> {
   turn.guard?.access.requireAct(host);
   const reply: { success?: boolean } | undefined = await turn
     .send('Network.setCookie', {
-      ...{ url, name: cookie.name, value: cookie.value, path: cookie.path ?? '/' },
+      url,
+      name: cookie.name,
+      value: cookie.value,
+      path: cookie.path ?? '/',
       domain: domain && (domain !== host || cookie.domain?.startsWith('.')) ? `.${domain}` : undefined,
-      ...{ secure: cookie.secure ?? false, httpOnly: cookie.httpOnly ?? false },
-      ...{ expires: cookie.expiry ?? undefined, sameSite: cookie.sameSite ?? undefined },
+      secure: cookie.secure ?? false,
+      httpOnly: cookie.httpOnly ?? false,
+      expires: cookie.expiry ?? undefined,
+      sameSite: cookie.sameSite ?? undefined,
     })
     .catch(ignoreCdpError);
   if (!reply || reply.success === false) throw webDriverError('unable to set cookie', 'The browser refused it.');

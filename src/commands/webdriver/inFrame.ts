@@ -59,11 +59,10 @@ export async function runScript(request: TabRequest, body: string, args: unknown
   const document = await currentDocument(request);
   const bundle = await readFile(join(request.call.host.assetsDir, 'driverScript.js'), 'utf8');
   const runner = `(() => { ${bundle}; return driverScript.run; })()`;
-  const script = `async function () {\n${body}\n}`;
   // An asynchronous script's own return must not count as its result.
-  const chosen = isAsync ? `function () {\n${body}\n}` : script;
+  const script = `${isAsync ? '' : 'async '}function () {\n${body}\n}`;
   // A named parameter would hide the page's global of that name.
-  const declaration = `function () { return ${runner}(${chosen}, ${String(isAsync)}, ...arguments); }`;
+  const declaration = `function () { return ${runner}(${script}, ${String(isAsync)}, ...arguments); }`;
   const objectId = await request.turn.run(() => pageObjectOf(document));
   return callIn(request, document, { objectId }, declaration, args);
 }
@@ -108,8 +107,12 @@ async function callIn(
   const send = async (): Promise<Protocol.Runtime.CallFunctionOnResponse> => {
     const objectIds = await Promise.all(references.map((reference) => objectIdOf(document, reference, place)));
     return document.cdp.send('Runtime.callFunctionOn', {
-      ...{ objectId: place.objectId, functionDeclaration, objectGroup, serializationOptions: AS_REFERENCES },
-      ...{ awaitPromise: true, userGesture: true },
+      objectId: place.objectId,
+      functionDeclaration,
+      objectGroup,
+      serializationOptions: AS_REFERENCES,
+      awaitPromise: true,
+      userGesture: true,
       arguments: [{ value: json }, ...objectIds.map((objectId) => ({ objectId }))],
     });
   };

@@ -40,14 +40,16 @@ export function printPage({ turn, body }: TabRequest): Promise<Buffer> {
   const { orientation, scale, background, page, margin, pageRanges } = parseInput('Print Page', printSchema, body);
   return whileCovered(turn, () =>
     printAsItIs(turn, {
-      ...{ landscape: orientation === 'landscape', scale, printBackground: background, pageRanges: pageRanges.join() },
-      ...{ paperWidth: inches(page.width), paperHeight: inches(page.height) },
-      ...{
-        marginTop: inches(margin.top),
-        marginBottom: inches(margin.bottom),
-        marginLeft: inches(margin.left),
-        marginRight: inches(margin.right),
-      },
+      landscape: orientation === 'landscape',
+      scale,
+      printBackground: background,
+      pageRanges: pageRanges.join(),
+      paperWidth: inches(page.width),
+      paperHeight: inches(page.height),
+      marginTop: inches(margin.top),
+      marginBottom: inches(margin.bottom),
+      marginLeft: inches(margin.left),
+      marginRight: inches(margin.right),
     }),
   );
 }

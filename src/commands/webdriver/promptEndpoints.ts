@@ -36,8 +36,8 @@ export async function closeAlert(request: TabRequest, accept: boolean): Promise<
 
 async function answerAlert(request: TabRequest, accept: boolean): Promise<void> {
   const { turn, driver } = request;
-  const promptText = driver.promptText ?? requireDialog(request).defaultPrompt;
-  requireDialog(request);
+  const { defaultPrompt } = requireDialog(request);
+  const promptText = driver.promptText ?? defaultPrompt;
   guardStep(turn, 'dialog');
   if (accept) await stepGuardOf(turn)?.beforeAccepting(turn.tab, promptText);
   driver.promptText = undefined;

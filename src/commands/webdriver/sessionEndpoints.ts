@@ -35,9 +35,16 @@ export async function newSession(call: Call, id: string, body: unknown): Promise
     const tab = joined ?? (await session.defaultTab(caller));
     const forget = session.onClosing.on(() => driver.end());
     const driver: Driver = {
-      ...{ session, tab, capabilities, isOwner: !joined, tokenName: caller.tokenName },
-      ...{ frame: undefined, promptText: undefined, input: newInputState() },
-      ...{ uploads: new Set(), logCursors: new WeakMap() },
+      session,
+      tab,
+      capabilities,
+      isOwner: !joined,
+      tokenName: caller.tokenName,
+      frame: undefined,
+      promptText: undefined,
+      input: newInputState(),
+      uploads: new Set(),
+      logCursors: new WeakMap(),
       timeouts: withChanges(DEFAULT_TIMEOUTS, capabilities.timeouts),
       end() {
         forget();
@@ -74,8 +81,13 @@ function granted({ session, tab, capabilities, timeouts }: Driver): object {
     browserName: 'chrome',
     browserVersion: session.browser.product.replace(/.*\//, ''),
     platformName: PLATFORMS[process.platform] ?? process.platform,
-    ...{ acceptInsecureCerts, pageLoadStrategy, unhandledPromptBehavior, timeouts },
-    ...{ proxy: {}, setWindowRect: true, strictFileInteractability: false },
+    acceptInsecureCerts,
+    pageLoadStrategy,
+    unhandledPromptBehavior,
+    timeouts,
+    proxy: {},
+    setWindowRect: true,
+    strictFileInteractability: false,
     'tiller:options': { session: session.id, tab: wholeIdOf(tab) },
   };
 }
