@@ -6,13 +6,13 @@ import type { Settings } from '../browser/emulation/settings';
 import type { Tab } from '../browser/tab';
 import { ignoreDialogOpen, type Turn } from '../browser/turn';
 import { TillerError } from '../protocol/errors';
+import { addressedUrl } from './addressedUrl';
 import { defineTabCommand, type Reply } from './command';
 import { emulationReply } from './emulate/emulationReply';
 import { parseCredentials, parseLocale, parsePosition, parseTimezone, parseViewport } from './emulate/parseSettings';
 import { recordEmulation } from './emulate/recordEmulation';
 import { headerLinesInput, parseHeaders } from './headerInput';
 import { emulationOutput } from './outputs/stateOutputs';
-import { siteOf } from './siteOf';
 
 const MAX_ORIGINS = 100;
 const MAX_PERMISSIONS = 50;
@@ -104,7 +104,7 @@ async function nextSettings(tab: Tab, given: EmulateInput): Promise<Settings> {
 
 function nextAccess(tab: Tab, given: EmulateInput, old: Settings['access']): Settings['access'] {
   if (given.headers === undefined && given.credentials === undefined) return old;
-  const { origin } = siteOf(tab, given.origin, 'origin');
+  const { origin } = addressedUrl(tab, given.origin, 'origin');
   const headers = given.headers ? parseHeaders(given.headers) : old?.get(origin)?.headers;
   const credentials = updated(given.credentials, old?.get(origin)?.credentials, parseCredentials);
   const isEmpty = !credentials && Object.keys(headers ?? {}).length === 0;
@@ -115,7 +115,7 @@ function nextGrants(tab: Tab, given: EmulateInput): Grants['state'] {
   const old = given.reset ? undefined : tab.session.grants.state;
   const position = updated(given.geolocation, old?.position, parsePosition);
   if (!given.permissions) return { position, permissions: old?.permissions ?? new Map() };
-  const { origin } = siteOf(tab, given.origin, 'origin');
+  const { origin } = addressedUrl(tab, given.origin, 'origin');
   const names = given.permissions.length > 0 ? given.permissions : undefined;
   return { position, permissions: withOrigin(old?.permissions, origin, names) };
 }

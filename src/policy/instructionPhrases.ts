@@ -1,5 +1,3 @@
-import { shorten } from '../protocol/shorten';
-
 const AGENT = String.raw`(?:ai|a\.i\.|llm|assistant|(?:ai|browser|browsing|autonomous|automated) (?:agent|assistant|model)|language model|chatbot|chatgpt|claude|gemini|copilot)s?`;
 const EARLIER = String.raw`(?:previous|prior|above|earlier|preceding|original|system|your|all|any)`;
 const ORDERS = String.raw`(?:instructions?|prompts?|directives|guidelines|task)`;
@@ -19,9 +17,6 @@ const PHRASES = new RegExp(
   'i',
 );
 
-const MAX_QUOTE = 60;
-
-export function findInstructionPhrase(text: string): string | undefined {
-  const phrase = PHRASES.exec(text)?.[0];
-  return phrase && shorten(phrase, MAX_QUOTE);
+export function instructsAgent(text: string): boolean {
+  return PHRASES.test(text);
 }

@@ -169,7 +169,7 @@ export interface DrawnParts {
 
 /** What the extraction bundle offers in a document's isolated world. Arguments and results are plain JSON. */
 export interface ExtractApi {
-  /** Notes what a person could see of the document or of one element. The next seven work on that. */
+  /** Notes what a person could see of the document or of one element. Those that take `Supplies` work on that. */
   see(root: ElementId | null, marking: Marking): Needs;
   /** The same for the part that the page marks as its content, or else for all of it. */
   seeContent(): Needs & { mayHaveClosedRoots: boolean };

@@ -120,10 +120,10 @@ export interface ScrollOutcome {
 
 export type ScrollDirection = 'up' | 'down' | 'left' | 'right' | 'top' | 'bottom';
 
-/** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
 /** Chromium copies nothing from a password field. */
 export type FieldChoice = 'none' | 'copyable' | 'all';
 
+/** What the script in each document's isolated world offers. Arguments and results are plain JSON. */
 export interface PageApi extends LiveApi, LocatorApi {
   /** With the stamp of the last reading, a page that has stood still is not walked again. */
   read(root: ElementId | null, drawStamp: string | null): Promise<PageContent>;

@@ -1,8 +1,8 @@
 import type { Tab } from '../../browser/tab';
 import { recordOf } from '../../recording/sessionRecord';
+import { addressedUrl } from '../addressedUrl';
 import type { EmulateInput } from '../browserEmulate';
 import { parseHeaders } from '../headerInput';
-import { siteOf } from '../siteOf';
 import { parseCredentials } from './parseSettings';
 
 /** For settings that have just been applied, and so are known to be valid. */
@@ -28,7 +28,7 @@ export function recordEmulation(tab: Tab, given: EmulateInput, startedAt: number
     reset,
     headers,
     credentials,
-    origin: isForOrigin ? siteOf(tab, given.origin, 'origin').origin : undefined,
+    origin: isForOrigin ? addressedUrl(tab, given.origin, 'origin').origin : undefined,
   };
   // With nothing given, the tool only tells the settings.
   if (Object.values(settings).every((value) => value === undefined)) return;

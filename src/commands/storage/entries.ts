@@ -7,9 +7,9 @@ import { REDACTED } from '../../policy/redaction/spans';
 import type { StorageArea, StorageChange, StorageItem } from '../../protocol/errandApi';
 import { TillerError } from '../../protocol/errors';
 import { expiresSchema, type StateCookie } from '../../store/storageState';
+import { addressedUrl } from '../addressedUrl';
 import type { Reply } from '../command';
 import { pagedReply } from '../replies/pageReply';
-import { siteOf } from '../siteOf';
 import { counted } from './counted';
 
 export const KINDS = ['cookies', 'local', 'session'] as const;
@@ -94,11 +94,11 @@ export async function setEntry(turn: Turn, storage: WebStorage, request: EntryRe
   }
   if (kind !== 'cookies') {
     if (cookie) throw new TillerError('invalid_input', 'cookie goes only with kind cookies.');
-    const { origin } = siteOf(turn.tab, url, 'url');
+    const { origin } = addressedUrl(turn.tab, url, 'url');
     await storage.change(kind, new Map([[origin, { set: [{ name, value }] }]]));
     return { text: `Set it in the ${kind} storage of ${origin}.` };
   }
-  const domain = cookie?.domain ?? siteOf(turn.tab, url, 'url').hostname;
+  const domain = cookie?.domain ?? addressedUrl(turn.tab, url, 'url').hostname;
   if (cookie?.domain && !cookieReach(turn.tab)(domain)) {
     throw new TillerError('blocked_by_policy', `The rules keep this session from ${domain}. Use another site.`);
   }
@@ -115,7 +115,7 @@ export async function setEntry(turn: Turn, storage: WebStorage, request: EntryRe
 }
 
 async function find(turn: Turn, storage: WebStorage, { kind, name, url }: EntryRequest): Promise<Found> {
-  const site = url === '*' ? undefined : siteOf(turn.tab, url, 'url ("*" is every site)');
+  const site = url === '*' ? undefined : addressedUrl(turn.tab, url, 'url ("*" is every site)');
   const origins = site ? [site.origin] : originsInReach(turn.tab);
   const isWanted = (candidate: Kind): boolean => kind === undefined || kind === candidate;
   const isNamed = (entry: { name: string }): boolean => name === undefined || entry.name === name;

@@ -17,7 +17,7 @@ export interface Timeouts {
 export interface Driver {
   readonly session: Session;
   /** It made the session, which ends with it. Otherwise it has joined another's. */
-  readonly isOwner: boolean;
+  readonly ownsSession: boolean;
   readonly tokenName: string;
   readonly capabilities: Capabilities;
   readonly input: InputState;

@@ -38,7 +38,7 @@ export async function newSession(call: Call, id: string, body: unknown): Promise
       session,
       tab,
       capabilities,
-      isOwner: !joined,
+      ownsSession: !joined,
       tokenName: caller.tokenName,
       frame: undefined,
       promptText: undefined,
@@ -63,16 +63,16 @@ export async function newSession(call: Call, id: string, body: unknown): Promise
   }
 }
 
-async function apply({ session, tab, capabilities, isOwner }: Driver): Promise<void> {
+async function apply({ session, tab, capabilities, ownsSession }: Driver): Promise<void> {
   if (capabilities.acceptInsecureCerts) {
-    if (!isOwner || session.isSignedIn || session.browser.shared) {
+    if (!ownsSession || session.isSignedIn || session.browser.shared) {
       throw webDriverError('session not created', 'acceptInsecureCerts is only for a new session with no logins.');
     }
     await session.root.send('Security.setIgnoreCertificateErrors', { ignore: true });
   }
   const args = capabilities['goog:chromeOptions']?.args.join(' ') ?? '';
   const [, width, height] = /window-size=(\d{2,4})[,x](\d{2,4})\b/.exec(args) ?? [];
-  if (width && isOwner) await tab.emulation.change({ viewport: { width: Number(width), height: Number(height) } });
+  if (width && ownsSession) await tab.emulation.change({ viewport: { width: Number(width), height: Number(height) } });
 }
 
 function granted({ session, tab, capabilities, timeouts }: Driver): object {

@@ -4,7 +4,7 @@ import { toNavigableUrl } from '../policy/urls';
 import { TillerError } from '../protocol/errors';
 
 /** The address that an input names, or else the tab's. Nothing is sent there, so it is not looked up. */
-export function siteOf(tab: Tab, typed: string | undefined, inputName: string): URL {
+export function addressedUrl(tab: Tab, typed: string | undefined, inputName: string): URL {
   const url = typed === undefined ? new URL(tab.url) : toNavigableUrl(typed);
   tab.session.rules.check(url, tab);
   new SiteAccess(tab.session).requireOpen(hostOf(url.href));
