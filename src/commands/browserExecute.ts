@@ -58,7 +58,7 @@ export const browserExecute = defineCommand({
     const snippet = {
       body,
       targetId,
-      timeoutMs,
+      timeoutMs: Math.min(timeoutMs, call.options.callTimeoutMs),
       help,
       signal: call.signal,
       actionTimeoutMs: call.options.waitTimeoutMs,

@@ -61,6 +61,10 @@ test('an endless loop or a crash costs one call', async () => {
   expect(await execute(`[state, await page.getByRole('button').innerText()]`)).toBe("[ {}, 'Askfalsetrue' ]");
 });
 
+test('a timeoutMs that no timer can hold does not end the snippet', async () => {
+  expect(await execute('await page.waitForTimeout(20); 7', { timeoutMs: 2 ** 31 })).toBe('7');
+});
+
 test('a stop ends the process', async () => {
   const pid = Number(await execute('process.pid'));
   await agent.runtime.killSwitch.stop({ caller: 'test' });

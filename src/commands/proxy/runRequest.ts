@@ -74,7 +74,7 @@ async function chooseTab({ sessions, caller }: Call, url: URL, { tabId, lastTabI
 }
 
 async function inTime<Result>(turn: Turn, limitMs: number | undefined, work: () => Promise<Result>): Promise<Result> {
-  if (limitMs === undefined) return work();
+  if (limitMs === undefined || limitMs > turn.options.callTimeoutMs) return work();
   const timer = setTimeout(() => {
     turn.interrupt(new TillerError('timeout', `There was no reply within ${limitMs} ms. Raise X-Tiller-Timeout.`));
     void turn.tab.cdp.send('Page.stopLoading').catch(ignoreCdpError);
