@@ -9,7 +9,7 @@ import { TillerError } from '../protocol/errors';
 import { recordClosing, recordNavigation, recordOpening } from '../recording/tabSteps';
 import { admitUrl } from './admit';
 import { replyOnArrival } from './challenge/meetChallenge';
-import { defineCommand, tabAddress, type Call, type Reply, type TabAddress } from './command';
+import { defineCommand, tabAddressSchema, type Call, type Reply, type TabAddress } from './command';
 import { checkLists, domainLists } from './narrowing';
 import { tabOutput } from './outputs/stateOutputs';
 import { personsTabsReply } from './replies/personsTabsReply';
@@ -30,11 +30,14 @@ export const browserPage = defineCommand({
     url: z.string().optional(),
     name: z.string().trim().max(MAX_GROUP_NAME).optional(),
     ...domainLists,
-    ...tabAddress,
+    session: z.string().optional(),
+    tab: z.string().optional(),
   },
   output: tabOutput,
   scope: ({ action }) => (action.endsWith('group') ? 'act' : 'read'),
-  async run(call, { action, url, name, allow, deny, ...address }) {
+  async run(call, { action, url, name, allow, deny, ...named }) {
+    // Nothing is closed on a guess: an empty id may be a script's unset variable.
+    const address = action === 'close' ? named : tabAddressSchema.parse(named);
     const lists = { allow, deny };
     checkLists(action, 'open', lists);
     if (action === 'open') return open(call, address, url, lists);

@@ -4,7 +4,7 @@ import type { Session } from '../browser/session';
 import { TillerError } from '../protocol/errors';
 import { recordOf } from '../recording/sessionRecord';
 import { SOURCES } from '../store/policyFile';
-import { defineCommand, type Call, type Reply } from './command';
+import { defineCommand, optionalId, type Call, type Reply } from './command';
 import { checkLists, domainLists } from './narrowing';
 import { sessionOutput } from './outputs/stateOutputs';
 import { summariseTab } from './replies/tabEvents';
@@ -26,7 +26,9 @@ export const browserSession = defineCommand({
   },
   output: sessionOutput,
   scope: () => 'read',
-  async run(call, { action, profile, headed, source, incognito, session: id, ...lists }) {
+  async run(call, { action, profile, headed, source, incognito, session: named, ...lists }) {
+    // Nothing is closed on a guess: an empty id may be a script's unset variable.
+    const id = action === 'close' ? named : optionalId.parse(named);
     const { sessions, caller } = call;
     checkLists(action, 'create', lists);
     switch (action) {

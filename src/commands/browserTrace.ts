@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineCommand } from './command';
+import { defineCommand, optionalId } from './command';
 import { traceOutput } from './outputs/stateOutputs';
 import { refuseUnused } from './refuseUnused';
 
@@ -16,7 +16,7 @@ const input = {
   from: z.int().min(1).optional().describe('First step'),
   secrets: z.array(z.string().max(100_000)).max(1000).optional().describe('NAME=value'),
   profile: z.string().optional(),
-  session: z.string().optional(),
+  session: optionalId,
 };
 export type TraceInput = z.output<z.ZodObject<typeof input>>;
 

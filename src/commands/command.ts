@@ -125,8 +125,14 @@ interface Declaration<Shape extends z.ZodRawShape, Context> extends CommandInfo 
   run(call: Context, input: z.output<z.ZodObject<Shape>>): Promise<Reply>;
 }
 
-export const tabAddress = { session: z.string().optional(), tab: z.string().optional() };
-const tabAddressSchema = z.object(tabAddress);
+/** Some models fill every optional field, with nothing. */
+export const optionalId = z
+  .string()
+  .transform((id) => (id === '' ? undefined : id))
+  .optional();
+
+export const tabAddress = { session: optionalId, tab: optionalId };
+export const tabAddressSchema = z.object(tabAddress);
 
 export function defineCommand<Shape extends z.ZodRawShape>(declaration: Declaration<Shape, Call>): Command {
   const input = z.strictObject(declaration.input);

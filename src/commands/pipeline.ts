@@ -178,11 +178,10 @@ export class Pipeline {
     use: (turn: Turn) => Promise<Result>,
     news: News[],
   ): Promise<Result> {
-    const session = await call.sessions.resolve(call.caller, given(address.session));
+    const session = await call.sessions.resolve(call.caller, address.session);
     const release = session.hold();
     try {
-      const tabId = given(address.tab);
-      const tab = tabId === undefined ? await session.defaultTab(call.caller) : session.tab(tabId);
+      const tab = address.tab === undefined ? await session.defaultTab(call.caller) : session.tab(address.tab);
       const isAgents = !isPersons(call.caller, command);
       if (isAgents) await awaitHandBack(session, call.signal, tab);
       const takeTurn = async (): Promise<Result> => {
@@ -213,11 +212,6 @@ export class Pipeline {
       release();
     }
   }
-}
-
-/** Some models fill every optional field, with nothing. */
-function given(id: string | undefined): string | undefined {
-  return id === '' ? undefined : id;
 }
 
 function isPersons(caller: Caller, command: Command): boolean {

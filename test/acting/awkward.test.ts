@@ -166,6 +166,21 @@ describe("a model's slip is understood", () => {
     expect(await agent.call('browser_act', input)).toContain('= "42"');
   });
 
+  test.each([
+    ['browser_snapshot', { cursor: '' }, 'Age'],
+    ['browser_page', { action: 'list', session: '', tab: '' }, '(selected)'],
+    ['browser_session', { action: 'info', session: '' }, '(selected)'],
+    ['browser_challenge', { action: 'notify', reason: 'Hello', session: '', tab: '' }, 'The message is on tab'],
+  ])('an empty id for %s', async (tool, input, expected) => {
+    await agent.open('<input aria-label=Age>');
+    expect(await agent.call(tool, input)).toContain(expected);
+  });
+
+  test('but an empty id closes nothing', async () => {
+    await expect(agent.call('browser_page', { action: 'close', tab: '' })).rejects.toThrow('not_found');
+    await expect(agent.call('browser_session', { action: 'close', session: '' })).rejects.toThrow('not_found');
+  });
+
   test('and an unknown key is answered with the known ones', async () => {
     await expect(agent.act({ action: 'click', selector: 'a' })).rejects.toThrow('a step takes action, ref, text');
   });

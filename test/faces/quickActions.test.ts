@@ -64,7 +64,7 @@ test('the accessibility tree goes through frames, and holds no password', async 
 });
 
 test('a screenshot and a PDF come as files, or as JSON on request', async () => {
-  const picture = await fetchFile('screenshot', { fullPage: true, viewport: '400x300' });
+  const picture = await fetchFile('screenshot', { fullPage: true, device: '', viewport: '400x300' });
   expect(picture.headers.get('content-type')).toBe('image/png');
   const { width, height, data } = PNG.sync.read(Buffer.from(await picture.arrayBuffer()));
   expect([width, height >= 2000, ...data.subarray(-4)]).toEqual([400, true, 255, 0, 0, 255]);

@@ -83,7 +83,7 @@ async function inThrowaway(
   const request = { profile, warmUp: call.options.spareBrowser ? warmUp(call) : undefined };
   return call.sessions.throwaways.lend(call.caller, call.signal, request, async (session) => {
     const address = { session: session.id };
-    if (device ?? viewport) await browserEmulate.prepare({ ...address, device, viewport })(call);
+    if ((device ?? viewport) !== undefined) await browserEmulate.prepare({ ...address, device, viewport })(call);
     call.progress(`Opening ${url.host}`);
     const { status, download } = await call.onTab(address, (turn) => visit(turn, url, waitUntil));
     if (waitFor) await browserAct.prepare({ ...address, steps: [{ action: 'wait', value: waitFor }] })(call);

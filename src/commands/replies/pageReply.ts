@@ -4,7 +4,7 @@ import type { Tab } from '../../browser/tab';
 import { REDACTED } from '../../policy/redaction/spans';
 import { MAX_CHARS_LIMIT, MIN_CHARS_LIMIT } from '../../protocol/options';
 import { shorten } from '../../protocol/shorten';
-import type { Reply } from '../command';
+import { optionalId, type Reply } from '../command';
 import { REDACTION_NOTE } from '../redactReply';
 import { eventData, writeEvents, type TabEvent } from './faultEvents';
 import { untrusted, warningFor, type Attributes } from './untrusted';
@@ -12,7 +12,7 @@ import { untrusted, warningFor, type Attributes } from './untrusted';
 /** The input of every command whose reply can be long. */
 export const paging = {
   maxChars: z.int().min(MIN_CHARS_LIMIT).max(MAX_CHARS_LIMIT).optional(),
-  cursor: z.string().optional(),
+  cursor: optionalId,
 };
 
 const MAX_URL_LENGTH = 300;
