@@ -216,7 +216,7 @@ export class Sessions {
     if (profile) await Promise.all(this.#closing);
     const proxy = await EgressProxy.start(this.#gate, this.#host.log);
     const browser = await source
-      .open({ sessionId: id, creator, profile, headed, incognito, proxyServer: proxy.server })
+      .open({ sessionId: id, creator, profile, headed, incognito, isThrowaway, proxyServer: proxy.server })
       .catch(async (error: unknown) => {
         await proxy.close();
         throw error;

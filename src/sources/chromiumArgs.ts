@@ -83,6 +83,9 @@ export const DISABLED_FEATURES = [
   'WebUIReloadButton',
 ];
 
+/** A page that is read once is gone before its warm code would repay the compiler. Hot code is still optimised. */
+export const THROWAWAY_ARGS = ['--js-flags=--no-maglev'];
+
 const REFUSED: { pattern: RegExp; reason: string }[] = [
   {
     pattern: /^(proxy-.*|no-proxy-server|winhttp-proxy-resolver|host-rules|host-resolver-rules)$/,

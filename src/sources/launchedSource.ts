@@ -9,7 +9,7 @@ import { storageFailure } from '../store/storageFailure';
 import { removeSingletonSocket, takeOver, writePreferences } from './browserDir';
 import { browserEnvironment } from './browserEnvironment';
 import { BrowserProcess } from './browserProcess';
-import { checkChromiumArgs, chromiumArgs } from './chromiumArgs';
+import { checkChromiumArgs, chromiumArgs, THROWAWAY_ARGS } from './chromiumArgs';
 import { CleanUps } from './cleanUps';
 import { findBrowser } from './findBrowser';
 import { keepFocus } from './focus/keepFocus';
@@ -52,8 +52,12 @@ export class LaunchedSource implements Source {
 
   async #launch(request: BrowserRequest, cleanUps: CleanUps): Promise<Omit<SourcedBrowser, 'close'>> {
     const { dataDir, executablePath, pageTools } = this.#options;
-    const extraArgs = [...(pageTools ? ['--enable-features=WebMCP'] : []), ...this.#options.chromiumArgs];
-    const { sessionId, headed, proxyServer } = request;
+    const { sessionId, headed, isThrowaway, proxyServer } = request;
+    const extraArgs = [
+      ...(pageTools ? ['--enable-features=WebMCP'] : []),
+      ...(isThrowaway ? THROWAWAY_ARGS : []),
+      ...this.#options.chromiumArgs,
+    ];
     const executable = await findBrowser(executablePath);
 
     const profile = request.profile === undefined ? undefined : await openProfile(dataDir, request.profile, sessionId);

@@ -12,6 +12,8 @@ export interface BrowserRequest {
   headed: boolean;
   /** Without the logins that the browser has. */
   incognito?: boolean | undefined;
+  /** It reads each page once, and closes with its piece of work. */
+  isThrowaway?: boolean;
   /** The session's egress proxy, as Chromium's `--proxy-server` takes it. */
   proxyServer: string;
 }

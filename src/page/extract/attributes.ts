@@ -11,18 +11,23 @@ const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original'];
 
 /** Undefined for an address that leads nowhere, or that is the content itself. */
 export function absoluteUrl(address: string | null | undefined): string | undefined {
-  if (typeof address !== 'string' || !URL.canParse(address, document.baseURI)) return undefined;
-  const { href, protocol } = new URL(address, document.baseURI);
-  return protocol === 'javascript:' || protocol === 'data:' ? undefined : href;
+  if (typeof address !== 'string') return undefined;
+  try {
+    const { href } = new URL(address, document.baseURI);
+    return /^(javascript|data):/.test(href) ? undefined : href;
+  } catch {
+    return undefined;
+  }
 }
 
 /** An element's attributes, with addresses absolute and a field's state as it is now. */
 export function attributesOf(element: Element): SeenElement['attributes'] {
   const isSecret = lent.isSecret(element);
   const attributes: SeenElement['attributes'] = {};
-  for (const { name, value } of element.attributes) {
+  // Reading `attributes` would make a node of each.
+  for (const name of element.getAttributeNames()) {
     if (NOISE.test(name) || (isSecret && !SAFE_ON_SECRETS.test(name))) continue;
-
+    const value = element.getAttribute(name) ?? '';
     attributes[name] = ADDRESSES.has(name) ? absoluteUrl(value) : withoutUnseen(value);
   }
   if (element instanceof HTMLImageElement) attributes.src = sourceOf(element);

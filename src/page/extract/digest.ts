@@ -2,15 +2,17 @@ import type { Digest, Lead } from '../../protocol/extractApi';
 import { condensed } from './condense';
 import { lent } from './lent';
 import { markdownOf } from './markdown';
-import { readMetadata } from './metadata';
+import { readIdentity } from './metadata';
 import { findAll, type SeenElement } from './seenTree';
 
 const THIN_LENGTH = 200;
 const MAX_LEADS = 5000;
 const MAX_URL_LENGTH = 2000;
+/** Leaves out the commonest elements that can have no shadow root. */
+const MAY_HOST_LINKS = ':not(a, code, em, strong, b, i, li, dt, dd, tr, td, th)';
 
 export function digestOf(tree: SeenElement): Digest {
-  const { title, canonical } = readMetadata();
+  const { title, canonical } = readIdentity();
   const robots = [...document.querySelectorAll('meta[name=robots i], meta[name=tiller i]')];
   // A page that marks its content has spared Readability the choice.
   const { markdown } = tree.tag === 'html' ? markdownOf(tree, 'main') : markdownOf(condensed(tree), 'all');
@@ -41,10 +43,11 @@ function leadsIn(tree: SeenElement): Lead[] {
 }
 
 function* linksUnder(root: Document | ShadowRoot): Generator<HTMLAnchorElement | HTMLAreaElement> {
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    if (node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement) yield node;
-    const inner = node instanceof Element && lent.shadowRootOf(node);
+  for (const link of root.querySelectorAll('a[href], area[href]')) {
+    if (link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement) yield link;
+  }
+  for (const host of root.querySelectorAll(MAY_HOST_LINKS)) {
+    const inner = lent.shadowRootOf(host);
     if (inner instanceof ShadowRoot) yield* linksUnder(inner);
   }
 }

@@ -6,23 +6,27 @@ import { readJsonLd } from './structuredData';
 /** Not a description of the page, but a key to the person's session with the site. */
 const CREDENTIAL = /csrf|xsrf|token|nonce/i;
 
+/** The part of the metadata that takes no search of the whole page. */
+export function readIdentity(meta = readMetaTags()): Pick<Metadata, 'title' | 'canonical'> {
+  return {
+    title: tidy(document.title) || (meta.get('og:title') ?? meta.get('twitter:title') ?? ''),
+    canonical: linksTo('[rel~=canonical i]')[0]?.url ?? absoluteUrl(meta.get('og:url')),
+  };
+}
+
 export function readMetadata(): Metadata {
-  const meta = new Map<string, string>();
-  for (const element of document.querySelectorAll('meta[content]')) {
-    const name = tidy(element.getAttribute('property') ?? element.getAttribute('name')).toLowerCase();
-    const content = tidy(element.getAttribute('content'));
-    if (name && content && !meta.has(name) && !CREDENTIAL.test(name)) meta.set(name, content);
-  }
+  const meta = readMetaTags();
+  const { title, canonical } = readIdentity(meta);
   const firstOf = (...names: string[]): string | undefined => names.map((name) => meta.get(name)).find(Boolean);
   const linkedData = readJsonLd(document).values;
   const stated = (property: string): string | undefined => nameIn(propertyIn(linkedData, property));
   const translations = linksTo('[rel~=alternate i][hreflang]', 'hreflang');
   return {
     url: location.href,
-    title: tidy(document.title) || (firstOf('og:title', 'twitter:title') ?? ''),
+    title,
     description: firstOf('description', 'og:description', 'twitter:description'),
     language: tidy(document.querySelector(':root')?.getAttribute('lang')) || undefined,
-    canonical: linksTo('[rel~=canonical i]')[0]?.url ?? absoluteUrl(firstOf('og:url')),
+    canonical,
     author: firstOf('author', 'dc.creator') ?? stated('author') ?? firstOf('article:author'),
     published: firstOf('article:published_time', 'date', 'dc.date') ?? stated('datePublished'),
     modified: firstOf('article:modified_time', 'og:updated_time') ?? stated('dateModified'),
@@ -34,6 +38,16 @@ export function readMetadata(): Metadata {
     alternates: Object.fromEntries(translations.map(({ text, url }) => [text, url])),
     meta: Object.fromEntries(meta),
   };
+}
+
+function readMetaTags(): Map<string, string> {
+  const meta = new Map<string, string>();
+  for (const element of document.querySelectorAll('meta[content]')) {
+    const name = tidy(element.getAttribute('property') ?? element.getAttribute('name')).toLowerCase();
+    const content = tidy(element.getAttribute('content'));
+    if (name && content && !meta.has(name) && !CREDENTIAL.test(name)) meta.set(name, content);
+  }
+  return meta;
 }
 
 function linksTo(selector: string, textAttribute = 'title'): Link[] {

@@ -76,6 +76,12 @@ export class Seeing {
     const alike = mayBeAlike ? kind.recognise(element, around.keepsBreaks) : undefined;
     if (!alike) return this.#measured(element, tag, around, kind);
     this.#countOne();
+    // Most are leaves, whose text can be had without an object for each of its nodes.
+    if (element.childElementCount === 0) {
+      const text = withoutUnseen(element.textContent);
+      if (text) alike.children.push(text);
+      return alike;
+    }
     const inside = { ...around, kind, depth: around.depth + 1 };
     for (const child of lent.childrenOf(element)) {
       const seen =
