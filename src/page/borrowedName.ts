@@ -1,6 +1,6 @@
 import { CHECK_ROLES, FIELD_ROLES } from '../protocol/roles';
 import { shorten } from '../protocol/shorten';
-import { isClobbered } from './clobbering';
+import { isClobbered, realChildElementAt } from './clobbering';
 import { readContent } from './content';
 import { parentOf } from './flatTree';
 import { purposeHintOf } from './markupHints';
@@ -42,7 +42,7 @@ function textOfRow(element: Element, role: string): string {
   };
   let row = parentOf(element);
   for (let depth = 0; row && row !== document.body && depth < MAX_ROW_DEPTH; depth++, row = parentOf(row)) {
-    if (row.children.item(MAX_ROW_CHILDREN)) return '';
+    if (realChildElementAt(row, MAX_ROW_CHILDREN)) return '';
     const { text, lead } = readContent(row, 'seen', MAX_BORROWED, isLeftOut);
     // A row's first cell may be only its number.
     if (text) return /\p{L}{2}/u.test(lead) ? lead : text.replace(/ \|$/, '');

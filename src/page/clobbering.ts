@@ -1,6 +1,6 @@
 // A form's fields hide its properties of the same name, in every world: <input name="parentNode">.
 
-/** Common field names that this script never reads from an element. */
+/** Common field names. They do not count, so no script here may read these properties from what may be a form. */
 const HARMLESS_NAMES = new Set(['id', 'role', 'prefix', 'slot', 'part', 'children', 'remove', 'before', 'after']);
 
 let verdicts = new WeakMap<HTMLFormElement, boolean>();
@@ -20,6 +20,10 @@ export function isClobbered(node: Node): boolean {
 
 export function realChildrenOf(node: Node): Node[] {
   return [...Reflect.get(Node.prototype, 'childNodes', node)];
+}
+
+export function realChildElementAt(element: Element, index: number): Element | null {
+  return Reflect.get(Element.prototype, 'children', element).item(index);
 }
 
 export function realParentOf(node: Node): Node | null {

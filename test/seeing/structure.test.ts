@@ -16,6 +16,11 @@ describe('text and structure', () => {
     ['lists', '<ol start=3><li>Mix<ul><li>Flour</ul><li>Bake</ol>', '3. Mix\n  - Flour\n4. Bake'],
     ['code with its indent', '<pre>if (a) {\n  b();\n}</pre>', 'if (a) {\n  b();\n}'],
     ['line breaks', '<p>One<br>Two', 'One\nTwo'],
+    [
+      'a form with a field named "children"',
+      '<form>Children <input name=children aria-label=Count><button style="padding:9px"></button></form>',
+      'Children\ntextbox "Count" [e]\nbutton "Children" [e]',
+    ],
     ['an image', '<img alt="A harbour" width=40 height=40>', '![A harbour]'],
     ['a struck price', '<p><s>40 EUR</s> 30 EUR', '~~40 EUR~~ 30 EUR'],
     ['a progress bar', '<progress value=3 max=4></progress>', 'progress 3/4'],

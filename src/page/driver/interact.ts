@@ -38,7 +38,8 @@ export function clickPoint(element: Element): Point {
   const hit = lent.elementAt(point);
   if (!hit) throw new DriverFailure('element not interactable', 'The element cannot be scrolled into view.');
   if (isOnTopAt(element, point)) return point;
-  const other = `<${hit.localName}${hit.id ? ` id="${hit.id}"` : ''}>`;
+  const id = hit.getAttribute('id');
+  const other = `<${hit.localName}${id ? ` id="${id}"` : ''}>`;
   throw new DriverFailure('element click intercepted', `At (${point.x}, ${point.y}), ${other} would get the click.`);
 }
 
