@@ -164,6 +164,17 @@ test("a person's text is no part of a locator, whether it is short or stands in 
   expect(told).toContain("getByText(`Hello ${secret('NAME_2')}`).click()");
 });
 
+test("a person's click in a scaled and padded frame is recorded on what it hit", async () => {
+  const buttons = ['Near', 'Far'].map((name) => `<button style="width:100px;height:100px">${name}</button>`);
+  await agent.open(`<body style="margin:0"><iframe title="Preview" srcdoc='<body style="margin:0">${buttons.join('')}'
+    style="border:0;padding:20px;scale:0.5;transform-origin:0 0"></iframe>`);
+  const person = personAt(agent.runtime);
+  await person.takeOver();
+  await person.click(85, 35);
+  await person.handBack();
+  expect((await steps()).at(-1)).toContain('click button "Far"');
+});
+
 test('new rows are checked by their own texts, and not by the buttons that they all have', async () => {
   const rows = ['Tern', 'Skua', 'Auk'].map((name) => `<li>${name} <button>Renew</button> <button>Details</button>`);
   await agent.open(`<button onclick="list.hidden = false">Show</button><ul id="list" hidden>${rows.join('')}</ul>`);

@@ -19,14 +19,7 @@ export function outlineAt(point: Point): ReturnType<ElementApi['outlineAt']> {
   const hit = lent.elementAt(point);
   if (!hit) return null;
   if (!lent.isFrame(hit)) return outlineOf(meantBy(hit));
-  const box = hit.getBoundingClientRect();
-  const { paddingLeft, paddingTop } = getComputedStyle(hit);
-  const scale = hit instanceof HTMLElement && hit.offsetWidth > 0 ? box.width / hit.offsetWidth : 1;
-  const inside = {
-    x: (point.x - box.x) / scale - hit.clientLeft - parseFloat(paddingLeft),
-    y: (point.y - box.y) / scale - hit.clientTop - parseFloat(paddingTop),
-  };
-  return { ...outlineOf(hit), frame: { id: lent.idFor(hit, lent.identify(hit)), point: inside } };
+  return { ...outlineOf(hit), frame: { id: lent.idFor(hit, lent.identify(hit)), point: lent.intoFrame(hit, point) } };
 }
 
 /** Whoever points at a stroke of an icon means the icon, or the control that it is on. */

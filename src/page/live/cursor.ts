@@ -1,6 +1,7 @@
 import type { LiveApi } from '../../protocol/liveApi';
 import type { Point } from '../../protocol/pageApi';
 import { childrenOf, elementAt } from '../flatTree';
+import { intoFrame } from '../geometry';
 import { identify, idFor } from '../registry';
 import { isFrame } from '../roles';
 import { inputModeOf } from './focusedField';
@@ -13,12 +14,6 @@ export function cursorAt(point: Point): ReturnType<LiveApi['cursorAt']> {
   const [keyword = 'auto'] = /[a-z-]+$/.exec(getComputedStyle(element).cursor.slice(-20)) ?? [];
   if (keyword !== 'auto') return { cursor: keyword };
   return { cursor: inputModeOf(element) || hasTextAt(element, point) ? 'text' : 'default' };
-}
-
-/** Near enough for a cursor: it leaves out padding and transforms. */
-export function intoFrame(frame: Element, { x, y }: Point): Point {
-  const { left, top } = frame.getBoundingClientRect();
-  return { x: x - left - frame.clientLeft, y: y - top - frame.clientTop };
 }
 
 function hasTextAt(element: Element, { x, y }: Point): boolean {
