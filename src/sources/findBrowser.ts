@@ -44,10 +44,12 @@ export async function findBrowser(executablePath: string | undefined): Promise<s
 /** Where an installed browser may be, best first. */
 export function browserCandidates(platform: NodeJS.Platform, env: NodeJS.ProcessEnv, home: string): string[] {
   const paths = platform === 'win32' ? win32 : posix;
-  // A relative entry in PATH would let the working folder supply the browser.
-  const searchPath = (env.PATH ?? '').split(paths.delimiter).filter((folder) => paths.isAbsolute(folder));
-  const within = (folders: string[], names: string[]): string[] =>
-    names.flatMap((name) => folders.map((folder) => paths.join(folder, name)));
+  const searchPath = (env.PATH ?? '').split(paths.delimiter);
+  const within = (folders: string[], names: string[]): string[] => {
+    // A relative or empty entry would let the working folder supply the browser.
+    const absolute = folders.filter((folder) => paths.isAbsolute(folder));
+    return names.flatMap((name) => absolute.map((folder) => paths.join(folder, name)));
+  };
 
   if (platform === 'win32') {
     const roots = [env.LOCALAPPDATA, env.PROGRAMFILES, env['PROGRAMFILES(X86)']].filter((root) => root !== undefined);

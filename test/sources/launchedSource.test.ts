@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { PipeTransport } from '../../src/cdp/pipeTransport';
+import { usualFolders } from '../../src/sources/attach/findEndpoints';
 import { checkChromiumArgs, chromiumArgs } from '../../src/sources/chromiumArgs';
 import { browserCandidates, findBrowser } from '../../src/sources/findBrowser';
 import { checkRoot, isRoot } from '../../src/sources/launchedSource';
@@ -189,6 +190,9 @@ describe('findBrowser', () => {
     const onLinux = browserCandidates('linux', { PATH: '.::/opt/bin' }, '/home/me');
     expect(onLinux).toContain('/opt/bin/microsoft-edge');
     expect(onLinux.filter((path) => !path.startsWith('/'))).toEqual([]);
+    expect(browserCandidates('win32', { LOCALAPPDATA: '', PATH: '.' }, '')).toEqual([]);
+    expect(usualFolders('linux', { XDG_CONFIG_HOME: '' })).toEqual(usualFolders('linux', {}));
+    expect(usualFolders('win32', { LOCALAPPDATA: '' })).toEqual(usualFolders('win32', {}));
     expect(browserCandidates('darwin', {}, '/Users/me')).toContain(
       '/Users/me/Applications/Chromium.app/Contents/MacOS/Chromium',
     );

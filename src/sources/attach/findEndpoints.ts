@@ -22,16 +22,17 @@ export interface Endpoint {
 /** The user data folders of Chrome, Chromium, Edge and Brave. */
 export function usualFolders(platform: NodeJS.Platform, env: NodeJS.ProcessEnv): string[] {
   const under = (base: string, names: string[], last = ''): string[] => names.map((name) => join(base, name, last));
-  const [chrome, brave] = [['Google/Chrome', 'Google/Chrome Beta'], 'BraveSoftware/Brave-Browser'];
+  const chrome = ['Google/Chrome', 'Google/Chrome Beta'];
+  const brave = 'BraveSoftware/Brave-Browser';
   if (platform === 'win32') {
-    return under(env.LOCALAPPDATA ?? homedir(), [...chrome, 'Chromium', 'Microsoft/Edge', brave], 'User Data');
+    return under(env.LOCALAPPDATA || homedir(), [...chrome, 'Chromium', 'Microsoft/Edge', brave], 'User Data');
   }
   if (platform === 'darwin') {
     return under(join(homedir(), 'Library/Application Support'), [...chrome, 'Chromium', 'Microsoft Edge', brave]);
   }
   const names = ['google-chrome', 'google-chrome-beta', 'chromium', 'microsoft-edge', brave];
   const snap = join(homedir(), 'snap/chromium/common/chromium');
-  return [...under(env.XDG_CONFIG_HOME ?? join(homedir(), '.config'), names), snap];
+  return [...under(env.XDG_CONFIG_HOME || join(homedir(), '.config'), names), snap];
 }
 
 /** What the `attach` option may mean, the likeliest first. No port is ever guessed. */
