@@ -132,8 +132,8 @@ test('a crawl spreads over both nodes, and loses no page when one is killed in i
   await expect.poll(async () => (await grid.busyNodes()).filter((port) => port !== first)).toEqual([]);
 });
 
-test('an address that is no Grid is named', async () => {
-  const wrong = await startTestRuntime({ gridUrl: site.origin });
+test('an address that is no Grid is named, whatever its password holds', async () => {
+  const wrong = await startTestRuntime({ gridUrl: site.origin.replace('//', '//me:100%@') });
   onTestFinished(wrong.close);
   const { error } = (await wrong.rest('POST', '/v1/sessions', {})).body;
   expect(error).toMatchObject({

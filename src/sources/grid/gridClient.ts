@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import * as z from 'zod';
 import { messageOf, TillerError } from '../../protocol/errors';
 import { shorten } from '../../protocol/shorten';
@@ -23,7 +24,7 @@ export class GridClient {
 
   constructor(gridUrl: string) {
     const { username, password, origin, pathname, host } = new URL(gridUrl);
-    const credentials = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
+    const credentials = Buffer.from(unescape(`${username}:${password}`)).toString('base64');
     this.headers = username ? { authorization: `Basic ${credentials}` } : {};
     this.#base = new URL(origin + pathname.replace(/\/?$/, '/'));
     this.host = host;
