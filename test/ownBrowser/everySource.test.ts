@@ -159,6 +159,12 @@ describe.each(['launched', 'attached', 'bridged'])('in a browser that is %s', (s
     const second = await context.newPage();
     await second.goto(site.page('<h1>By hand</h1>'));
     expect(await mcp.call('browser_snapshot', { tab: 't3' })).toContain('By hand');
+    const raw = await context.newCDPSession(second);
+    raw.on('Fetch.requestPaused', ({ requestId }) =>
+      raw.send('Fetch.fulfillRequest', { requestId, responseCode: 201 }),
+    );
+    await raw.send('Fetch.enable', { patterns: [{ urlPattern: String.raw`*/\data\?*` }] });
+    expect(await second.evaluate("fetch('/data?all').then(({ status }) => status)")).toBe(201);
     await browser.close();
     expect(await open('<h1>Still working</h1>')).toContain('Still working');
   });

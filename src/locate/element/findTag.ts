@@ -1,4 +1,5 @@
 import type { Markup } from '../../protocol/elementApi';
+import { escapeRegExp } from '../../protocol/escapeRegExp';
 
 const NOT_MARKUP = /<!--[^]*?-->|(<(script|style)\b[^<>]*>)([^]*?)(?=<\/\2>)/gi;
 const ATTRIBUTES = String.raw`((?:"[^"]*"|'[^']*'|[^<>"'])*)>([^<]{0,300})`;
@@ -16,7 +17,7 @@ export function findTag(source: string, markup: Partial<Markup> & { name: string
   if (!/^[\w.:-]+$/.test(markup.name)) return undefined;
   const bare = source.replace(NOT_MARKUP, (part) => ' '.repeat(part.length));
   // A template may write `CartRow` as `cart-row`.
-  const name = markup.name.replaceAll('.', '\\.').replace(/(?<=[a-z\d])(?=[A-Z])/g, '-?');
+  const name = escapeRegExp(markup.name).replace(/(?<=[a-z\d])(?=[A-Z])/g, '-?');
   const tags = [...bare.matchAll(new RegExp(`<${name}(?=[\\s/>])${ATTRIBUTES}`, 'gi'))];
   const isAsWritten = tags.length === markup.namesakes;
   const scored = tags.map(({ 1: attributes = '', 2: text = '', index }, ordinal) => {

@@ -1,6 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
 import type { RawParams } from '../../cdp/clientRules';
+import { escapeRegExp } from '../../protocol/escapeRegExp';
 import { DONE, type Answer, type Line } from './switchboard';
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
@@ -21,6 +22,7 @@ interface Job {
 }
 
 const MAX_AWAITED_RESPONSES = 10_000;
+const WILDCARDS: Record<string, string | undefined> = { '*': '.*', '?': '.?' };
 
 /**
  * Lets several views intercept the requests of one real session. As in Chromium, a tab's interceptors come first and
@@ -152,7 +154,7 @@ export class FetchChain {
 function matches(pattern: Protocol.Fetch.RequestPattern, event: Paused, isResponse: boolean): boolean {
   const { urlPattern = '*', resourceType = event.resourceType, requestStage } = pattern;
   if (resourceType !== event.resourceType || (requestStage === 'Response') !== isResponse) return false;
-  const source = urlPattern.replace(/\\.|\W/gs, (mark) => ({ '*': '.*', '?': '.?' })[mark] ?? `\\${mark.slice(-1)}`);
+  const source = urlPattern.replace(/\\.|\W/gs, (mark) => WILDCARDS[mark] ?? escapeRegExp(mark.slice(-1)));
   return new RegExp(`^${source}$`, 's').test(event.request.url);
 }
 
