@@ -2,16 +2,13 @@ import type { ElementFacts, ElementId } from '../protocol/pageApi';
 import { openDialog } from './blocker';
 import { editorAround } from './codeEditors';
 import { readContent } from './content';
-import { optionsOf } from './controls';
 import { closestWhere, focusedElement, isWithin, shadowRootOf } from './flatTree';
 import { listensFor } from './listeners';
-import { overlaps } from './rect';
 import { Refusal } from './refusal';
 import { identify, idFor, presentElement, quote, verifiedElement } from './registry';
 import { hasRawBreaks } from './richText';
 import { isEditingHost, isFrame, isScroller } from './roles';
 import { checkedOf, isSecret, valueOf } from './states';
-import { tidy } from './text';
 
 /** Inputs that take no text, with an example of the value that each does take. */
 const PICKER_EXAMPLES: Record<string, string | undefined> = {
@@ -25,7 +22,6 @@ const PICKER_EXAMPLES: Record<string, string | undefined> = {
 };
 const NOT_FOR_TEXT = new Set(['button', 'submit', 'reset', 'image', 'checkbox', 'radio']);
 const READ_ONLY = 'input[readonly], textarea[readonly], [aria-readonly=true]';
-const OPTIONS_NAMED = 30;
 const MAX_CODE_BOX_PX = 80;
 const MAX_EDITOR_TEXT = 100_000;
 
@@ -137,42 +133,6 @@ export function setPickerValue(id: ElementId, value: string): void {
   announceChange(input);
 }
 
-export function chooseOption(id: ElementId, value: string): void {
-  const select = fieldIn(verifiedElement(id));
-  if (!(select instanceof HTMLSelectElement)) return;
-  const several =
-    select.multiple && !findOption(select, value) ? value.split(/[,\n]/).filter((part) => part.trim()) : [value];
-  const chosen = several.map((wanted) => {
-    const option = findOption(select, wanted);
-    if (option?.matches(':disabled')) {
-      throw new Refusal('disabled', `The option ${JSON.stringify(option.label)} is disabled.`);
-    }
-    if (option) return option;
-    const labels = optionsOf(select).map(({ label }) => JSON.stringify(tidy(label)));
-    const more = labels.length > OPTIONS_NAMED ? ', and more: take a snapshot of its ref' : '';
-    const known = `Its options are ${labels.slice(0, OPTIONS_NAMED).join(', ')}${more}`;
-    throw new Refusal('not_found', `The ${quote(identify(select))} has no option ${JSON.stringify(wanted)}. ${known}.`);
-  });
-  select.focus({ preventScroll: true });
-  for (const option of select.options) option.selected = chosen.includes(option);
-  announceChange(select);
-}
-
-export function fileInput(id: ElementId): { id: ElementId; multiple: boolean } | null {
-  const element = verifiedElement(id);
-  const input = element.closest('label')?.control ?? fileInputOver(element) ?? element;
-  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return null;
-  return { id: input === element ? id : idFor(input, identify(input)), multiple: input.multiple };
-}
-
-/** A page draws its own button, and lays a transparent file input over it. */
-function fileInputOver(element: Element): Element | undefined {
-  if (element instanceof HTMLInputElement && element.type === 'file') return element;
-  const box = element.getBoundingClientRect();
-  const nearby = [...(element.parentElement?.querySelectorAll('input[type=file]') ?? [])];
-  return nearby.find((input) => !element.contains(input) && overlaps(input.getBoundingClientRect(), box));
-}
-
 function isTextField(element: Element): element is TextField {
   return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 }
@@ -200,16 +160,6 @@ function entryOf(field: Element): ElementFacts['entry'] {
 function refuseIfReadOnly(field: Element): void {
   if (!field.matches(READ_ONLY)) return;
   throw new Refusal('disabled', `The ${quote(identify(field))} is read-only. A click may open a picker for it.`);
-}
-
-export function findOption(select: HTMLSelectElement, wanted: string): HTMLOptionElement | undefined {
-  const options = [...select.options];
-  const label = tidy(wanted);
-  return (
-    options.find((option) => tidy(option.label) === label) ??
-    options.find((option) => option.value === wanted) ??
-    options.find((option) => tidy(option.label).toLowerCase() === label.toLowerCase())
-  );
 }
 
 export function announceChange(field: Element): void {

@@ -1,7 +1,7 @@
 import type { Description, LocatorApi } from '../../protocol/locator';
 import type { ElementId, Point } from '../../protocol/pageApi';
 import { CHECK_ROLES, FIELD_ROLES } from '../../protocol/roles';
-import { fieldIn, findOption } from '../fields';
+import { fieldIn } from '../fields';
 import { closestWhere, elementAt, isWithin, parentOf } from '../flatTree';
 import { intoFrame } from '../geometry';
 import { listensFor } from '../listeners';
@@ -9,6 +9,7 @@ import { labelsOf, nameOf } from '../names';
 import { pointIn } from '../rect';
 import { elementOf, identify, idFor, withoutRetiring } from '../registry';
 import { isFrame, widgetRoleOf } from '../roles';
+import { choicesIn, findOption } from '../selectOptions';
 import { checkedOf, isSecret } from '../states';
 import { mayRevealOnHover, refreshStyleHints } from '../styleHints';
 import { tidy } from '../text';
@@ -111,6 +112,6 @@ function clearPositionOf(element: Element): Point | undefined {
 
 function optionsFor(select: HTMLSelectElement, choice: string | null): string[] {
   if (choice === null) return [...select.options].map(({ label }) => tidy(label));
-  const wanted = select.multiple && !findOption(select, choice) ? choice.split(/[,\n]/) : [choice];
-  return wanted.flatMap((part) => findOption(select, part) ?? []).map(({ label }) => tidy(label));
+  const chosen = choicesIn(select, choice).flatMap((part) => findOption(select, part) ?? []);
+  return chosen.map(({ label }) => tidy(label));
 }
