@@ -7,7 +7,6 @@ import { listensForPointer } from './listeners';
 type Container = Element | Document | ShadowRoot;
 
 interface Delegate {
-  container: WeakRef<Container>;
   selectors: string[];
   readsTarget: boolean;
 }
@@ -24,12 +23,7 @@ let containers = new WeakSet<Container>();
 export function setHandlers(container: Container, sources: readonly string[]): void {
   const reference = references.get(container) ?? new WeakRef(container);
   references.set(container, reference);
-  const source = sources.join('\n');
-  delegates.set(reference, {
-    container: reference,
-    selectors: sources.flatMap(selectorsIn),
-    readsTarget: readsTarget(source),
-  });
+  delegates.set(reference, { selectors: sources.flatMap(selectorsIn), readsTarget: readsTarget(sources.join('\n')) });
 }
 
 export function setWindowHandlers(sources: readonly string[]): void {

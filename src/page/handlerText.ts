@@ -1,3 +1,5 @@
+import { hyphenated } from './text';
+
 // Reads from a click handler's source which descendants it is meant for.
 
 const QUOTED = String.raw`(?<quote>['"\x60])(?<text>.+?)\k<quote>`;
@@ -30,7 +32,7 @@ export function selectorsIn(source: string): string[] {
   if (tested.length === 0 && source.includes('.cellIndex')) return ['td'];
   if (tested.length > 0 || !readsTarget(source)) return tested;
   return [
-    ...[...source.matchAll(DATASET_READ)].map(([, key = '']) => `[${toAttribute(key)}]`),
+    ...[...source.matchAll(DATASET_READ)].map(([, key = '']) => `[data-${hyphenated(key)}]`),
     ...[...source.matchAll(ATTRIBUTE_READ)].map(([, name = '']) => `[${name}]`),
   ];
 }
@@ -40,8 +42,4 @@ function toSelector(by: string, text: string): string {
   if (by === 'id') return `#${CSS.escape(text)}`;
   if (by === 'className') return `[class="${CSS.escape(text)}"]`;
   return by === 'classList.contains' ? `.${CSS.escape(text)}` : CSS.escape(text.toLowerCase());
-}
-
-function toAttribute(datasetKey: string): string {
-  return `data-${datasetKey.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }

@@ -4,7 +4,16 @@ export { nextActivity } from './activity';
 export { reaches } from './aim';
 export { Camouflage } from './camouflage';
 export { forgetClobbering } from './clobbering';
-export { childrenOf, elementAt, focusedElement, lineageOf, parentOf, shadowRootOf } from './flatTree';
+export {
+  childElementsOf,
+  childrenOf,
+  elementAt,
+  focusedElement,
+  isWithin,
+  lineageOf,
+  parentOf,
+  shadowRootOf,
+} from './flatTree';
 export { generatedText } from './generatedText';
 export { intoFrame } from './geometry';
 export { areasOf } from './imageMaps';

@@ -59,24 +59,22 @@ export function labelsOf(element: Element): HTMLLabelElement[] {
   return [...new Set([...(around ? [around] : []), ...pointing])].filter((label) => label.control === element);
 }
 
+/** The elements that its `aria-labelledby` names. */
+export function labellersOf(element: Element): Element[] {
+  const ids = element.getAttribute('aria-labelledby')?.trim().split(/\s+/);
+  const root = ids && element.getRootNode();
+  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
+  return ids.flatMap((id) => root.getElementById(id) ?? []);
+}
+
 export function ariaLabelOf(element: Element): string {
-  const ids = element.getAttribute('aria-labelledby')?.trim().split(/\s+/) ?? [];
-  const root = ids.length > 0 ? element.getRootNode() : undefined;
-  const sources =
-    root instanceof Document || root instanceof ShadowRoot ? ids.map((id) => root.getElementById(id)) : [];
-  const texts = sources.filter((source) => source !== null).map((source) => textOfLabel(source, element));
+  const texts = labellersOf(element).map((source) => textOfLabel(source, element));
   return shorten(tidy(texts.join(' ')) || tidy(element.getAttribute('aria-label')), MAX_LABEL);
 }
 
 function labelTextOf(element: Element): string {
-  return shorten(
-    tidy(
-      labelsOf(element)
-        .map((label) => textOfLabel(label, element))
-        .join(' '),
-    ),
-    MAX_LABEL,
-  );
+  const texts = labelsOf(element).map((label) => textOfLabel(label, element));
+  return shorten(tidy(texts.join(' ')), MAX_LABEL);
 }
 
 function textOfLabel(label: Element, named: Element): string {
@@ -135,11 +133,7 @@ function firstWithText(element: Element, limit: number, prefersSeen: boolean): C
 function withFallback(element: Element, role: string, name: string): Naming {
   const own = name || tidy(element.getAttribute('title')) || (FIELD_ROLES.has(role) ? '' : generatedWords(element));
   if (own) return { name: own, isLeaf: true };
-  return {
-    name: borrowedName(element, role),
-    isLeaf: true,
-    isBorrowed: true,
-  };
+  return { name: borrowedName(element, role), isLeaf: true, isBorrowed: true };
 }
 
 function generatedWords(element: Element): string {

@@ -1,5 +1,5 @@
 import type { Control, ElementId, Identity } from '../protocol/pageApi';
-import { INFERRED_ROLES, isInteractive, WIDGET_ROLES } from '../protocol/roles';
+import { INFERRED_ROLES, isInteractive } from '../protocol/roles';
 import { shorten } from '../protocol/shorten';
 import { nameOf } from './names';
 import { Refusal } from './refusal';
@@ -155,7 +155,7 @@ function release(id: ElementId): void {
 
 /** A cursor or a scrollbar comes and goes while the element stays what it was. */
 function isLoose(role: string): boolean {
-  return INFERRED_ROLES.has(role) || (!WIDGET_ROLES.has(role) && !isInteractive(role));
+  return INFERRED_ROLES.has(role) || !isInteractive(role);
 }
 
 function isSame(a: Identity, b: Identity): boolean {

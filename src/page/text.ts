@@ -21,3 +21,8 @@ export function tidy(text: string | null | undefined): string {
 export function isBlank(text: string): boolean {
   return !/\S/.test(text);
 }
+
+/** `backgroundColor` gives `background-color`. */
+export function hyphenated(camelCase: string): string {
+  return camelCase.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}

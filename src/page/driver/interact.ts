@@ -15,7 +15,7 @@ export function centreOf(element: Element): Point {
 
 function isOnTopAt(element: Element, point: Point): boolean {
   const hit = lent.elementAt(point);
-  return hit !== undefined && [...lent.lineageOf(hit)].includes(element);
+  return hit !== undefined && lent.isWithin(hit, element);
 }
 
 export function bringIntoView(element: Element): Point {

@@ -1,4 +1,5 @@
 import { lent } from '../extract/lent';
+import { hyphenated } from '../text';
 import { find } from './find';
 import { bringIntoView, centreOf, chooseOption, clear, clickPoint, focusForKeys, pickColour } from './interact';
 import { DriverFailure, exchange } from './packing';
@@ -30,9 +31,7 @@ const api = {
     return value !== null && BOOLEAN_ATTRIBUTES.test(name) ? 'true' : value;
   },
   cssValue(element: Element, name: string) {
-    const value = getComputedStyle(element).getPropertyValue(
-      name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`),
-    );
+    const value = getComputedStyle(element).getPropertyValue(hyphenated(name));
     // As chromedriver writes colours, which suites compare with.
     return /color$/i.test(name) ? value.replace(/^rgb\((.*)\)$/, 'rgba($1, 1)') : value;
   },

@@ -21,7 +21,7 @@ export function isDisplayed(element: Element): boolean {
 /** As in a folded panel or a carousel. A child that is placed elsewhere still shows. */
 function isCutOff(element: Element): boolean {
   const showsNothing = (child: Node): boolean => !(child instanceof Element) || !hasSize(child) || isCutOff(child);
-  return liesOutside(element) && [...lent.childrenOf(element)].every(showsNothing);
+  return liesOutside(element) && lent.childrenOf(element).every(showsNothing);
 }
 
 /** Whether it is wholly outside a box around it that hides its overflow. */
@@ -54,9 +54,9 @@ function hasSize(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   if (width > 0 && height > 0) return true;
   if (getComputedStyle(element).overflow === 'hidden') return false;
-  return [...lent.childrenOf(element)].some(
-    (child) => child instanceof Text || (child instanceof Element && hasSize(child)),
-  );
+  return lent
+    .childrenOf(element)
+    .some((child) => child instanceof Text || (child instanceof Element && hasSize(child)));
 }
 
 /** As Get Element Text gives it: a line for each block, with none left empty. */
@@ -74,7 +74,7 @@ function textOf(element: Element): string {
   if (style.display === 'none') return '';
   if (element.localName === 'br') return '\n';
   const isShown = isDisplayed(element);
-  const parts = [...lent.childrenOf(element)].map((child) => {
+  const parts = lent.childrenOf(element).map((child) => {
     if (child instanceof Element) return textOf(child);
     return child instanceof Text && isShown ? styled(child.data, style) : '';
   });

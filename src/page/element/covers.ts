@@ -2,7 +2,7 @@ import type { Blame, Cover } from '../../protocol/elementApi';
 import type { Control, Point } from '../../protocol/pageApi';
 import { isInteractive } from '../../protocol/roles';
 import { lent } from '../extract/lent';
-import { blame, isWithin } from './handles';
+import { blame } from './handles';
 
 const TIME_LIMIT_MS = 1500;
 /** Where on the screen a control is tried. One that some scrolling frees, as from under a sticky bar, is not covered. */
@@ -32,7 +32,7 @@ export function findCovers(controls: Map<Element, Named>): { covers: Cover[]; un
   for (const [control, { id, role, name }] of nearestFirst) {
     if (performance.now() > deadline) break;
     untried--;
-    const isModal = modal !== undefined && !isWithin(control, modal);
+    const isModal = modal !== undefined && !lent.isWithin(control, modal);
     const layer = isModal ? blame(modal, []) : layerOver(control);
     if (!layer) continue;
     const key = `${layer.handle}${layer.pseudo ?? ''}`;
@@ -78,12 +78,12 @@ function hitOver(control: Element, point: Point): Element | 'clear' | undefined 
   if (!hit) return undefined;
   if (lent.reaches(hit, control)) return 'clear';
   const root = control.getRootNode() as Document | ShadowRoot;
-  return root.elementsFromPoint(point.x, point.y).some((under) => isWithin(under, control)) ? hit : undefined;
+  return root.elementsFromPoint(point.x, point.y).some((under) => lent.isWithin(under, control)) ? hit : undefined;
 }
 
 /** Of the element that was hit and its ancestors, the one whose styles put it on top. */
 function layerOf(hit: Element, control: Element): Blame {
-  const apart = [...lent.lineageOf(hit)].filter((element) => !isWithin(control, element));
+  const apart = [...lent.lineageOf(hit)].filter((element) => !lent.isWithin(control, element));
   const outermost = (test: (style: CSSStyleDeclaration) => boolean): Element | undefined =>
     apart.findLast((element) => test(getComputedStyle(element)));
   const isPlaced = ({ position }: CSSStyleDeclaration): boolean => /absolute|fixed|sticky/.test(position);

@@ -29,11 +29,3 @@ export function named(element: Element): Named {
 export function blame(element: Element, properties: string[], pseudo?: string): Blame {
   return { ...named(element), properties, pseudo };
 }
-
-export function childElementsOf(element: Element): Element[] {
-  return lent.childrenOf(element).filter((child) => child instanceof Element);
-}
-
-export function isWithin(element: Element, ancestor: Element): boolean {
-  return [...lent.lineageOf(element)].includes(ancestor);
-}

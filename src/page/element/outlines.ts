@@ -3,7 +3,7 @@ import type { Point } from '../../protocol/pageApi';
 import { WIDGET_ROLES } from '../../protocol/roles';
 import { shorten } from '../../protocol/shorten';
 import { lent } from '../extract/lent';
-import { childElementsOf, named } from './handles';
+import { named } from './handles';
 
 const MAX_TEXT = 60;
 const MAX_ATTRIBUTE = 200;
@@ -44,7 +44,7 @@ function hasBox(element: Element): boolean {
 
 /** The children that are drawn, with slots and `display: contents` replaced by theirs. */
 function boxesIn(element: Element): Element[] {
-  return childElementsOf(element).flatMap((child) => {
+  return lent.childElementsOf(element).flatMap((child) => {
     if (getComputedStyle(child).display === 'contents') return boxesIn(child);
     return hasBox(child) ? [child] : [];
   });

@@ -1,6 +1,6 @@
 import type { Blame } from '../../protocol/elementApi';
 import { lent } from '../extract/lent';
-import { blame, childElementsOf } from './handles';
+import { blame } from './handles';
 import {
   declared,
   edgesOf,
@@ -95,7 +95,7 @@ function whyWide(element: Element, room: number): Cause {
   if (inner && (inner.width + insets > room || inner.width > width * 0.75)) return stretching(inner, element);
   const ofGrid = gridCause(element, room);
   if (ofGrid) return ofGrid;
-  const row = [element, ...childElementsOf(element)].find((each) => isUnwrappedRow(getComputedStyle(each)));
+  const row = [element, ...lent.childElementsOf(element)].find((each) => isUnwrappedRow(getComputedStyle(each)));
   if (row) return rowCause(row, room);
   const cause = isTable
     ? own(', as its columns need that much', ['width', 'table-layout'])
@@ -136,7 +136,7 @@ function gridCause(grid: Element, room: number): Cause | undefined {
 }
 
 function rowCause(row: Element, room: number): Cause {
-  const items = childElementsOf(row).filter((item) => widthOf(item) > 0);
+  const items = lent.childElementsOf(row).filter((item) => widthOf(item) > 0);
   const [widest] = items.toSorted((a, b) => widthOf(b) - widthOf(a));
   if (widest && widthOf(widest) > room + SLACK) return whyWide(widest, room);
   const rigidity = widest && (ownRigidity(widest) ?? widestRigidIn(widest));

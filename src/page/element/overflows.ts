@@ -1,6 +1,6 @@
 import type { Overflow } from '../../protocol/elementApi';
 import { lent } from '../extract/lent';
-import { blame, childElementsOf, isWithin, named } from './handles';
+import { blame, named } from './handles';
 import { causeFrom, causeOf, type Cause } from './overflowCause';
 import { ownRigidity, px, SLACK, textRectsOf, unbrokenText } from './widths';
 
@@ -25,7 +25,7 @@ interface Found extends Cause, Pick<Overflow, 'side' | 'beyond'> {
 /** What makes the document wider than its viewport. With a subject, only what is in it or around it. */
 export function findOverflows(subject: Element | undefined): Overflow[] {
   const concerns = ({ element, outer }: Found): boolean =>
-    !subject || isWithin(element, subject) || isWithin(subject, element) || outer === subject;
+    !subject || lent.isWithin(element, subject) || lent.isWithin(subject, element) || outer === subject;
   const found = new OverflowSearch().run().filter(concerns);
   const groups = new Map<string, { first: Found; elements: Set<Element> }>();
   const told = new Set<Element>();
@@ -166,7 +166,7 @@ class OverflowSearch {
 }
 
 function shownChildrenOf(element: Element): Element[] {
-  const children = childElementsOf(element);
+  const children = lent.childElementsOf(element);
   const isFolded = element instanceof HTMLDetailsElement && !element.open;
   if (lent.isFrame(element) || element instanceof HTMLSelectElement) return [];
   return isFolded ? children.filter(({ localName }) => localName === 'summary') : children;

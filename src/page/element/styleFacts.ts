@@ -1,4 +1,5 @@
 import type { StyleFacts } from '../../protocol/elementApi';
+import { hyphenated } from '../text';
 
 export function styleFactsOf(element: Element, properties: string[]): StyleFacts {
   const style = getComputedStyle(element);
@@ -25,7 +26,7 @@ function describeAnimation(animation: Animation): StyleFacts['animations'] {
   const keys = animation.effect.getKeyframes().flatMap((keyframe) => Object.keys(keyframe));
   const properties = [...new Set(keys)]
     .filter((key) => !/^(offset|computedOffset|easing|composite)$/.test(key))
-    .map((key) => key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`));
+    .map(hyphenated);
   return [
     { name: animation instanceof CSSAnimation ? `@keyframes ${animation.animationName}` : 'a script', properties },
   ];

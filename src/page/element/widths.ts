@@ -1,5 +1,4 @@
 import { lent } from '../extract/lent';
-import { childElementsOf } from './handles';
 
 /** Rounding makes boxes differ by this much. */
 export const SLACK = 1;
@@ -117,13 +116,14 @@ export function hasFixedColumns(element: Element): boolean {
 /** Of all that is in the flow inside an element, what needs the most room. */
 export function widestRigidIn(root: Element): Rigidity | undefined {
   const found = [textRigidity(root)];
-  const waiting = childElementsOf(root);
+  const waiting = lent.childElementsOf(root);
   for (const element of waiting) {
     const { display, position } = getComputedStyle(element);
     if (display === 'none' || position === 'absolute' || position === 'fixed') continue;
     const rigidity = ownRigidity(element) ?? (hasFixedColumns(element) ? gridRigidity(element) : undefined);
     found.push(rigidity ?? textRigidity(element));
-    if (!rigidity && waiting.length < MAX_SEARCHED) waiting.push(...childElementsOf(element).slice(0, MAX_SEARCHED));
+    if (rigidity || waiting.length >= MAX_SEARCHED) continue;
+    waiting.push(...lent.childElementsOf(element).slice(0, MAX_SEARCHED));
   }
   return found.filter((each) => each !== undefined).sort((a, b) => b.width - a.width)[0];
 }

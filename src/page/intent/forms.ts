@@ -1,7 +1,6 @@
 import type { FieldValue, FormFacts } from '../../protocol/intentApi';
 import { CHECK_ROLES } from '../../protocol/roles';
 import { realAttributeOf } from '../clobbering';
-import { childElementsOf } from '../element/handles';
 import { lent } from '../extract/lent';
 
 const BUTTON_TYPES = /^(?:button|submit|reset|image)$/;
@@ -30,10 +29,10 @@ export function partsAround(element: Element): Element[] {
 /** In the order that they are drawn, through shadow roots. */
 export function descendantsOf(element: Element): Element[] {
   const found: Element[] = [];
-  const waiting = childElementsOf(element).reverse();
+  const waiting = lent.childElementsOf(element).reverse();
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     found.push(next);
-    for (const child of childElementsOf(next).reverse()) waiting.push(child);
+    for (const child of lent.childElementsOf(next).reverse()) waiting.push(child);
   }
   return found;
 }

@@ -1,6 +1,6 @@
 import { UNKNOWN_PART } from '../../protocol/volatileText';
 import { childrenOf } from '../flatTree';
-import { labelsOf } from '../names';
+import { labellersOf, labelsOf } from '../names';
 
 // The accessible name, by https://www.w3.org/TR/accname-1.2/ as Playwright follows it. A snapshot's names are others:
 // they borrow nearby text, and leave out what a person cannot see.
@@ -50,13 +50,6 @@ export function accessibleName(element: Element, role: string): string {
     if (name) return name;
   }
   return '';
-}
-
-export function labellersOf(element: Element): Element[] {
-  const ids = element.getAttribute('aria-labelledby')?.trim().split(/\s+/);
-  const root = ids && element.getRootNode();
-  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
-  return ids.flatMap((id) => root.getElementById(id) ?? []);
 }
 
 function buttonText(input: HTMLInputElement): string {

@@ -3,9 +3,9 @@ import type { Locator, Query } from '../../protocol/locator';
 import { knownShadowRoots } from '../activity';
 import { isClobbered, realChildrenOf } from '../clobbering';
 import { isWithin } from '../flatTree';
-import { labelsOf } from '../names';
+import { labellersOf, labelsOf } from '../names';
 import { Refusal } from '../refusal';
-import { accessibleName, labellersOf, normalise } from './accessibleName';
+import { accessibleName, normalise } from './accessibleName';
 import { isHiddenFromAria, isVisible, selectorOfRole, standardRoleOf } from './ariaRole';
 
 // Finds what Playwright would find for a locator. It runs before every step, so it searches natively, computes a name
