@@ -71,8 +71,7 @@ export class Locator {
 
   /** From the network log if it is there, which asks nothing of the page and outlives it. */
   async script(name: ScriptName, { cdp = this.#tab.cdp, at = Infinity }: ScriptContext): Promise<Loaded | undefined> {
-    const request = name.url ? requestFor(this.#tab, name.url, at) : undefined;
-    const logged = request && (await this.load(`request ${request.id}`, () => readLogged(this.#tab, request)));
+    const logged = name.url ? await this.logged(name.url, at) : undefined;
     // Only V8 knows which of a document's scripts a map belongs to.
     if (logged && !(logged.kind === 'document' && logged.text.includes('sourceMappingURL='))) return logged;
     // An address alone would find the script that has taken its place.
@@ -84,9 +83,9 @@ export class Locator {
     return logged ?? (isInline && !name.url ? this.script({ ...name, url: peeked.url }, { cdp, at }) : peeked);
   }
 
-  /** A document as it was served, if the network log still has it. */
-  async document(url: string): Promise<Loaded | undefined> {
-    const request = requestFor(this.#tab, url, Infinity);
+  /** A script or a document as it was served, if the network log still has it. */
+  async logged(url: string, at = Infinity): Promise<Loaded | undefined> {
+    const request = requestFor(this.#tab, url, at);
     return request && this.load(`request ${request.id}`, () => readLogged(this.#tab, request));
   }
 

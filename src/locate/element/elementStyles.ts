@@ -1,9 +1,10 @@
 import type { StyleFacts } from '../../protocol/elementApi';
 import type { SourcePlace } from '../../protocol/sourcePlace';
+import type { Spot } from '../lines';
 import { placeOfStyle } from '../stylePlaces';
 import { runCascade, type Cascade } from './cascade';
 import type { Inspection, Subject } from './inspection';
-import { rulesOf, type Position, type Rule } from './matchedRules';
+import { rulesOf, type Rule } from './matchedRules';
 import { physicalOf } from './properties';
 
 export interface ElementStyles {
@@ -15,7 +16,7 @@ export interface ElementStyles {
   animations: StyleFacts['animations'];
   /** Knows the properties in the rules, and those that were asked about. */
   longhandsOf: (property: string) => string[];
-  placeOf: (rule: Rule, position: Position | undefined) => Promise<SourcePlace | undefined>;
+  placeOf: (rule: Rule, position: Spot | undefined) => Promise<SourcePlace | undefined>;
 }
 
 export async function readStyles(

@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import type { FrameworkFacts } from '../../protocol/frameworkApi';
 import { shorten } from '../../protocol/shorten';
+import { parseJson } from '../../store/plainFiles';
 import type { Inspection, Subject } from './inspection';
 
 const text = z.string().transform((given) => shorten(given, 300).replace(/\s+/g, ' '));
@@ -56,7 +57,7 @@ export async function readFrameworkFacts(inspection: Inspection, subject: Subjec
   });
   const request = result.objectId === undefined ? undefined : { objectId: result.objectId, ownProperties: true };
   const items = request ? (await inspection.send(document, 'Runtime.getProperties', request)).result : [];
-  const facts = factsSchema.safeParse(parseJson(items[0]?.value?.value)).data;
+  const facts = factsSchema.safeParse(parseJson(String(items[0]?.value?.value))).data;
   if (facts) return { ...facts, objects: items.map(({ value }) => value?.objectId) };
   const alone = {
     node: 0,
@@ -67,12 +68,4 @@ export async function readFrameworkFacts(inspection: Inspection, subject: Subjec
     hasJQueryTable: false,
   };
   return { holders: [{ ...alone, handlers: [], attributes: {} }], renderings: [], objects: [objectId] };
-}
-
-function parseJson(json: unknown): unknown {
-  try {
-    return JSON.parse(String(json));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,4 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
+import type { Spot } from '../lines';
 
 type CssRule = Protocol.CSS.CSSRule;
 
@@ -14,7 +15,8 @@ export interface Rule {
   /** Rules of one tier are ranked by the browser alone. `!important` turns the order of tiers around. */
   tier: string;
   sheetId: string | undefined;
-  start: Position | undefined;
+  /** In the text of its style sheet. */
+  start: Spot | undefined;
   declarations: Declaration[];
 }
 
@@ -23,13 +25,7 @@ export interface Declaration {
   name: string;
   value: string;
   isImportant: boolean;
-  start: Position | undefined;
-}
-
-/** In the text of a style sheet. Both start at 0. */
-export interface Position {
-  line: number;
-  column: number;
+  start: Spot | undefined;
 }
 
 export interface Matched {
@@ -107,6 +103,6 @@ function withDeclarations({ cssProperties }: Protocol.CSS.CSSStyle, head: Omit<R
   return rule;
 }
 
-function startOf(range: Protocol.CSS.SourceRange | undefined): Position | undefined {
+function startOf(range: Protocol.CSS.SourceRange | undefined): Spot | undefined {
   return range && { line: range.startLine, column: range.startColumn };
 }

@@ -74,10 +74,10 @@ async function placeOfRendering(
 
 /** An element that no framework claims may stand in the document as it was served. */
 async function placeInDocument({ turn: { tab } }: Inspection, markup: Markup): Promise<SourcePlace | undefined> {
-  const url = markup.documentUrl;
-  const served = await Locator.of(tab).document(url);
+  const locator = Locator.of(tab);
+  const served = await locator.logged(markup.documentUrl);
   const tag = served && findTag(served.text, markup);
   if (!served || !tag?.isOnly || !tag.hasEvidence) return undefined;
-  const place = await Locator.of(tab).place(served, spotOf(served.text, tag.offset));
+  const place = await locator.place(served, spotOf(served.text, tag.offset));
   return isOwnPlace(place) ? { ...place, doubt: place.doubt ?? 'searched' } : place;
 }
