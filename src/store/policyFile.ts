@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { MAX_LISTED_DOMAINS, parseDomain } from '../policy/domainRules';
 import { scopeNamed, SCOPES } from '../policy/scopes';
 import { messageOf, TillerError } from '../protocol/errors';
+import { describeIssues } from './describeIssues';
 import { readSettingsFile } from './readSettingsFile';
 
 const VERSION = 1;
@@ -73,8 +74,5 @@ export function readPolicyFile(path: string): Policy {
   }
   const { data, error } = policySchema.safeParse(values);
   if (data) return data;
-  const faults = error.issues.slice(0, 3).map(({ path: place, message }) => {
-    return [z.core.toDotPath(place), message.replace(/\.$/, '')].filter(Boolean).join(': ');
-  });
-  throw new TillerError('invalid_config', `The policy file ${path} is not valid. ${faults.join('; ')}.`);
+  throw new TillerError('invalid_config', `The policy file ${path} is not valid. ${describeIssues(error)}.`);
 }

@@ -1,11 +1,10 @@
 import * as z from 'zod';
-import { toDotPath } from 'zod/v4/core';
 import { TillerError } from '../protocol/errors';
+import { describeIssues } from './describeIssues';
 import { parseExportedJson, readExportedText } from './exportedJson';
 import { RUN_VERSION, runSchema, type Run } from './runFormat';
 
 const MAX_FILE_MIB = 20;
-const ISSUES_SHOWN = 3;
 
 const headSchema = z.object({ format: z.literal('tiller-run'), version: z.unknown().optional() });
 
@@ -39,11 +38,6 @@ export async function readRunFile(path: string): Promise<Run> {
   }
   const parsed = runSchema.safeParse(content);
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues
-    .slice(0, ISSUES_SHOWN)
-    .map((issue) => [toDotPath(issue.path), issue.message].filter(Boolean).join(': '));
-  throw new TillerError(
-    'invalid_input',
-    `${path} is not a valid run. ${problems.join('; ')}. Mend it, or export it again.`,
-  );
+  const problems = describeIssues(parsed.error);
+  throw new TillerError('invalid_input', `${path} is not a valid run. ${problems}. Mend it, or export it again.`);
 }

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { TillerError } from '../protocol/errors';
+import { describeIssues } from './describeIssues';
 import { parseExportedJson, readExportedText } from './exportedJson';
 import { ignoreMissing } from './plainFiles';
 import { storageFailure } from './storageFailure';
@@ -14,7 +15,6 @@ const MAX_COOKIES = 10_000;
 const MAX_ORIGINS = 1000;
 /** The last second of the year 9999. */
 const MAX_EXPIRES = 253_402_300_799;
-const ISSUES_SHOWN = 3;
 
 export const expiresSchema = z
   .number()
@@ -53,11 +53,9 @@ export type StorageState = z.output<typeof stateSchema>;
 export function parseStorageState(text: string, source: string): StorageState {
   const parsed = stateSchema.safeParse(parseExportedJson(text, source));
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues
-    .slice(0, ISSUES_SHOWN)
-    .map(({ path, message }) => [z.core.toDotPath(path), message].filter(Boolean).join(': '));
+  const problems = describeIssues(parsed.error);
   const remedy = 'It should be { "cookies": [], "origins": [] }, as export or Playwright writes it.';
-  throw new TillerError('invalid_input', `${source} is not a storage state. ${problems.join('; ')}. ${remedy}`);
+  throw new TillerError('invalid_input', `${source} is not a storage state. ${problems}. ${remedy}`);
 }
 
 export async function readStorageState(path: string): Promise<StorageState> {

@@ -4,7 +4,7 @@ import { PNG } from 'pngjs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
 import { startSite } from '../support/site';
-import { runTiller, spawnTiller } from '../support/tillerProcess';
+import { DIST, runTiller, spawnTiller } from '../support/tillerProcess';
 
 let tiller: TestRuntime;
 let site: Awaited<ReturnType<typeof startSite>>;
@@ -64,3 +64,10 @@ test('a file that cannot be written is a failure', async () => {
     stderr: expect.stringMatching(/^storage_failed: /),
   });
 });
+
+test.each(['cliBundle', 'listenerBundle', 'runtimeBundle'])(
+  "no start loads zod's translations with %s",
+  async (name) => {
+    expect((await readFile(join(DIST, `${name}.js`), 'utf8')).includes('Ongeldige invoer')).toBe(false);
+  },
+);
