@@ -1,10 +1,10 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { statusSchema, type CrawlStatus } from '../commands/crawl/crawlOutput';
 import { counted } from '../commands/storage/counted';
 import type { CrawledPage } from '../protocol/crawl';
 import { ERROR_STATUS, TillerError, type ErrorCode } from '../protocol/errors';
 import { MAX_CHARS_LIMIT } from '../protocol/options';
+import { resolveTypedPath } from '../runtime/config/optionText';
 import { savePage } from '../store/savePage';
 import { printResult, withoutControls, type Printable } from './printResult';
 import { withTools, type RunTool } from './toolRunner';
@@ -42,6 +42,7 @@ async function crawlWith(run: RunTool, url: string, flags: Flags): Promise<Print
     statusSchema.parse((await run('browser_crawl', input)).data);
   const rules = { sameOrigin: !flags.anyOrigin, robots: !flags.ignoreRobots, sitemaps };
   let status = await ask({ action: 'start', url, maxPages, maxDepth, include, exclude, ...rules });
+  const folder = out === undefined ? undefined : resolveTypedPath(out, process.cwd());
   const results: Result[] = [];
   let text = '';
   let errorsTold = 0;
@@ -53,8 +54,7 @@ async function crawlWith(run: RunTool, url: string, flags: Flags): Promise<Print
       if (text.length < chars) continue;
       const facts = { url, title, depth, isTruncated };
       // Each is saved as it comes, so that Ctrl+C loses none.
-      const file =
-        out === undefined ? undefined : await savePage(resolve(out), { ...facts, markdown: text }, results.length);
+      const file = folder && (await savePage(folder, { ...facts, markdown: text }, results.length));
       results.push(file ? { ...facts, file } : { ...facts, markdown: text });
       text = '';
       tell(`${results.length} ${url}`);

@@ -3,6 +3,7 @@ import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Reply } from '../commands/command';
 import { messageOf, TillerError } from '../protocol/errors';
+import { resolveTypedPath } from '../runtime/config/optionText';
 import { stickyRunner } from './execRuntime';
 import { printResult, type Printable } from './printResult';
 import { withRunner, type RunTool } from './toolRunner';
@@ -41,7 +42,7 @@ async function workFor(action: string | undefined, flags: Flags): Promise<(run: 
 async function codeOf({ eval: typed, file }: Flags): Promise<string | undefined> {
   if (file === undefined) return typed;
   if (file === '-') return readAll(process.stdin);
-  return readFile(file, 'utf8').catch((error: unknown) => {
+  return readFile(resolveTypedPath(file, process.cwd()), 'utf8').catch((error: unknown) => {
     throw new TillerError('invalid_input', `Could not read ${file}: ${messageOf(error)}. Check its path.`);
   });
 }

@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import * as z from 'zod';
 import { TillerError } from '../protocol/errors';
@@ -6,6 +5,7 @@ import { SECRET_VARIABLE_PREFIX } from '../protocol/secretVariables';
 import { gapsOf, requireSteps, secretNamesOf } from '../recording/playable';
 import { differenceLines, verdictOf } from '../recording/replay/reportLines';
 import { withoutVault } from '../recording/vaultPlaceholders';
+import { resolveTypedPath } from '../runtime/config/optionText';
 import { readRunFile } from '../store/runFile';
 import { printResult, type Printable } from './printResult';
 import { withTools } from './toolRunner';
@@ -27,7 +27,8 @@ const reportSchema = z.object({
 });
 
 export function replay(file: string, command: Command): Promise<void> {
-  return printResult(replayFile(resolve(file), command), command.opts<{ json?: boolean }>().json ?? false);
+  const { json = false } = command.opts<{ json?: boolean }>();
+  return printResult(replayFile(resolveTypedPath(file, process.cwd()), command), json);
 }
 
 async function replayFile(path: string, command: Command): Promise<Printable> {

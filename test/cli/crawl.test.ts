@@ -1,6 +1,6 @@
-import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { homedir, tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { linksTo, siteOf, SLOW } from '../crawl/crawling';
 import { runTiller, spawnTiller } from '../support/tillerProcess';
@@ -39,4 +39,19 @@ test('Ctrl+C ends it, and keeps the files that it has saved', async () => {
   expect(await exited).toBe(130);
   expect(await readdir(join(cwd, 'saved/site'))).toEqual(['001-index.md']);
   expect(await readFile(join(cwd, 'saved/site/001-index.md'), 'utf8')).toContain('# /\n');
+});
+
+test('a path may start with ~, which not every shell expands', async () => {
+  const { origin } = await siteOf({ '/': 'Ahoy' });
+  const run = (...args: string[]) => runTiller(args, setUp());
+  const here = `~/${relative(homedir(), cwd)}`;
+  await writeFile(join(cwd, 'empty.txt'), '');
+  const [crawled, replayed, executed] = await Promise.all([
+    run('crawl', origin, `--out=${here}/pages`),
+    run('replay', `${here}/empty.txt`),
+    run('exec', `--file=${here}/empty.txt`),
+  ]);
+  expect.soft(crawled.stdout).toBe(`${join(cwd, 'pages', '001-index.md')}\n`);
+  expect.soft(replayed.stderr).toContain(`${join(cwd, 'empty.txt')} is empty`);
+  expect.soft(executed.stderr).toContain('Pass --allow-execute');
 });
