@@ -16,6 +16,7 @@ import { Sources } from '../sources/sources';
 import { AuditLog } from '../store/audit/auditLog';
 import { KillSwitch } from '../store/killSwitch';
 import { keepUsage, obeyStop } from './oversight';
+import { portOf } from './portOf';
 
 /** A runtime without its faces. `sessions.close()` ends it. */
 export interface Core extends Services {
@@ -34,8 +35,8 @@ export function createCore(
   const access = new Access(options, host);
   const sources = new Sources(options, host.log);
   // Whoever reaches such a port drives its browsers.
-  const keepPagesFrom = ({ hostname, port }: URL): void => {
-    if (isLoopbackHost(hostname)) gate.reservePort(Number(port));
+  const keepPagesFrom = (url: URL): void => {
+    if (isLoopbackHost(url.hostname)) gate.reservePort(portOf(url));
   };
   sources.attached.onConnect.on(keepPagesFrom);
   if (options.gridUrl) keepPagesFrom(new URL(options.gridUrl));

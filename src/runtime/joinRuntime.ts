@@ -15,6 +15,7 @@ import type { Options } from '../protocol/options';
 import { clearRecord, readRecords, type FoundRecord } from '../store/readRecords';
 import { isInside } from '../store/roots';
 import { randomToken } from '../store/storedTokens';
+import { portOf } from './portOf';
 
 /** An editor's extension host can be busy for seconds as a window opens. */
 const ANSWER_TIMEOUT_MS = 10_000;
@@ -96,8 +97,8 @@ async function findCandidates(wanted: JoinRequest, log: Logger): Promise<{ recor
 
 /** Undefined if the record is stale. The token goes over the very connection on which the runtime proved itself. */
 async function join(record: FoundRecord, wanted: JoinRequest): Promise<Socket | undefined> {
-  const { hostname, port, host } = new URL(record.origin);
-  const socket = connect({ host: withoutBrackets(hostname), port: Number(port || 80), noDelay: true });
+  const { hostname, host } = new URL(record.origin);
+  const socket = connect({ host: withoutBrackets(hostname), port: portOf(record.origin), noDelay: true });
   const timer = setTimeout(() => socket.destroy(new Error('It did not answer in time.')), ANSWER_TIMEOUT_MS);
   // Failures reach the requests below, and later ones show as the socket's close.
   socket.on('error', () => socket.destroy());

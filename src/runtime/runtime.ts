@@ -16,6 +16,7 @@ import { DASHBOARD_PATH } from '../protocol/uiWire';
 import { readRecords } from '../store/readRecords';
 import { createCore, type Core } from './core';
 import { openListener, type Listener, type ListenerRequest, type Presence } from './listener';
+import { portOf } from './portOf';
 import { watchStalls } from './watchStalls';
 
 export interface Runtime extends Core, Presence {
@@ -68,10 +69,6 @@ export function runtimeOn(listener: Listener, given: Options, host: Host): Runti
 /** Keeps this runtime's browsers away from the ports of the owner's other runtimes. */
 function reserveRecordedPorts({ gate, options }: Core): void {
   gate.reservePortsFrom(async () => (await readRecords(options.dataDir)).map(({ origin }) => portOf(origin)));
-}
-
-function portOf(origin: string): number {
-  return Number(new URL(origin).port || 80);
 }
 
 /** A runtime with no port, and so with no dashboard and no `cdpUrl`. */

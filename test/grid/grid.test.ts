@@ -141,3 +141,10 @@ test('an address that is no Grid is named, whatever its password holds', async (
     message: expect.stringMatching(/gave no browser: HTTP 404. Check gridUrl/),
   });
 });
+
+test("a local Grid's port is closed to pages, even where its address leaves that out", async () => {
+  const usual = await startTestRuntime({ gridUrl: 'https://localhost/wd/hub', allowPrivateNetwork: true });
+  onTestFinished(usual.close);
+  // The gate only decides, and connects to nothing.
+  await expect(usual.gate.route({ host: '127.0.0.1', port: 443 })).rejects.toThrow("one of Tiller's own ports");
+});

@@ -8,6 +8,7 @@ import { messageOf, TillerError } from '../../protocol/errors';
 import type { Options } from '../../protocol/options';
 import { discoveredFile } from '../../store/discovered';
 import { upgradeToJoin, type JoinedRuntime } from '../joinRuntime';
+import { portOf } from '../portOf';
 
 const ANSWER_LIMIT_MS = 15_000;
 const KEEP_ALIVE_MS = 20_000;
@@ -56,9 +57,10 @@ async function wayTo({ remote = '', remoteToken, dataDir }: Options): Promise<Wa
   return { place: url.origin, host: url.host, token: remoteToken, dial: (signal) => directly(url, signal) };
 }
 
-async function directly({ protocol, hostname, port }: URL, signal: AbortSignal): Promise<Socket> {
+async function directly(url: URL, signal: AbortSignal): Promise<Socket> {
+  const { protocol, hostname } = url;
   const isTls = protocol === 'https:';
-  const address = { host: withoutBrackets(hostname), port: Number(port || (isTls ? 443 : 80)) };
+  const address = { host: withoutBrackets(hostname), port: portOf(url) };
   const socket = isTls
     ? connectTls({ ...address, servername: isIP(address.host) ? undefined : hostname })
     : connect(address);
