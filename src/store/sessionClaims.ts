@@ -1,4 +1,5 @@
 import { readFile, stat, utimes } from 'node:fs/promises';
+import { uptime } from 'node:os';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import type { Unsubscribe } from '../protocol/emitter';
@@ -47,6 +48,9 @@ export async function liveHolder(file: string): Promise<string | undefined> {
   if (!claim) return undefined;
   const holder = `session ${claim.sessionId} of process ${claim.pid}`;
   if (claim.machine !== thisMachine()) return isFresh ? `${holder} on ${claim.machine}` : undefined;
+  // Without a start time, any process that has the id after a reboot would seem to be the holder.
+  const isFromEarlierBoot = !isFresh && mtimeMs < Date.now() - uptime() * 1000;
+  if (claim.started === undefined && isFromEarlierBoot) return undefined;
   const isAlive = isRunning(claim.pid) && claim.started === (await startOf(claim.pid));
   return isAlive ? holder : undefined;
 }

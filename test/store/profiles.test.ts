@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { uptime } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import * as processes from '../../src/store/processes';
 import { deleteProfile, listProfiles, openProfile } from '../../src/store/profiles';
 import { listen, temporaryFolder } from '../egress/fixtures';
 import { launch, makeGate } from '../egress/rig';
@@ -76,6 +78,18 @@ describe('a lock', () => {
       const outcomes = (await Promise.allSettled(contenders)).map((outcome) => outcome.reason?.code ?? 'won');
       expect(outcomes.sort()).toEqual([...Array(7).fill('profile_locked'), 'won']);
     }
+  });
+
+  test('with no start time, as on macOS and Windows, holds until the machine restarts', async () => {
+    const startOf = vi.spyOn(processes, 'startOf').mockResolvedValue(undefined);
+    onTestFinished(() => startOf.mockRestore());
+    const dataDir = temporaryFolder();
+    const file = await plantLock(dataDir, {});
+    const afterBoot = new Date(Date.now() - (uptime() * 1000) / 2);
+    utimesSync(file, afterBoot, afterBoot);
+    await expect(openProfile(dataDir, 'work', 's1')).rejects.toMatchObject({ code: 'profile_locked' });
+    utimesSync(file, 0, 0);
+    await expect(openProfile(dataDir, 'work', 's1')).resolves.toBeDefined();
   });
 
   test('from another machine holds until its heartbeat stops', async () => {
