@@ -5,7 +5,10 @@ const [command, ...args] = process.argv.slice(2);
 const { status, whois } = JSON.parse(readFileSync(process.env.TAILNET_FILE, 'utf8'));
 const note = (line) => appendFileSync(`${process.env.TAILNET_FILE}.log`, `${line}\n`);
 
-if (command === 'status') {
+if (process.env.TAILSCALE_BE_CLI !== '1') {
+  // As the Mac app does when no terminal started it.
+  console.log('The window could not be opened.');
+} else if (command === 'status') {
   console.log(JSON.stringify(status));
 } else if (command === 'whois') {
   const answer = whois[args.at(-1)];

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { createHash, createPublicKey, generateKeyPairSync } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { copyFile, cp, mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { copyFile, cp, mkdir, mkdtemp, readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -12,6 +12,7 @@ import { resolveTypedPath } from '../../runtime/config/optionText';
 import { findBrowser } from '../../sources/findBrowser';
 import { checkRoot, isRoot } from '../../sources/launchedSource';
 import { bridgeDir, loadBridgePairing, saveBridgePairing } from '../../store/bridgePairing';
+import { removeFolder } from '../../store/sessionFolder';
 import { storageFailure } from '../../store/storageFailure';
 import { optionsOf } from '../optionFlags';
 import { BUILT_EXTENSION } from './extensionFolder';
@@ -83,6 +84,6 @@ async function sign(executable: string, keyFile: string, crx: string): Promise<v
     });
     await copyFile(`${folder}.crx`, crx);
   } finally {
-    await rm(stage, { recursive: true, force: true });
+    await removeFolder(stage);
   }
 }

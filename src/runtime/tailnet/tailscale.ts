@@ -33,8 +33,14 @@ function command(): string {
   return process.platform === 'darwin' && existsSync(MAC_APP) ? MAC_APP : 'tailscale';
 }
 
+/** Away from a terminal, the Mac app opens its window unless it is told to be the command. */
+function runOptions(): { env: NodeJS.ProcessEnv; windowsHide: boolean } {
+  return { env: { ...process.env, TAILSCALE_BE_CLI: '1' }, windowsHide: true };
+}
+
 async function ask(...args: string[]): Promise<unknown> {
   const { stdout } = await promisify(execFile)(command(), args, {
+    ...runOptions(),
     timeout: ANSWER_LIMIT_MS,
     maxBuffer: MAX_OUTPUT_BYTES,
   });
@@ -62,7 +68,9 @@ export async function loginAt(address: string): Promise<string | undefined> {
 export function publish(way: 'serve' | 'funnel', origin: string): Promise<() => void> {
   const args = [way, '--https=443', origin];
   const isWindows = process.platform === 'win32';
-  const child = isWindows ? spawn(command(), args) : spawn('/bin/sh', ['-c', TIED_TO_INPUT, 'sh', command(), ...args]);
+  const child = isWindows
+    ? spawn(command(), args, runOptions())
+    : spawn('/bin/sh', ['-c', TIED_TO_INPUT, 'sh', command(), ...args], runOptions());
   const end = (): void => {
     if (isWindows) child.kill();
     else child.stdin.destroy();
