@@ -210,7 +210,13 @@ test('HEAD gives the length of a file, and what a browser cannot send is refused
     expect((await curl(url, '-I', '-H', `X-Tiller-Mode: ${mode}`)).headers.get('content-length')).toBe('3');
   }
   expect((await curl(url, '-X', 'GET', '-d', 'a')).headers.get('x-tiller-error')).toBe('unsupported');
-  expect(Buffer.from((await received('-H', 'X-Name: voilà')).headers['x-name'], 'latin1').toString()).toBe('voilà');
+});
+
+test.each(['utf8', 'latin1'] as const)('a header in %s reaches the site with its letters', async (encoding) => {
+  const file = join(tiller.folder, `header-${encoding}`);
+  await writeFile(file, 'X-Name: voilà', encoding);
+  const { headers } = await received('-H', `@${file}`);
+  expect(Buffer.from(headers['x-name'], 'latin1').toString()).toBe('voilà');
 });
 
 test('the configuration seeds headers and cookies for its host alone', async () => {

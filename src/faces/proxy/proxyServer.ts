@@ -63,10 +63,10 @@ export class ProxyServer {
       // That command's fields are these.
       sendReply(response, data as unknown as ProxyReply);
     } catch (thrown) {
-      const { code, message } = toTillerError(thrown);
-      const { status, headers } = refusalOf(toTillerError(thrown));
+      const error = toTillerError(thrown);
+      const { status, headers } = refusalOf(error);
       response.setHeaders(new Map(Object.entries(headers)));
-      sendJson(response, status, { error: { code, message } });
+      sendJson(response, status, { error: { code: error.code, message: error.message } });
     }
   }
 

@@ -49,7 +49,10 @@ export async function inputOf(request: IncomingMessage, url: URL): Promise<objec
   };
 }
 
-/** Node reads a header's bytes as Latin-1, and Chromium writes its text as UTF-8. */
+/**
+ * Chromium takes a header as text, so its bytes cannot just pass. HTTP names no encoding for them: curl sends UTF-8,
+ * and Python and Node send Latin-1, which is also how Node has read them.
+ */
 function textOf(value: string): string {
   const bytes = Buffer.from(value, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : value;
