@@ -6,7 +6,7 @@ import { ERROR_STATUS, TillerError, type ErrorCode } from '../protocol/errors';
 import { MAX_CHARS_LIMIT } from '../protocol/options';
 import { resolveTypedPath } from '../runtime/config/optionText';
 import { savePage } from '../store/savePage';
-import { printResult, withoutControls, type Printable } from './printResult';
+import { printProgress, printResult, type Printable } from './printResult';
 import { withTools, type RunTool } from './toolRunner';
 
 const POLL_MS = 300;
@@ -57,9 +57,9 @@ async function crawlWith(run: RunTool, url: string, flags: Flags): Promise<Print
       const file = folder && (await savePage(folder, { ...facts, markdown: text }, results.length));
       results.push(file ? { ...facts, file } : { ...facts, markdown: text });
       text = '';
-      tell(`${results.length} ${url}`);
+      printProgress(`${results.length} ${url}`);
     }
-    for (const error of status.errors.slice(errorsTold)) tell(`${error.code}: ${error.url}: ${error.message}`);
+    for (const error of status.errors.slice(errorsTold)) printProgress(`${error.code}: ${error.url}: ${error.message}`);
     errorsTold = status.errors.length;
   }
   return outcomeOf(status, results);
@@ -73,15 +73,12 @@ function outcomeOf(status: CrawlStatus, pages: Result[]): Printable {
   }
   const passedOver = Object.entries(skipped).map(([why, count]) => `${count} ${why}`);
   const summary = `Read ${counted(pages.length, 'page')}, with ${counted(errors.length, 'error')}.`;
-  tell([summary, reason, passedOver.length > 0 && `Skipped: ${passedOver.join(', ')}.`].filter(Boolean).join(' '));
+  const skips = passedOver.length > 0 && `Skipped: ${passedOver.join(', ')}.`;
+  printProgress([summary, reason, skips].filter(Boolean).join(' '));
   if (errors.length > 0) process.exitCode = EXIT_PARTIAL;
   const shown = pages.map((page) => page.file ?? `<${page.url}>\n\n${page.markdown ?? ''}\n`);
   return {
     text: shown.join(pages[0]?.file ? '\n' : '\n---\n\n'),
     json: { url, state, reason, queued, skipped, errors, pages, untrustedContent: true },
   };
-}
-
-function tell(line: string): void {
-  console.error(withoutControls(line));
 }

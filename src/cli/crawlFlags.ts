@@ -1,16 +1,13 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { DEFAULT_CRAWL_DEPTH, DEFAULT_CRAWL_PAGES, MAX_CRAWL_DEPTH, MAX_CRAWL_PAGES } from '../protocol/crawl';
 import { addOptionFlags } from './optionFlags';
+import { collect } from './repeatedFlags';
 
 function between(least: number, most: number): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
   };
-}
-
-function collect(pattern: string, earlier: string[] = []): string[] {
-  return [...earlier, pattern];
 }
 
 export function crawlCommand(): Command {

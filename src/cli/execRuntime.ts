@@ -24,7 +24,7 @@ export async function stickyRunner(
 ): Promise<ToolRunner | undefined> {
   const { options, log } = optionsOf(command);
   const digest = createHash('sha256').update(process.cwd()).digest('hex');
-  const sticky = { clientId: digest.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5'), stays: true };
+  const sticky = { clientId: asUuid(digest), stays: true };
   // Only these commands look here, so no other agent joins a runtime for which they turned snippets on.
   const folder = join(options.dataDir, 'exec', digest.slice(0, 16));
   await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
@@ -53,6 +53,11 @@ export async function stickyRunner(
     runtime = await joinRuntime(apart, log);
   }
   return runtime && joinedRunner(runtime, log, () => undefined);
+}
+
+/** A runtime takes only a UUID for a client's id, so the digits of the version and the variant are put in. */
+function asUuid(hex: string): string {
+  return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');
 }
 
 async function startInBackground(flags: string[]): Promise<void> {

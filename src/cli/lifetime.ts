@@ -1,6 +1,7 @@
 import { constants } from 'node:os';
-import { hasCode, messageOf } from '../protocol/errors';
+import { messageOf } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
+import { isRunning } from '../store/processes';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const PARENT_CHECK_MS = 500;
@@ -24,7 +25,7 @@ export function untilSignal(): Promise<number> {
 export function untilOrphaned(): Promise<void> {
   const parent = process.ppid;
   // An orphan gets a new parent, except on Windows.
-  const isOrphan = (): boolean => process.ppid !== parent || (process.platform === 'win32' && isGone(parent));
+  const isOrphan = (): boolean => process.ppid !== parent || (process.platform === 'win32' && !isRunning(parent));
   return new Promise((resolve) => {
     setInterval(() => {
       if (isOrphan()) resolve();
@@ -50,12 +51,4 @@ export function surviveStrayFailures(log: Logger): void {
   process.on('unhandledRejection', report).on('uncaughtException', report);
   // Whoever started the process may stop reading, and a failed report would then cause the next.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-}
-
-function isGone(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    return hasCode(error, 'ESRCH');
-  }
 }

@@ -5,6 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { TillerError } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
+import type { Options } from '../protocol/options';
 import { resolveTypedPath } from '../runtime/config/optionText';
 import { awaitRuntime, type JoinedRuntime, type JoinRequest } from '../runtime/joinRuntime';
 import { cliHost } from './cliHost';
@@ -26,26 +27,38 @@ interface Flags {
   idleExitMs?: string;
 }
 
+interface Link {
+  runtime: JoinedRuntime;
+  findAgain: () => Promise<JoinedRuntime>;
+}
+
 export async function mcp(command: Command): Promise<void> {
   // Standard output is the protocol's alone, whatever a library prints.
   globalThis.console = new Console(process.stderr);
-  const { workspace, waitForWindow, idleExitMs } = command.opts<Flags>();
+  const { workspace, idleExitMs } = command.opts<Flags>();
   if (workspace !== undefined) enterWorkspace(workspace);
   const { options, log } = optionsOf(command);
   surviveStrayFailures(log);
   const stop = Promise.race([untilClientLeaves(), untilIdle(idleExitMs)]);
-  const clientId = randomUUID();
-  const wanted = joinRequest(command, options);
-  const request = wanted && { ...wanted, clientId };
-  const remote = async (): Promise<JoinedRuntime> =>
-    (await import('../runtime/remote/joinRemote')).joinRemote(options, clientId);
-  const joined = options.remote
-    ? await remote()
-    : request && (await awaitRuntime(request, log, waitForWindow ? WINDOW_WAIT_MS : 0));
-  const findAgain = options.remote || !request || !joined ? remote : () => successorOf(joined, request, log);
-  if (joined) await (await import('./mcpRelay')).serveJoinedMcp(joined, findAgain, log, stop);
+  const link = await linkToRuntime(command, options, log);
+  if (link) await (await import('./mcpRelay')).serveJoinedMcp(link.runtime, link.findAgain, log, stop);
   else await (await import('./ownMcp')).serveOwnMcp(options, cliHost(log), stop);
   process.exit(0);
+}
+
+/** Undefined if this process is to run a runtime of its own. */
+async function linkToRuntime(command: Command, options: Options, log: Logger): Promise<Link | undefined> {
+  const clientId = randomUUID();
+  if (options.remote) {
+    const { joinRemote } = await import('../runtime/remote/joinRemote');
+    const join = (): Promise<JoinedRuntime> => joinRemote(options, clientId);
+    return { runtime: await join(), findAgain: join };
+  }
+  const wanted = joinRequest(command, options);
+  if (!wanted) return undefined;
+  const request = { ...wanted, clientId };
+  const runtime = await awaitRuntime(request, log, command.opts<Flags>().waitForWindow ? WINDOW_WAIT_MS : 0);
+  return runtime && { runtime, findAgain: () => successorOf(runtime, request, log) };
 }
 
 /** Another window's runtime may hold the folder too, but its person and its rules are not this one's. */

@@ -3,8 +3,9 @@ import type { Logger } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { loadOptions, type OptionLayers } from '../runtime/config/loadOptions';
 import { OPTION_CATALOG, type OptionInfo } from '../runtime/config/optionCatalog';
-import { splitList, valueFromText } from '../runtime/config/optionText';
+import { valueFromText } from '../runtime/config/optionText';
 import { createLogger } from '../runtime/logger';
+import { collectList } from './repeatedFlags';
 
 /** No flag has a default of commander's, so a value is present only if it was given. The schema checks it later. */
 function flagsFor(option: OptionInfo): Option[] {
@@ -14,8 +15,7 @@ function flagsFor(option: OptionInfo): Option[] {
     return [new Option(flag, `${description} Undone by ${negation}.`), new Option(negation).hideHelp()];
   }
   if (kind === 'list') {
-    const collect = (text: string, earlier: string[] = []): string[] => [...earlier, ...splitList(text)];
-    return [new Option(`${flag} <list>`, `${description} May be repeated.`).argParser(collect)];
+    return [new Option(`${flag} <list>`, `${description} May be repeated.`).argParser(collectList)];
   }
   const choices = kind === 'choice' ? ` One of ${option.choices.join(', ')}.` : '';
   const fallback = defaultValue === undefined ? '' : ` Default: ${JSON.stringify(defaultValue)}.`;

@@ -11,6 +11,7 @@ import type { PageCommandName } from './pageCommands';
 import { printFailure } from './printResult';
 import { profilesCommand } from './profilesCommand';
 import { bridgeCommand, discoverCommand, execCommand, mcpConfigCommand, relayCommand } from './reachFlags';
+import { collect } from './repeatedFlags';
 import { secretCommand } from './secretCommand';
 import { resumeCommand, stopCommand } from './stopCommands';
 import { sitesCommand } from './sitesCommand';
@@ -79,10 +80,7 @@ export function createProgram(): Command {
   addOptionFlags(program.command('research').option('--json', 'Print one JSON object.'))
     .description('Search, read the results, and print the passages that fit best.')
     .argument('<queries...>', 'Up to ten, each in quotes.')
-    .option('--url <url>', 'Read this page in place of searching. May be repeated.', (url, urls?: string[]) => [
-      ...(urls ?? []),
-      url,
-    ])
+    .option('--url <url>', 'Read this page in place of searching. May be repeated.', collect)
     .option('--search', 'Search as well as reading each --url.')
     .option('--max-sources <count>', 'The most search results to read.')
     .action(async (queries: string[], _flags: unknown, command: Command) =>

@@ -1,10 +1,9 @@
 import { Command } from 'commander';
 import { addOptionFlags } from './optionFlags';
+import { collect } from './repeatedFlags';
 import { addGrantFlags } from './tokenFlags';
 
 // The commands that reach the person's own browser, or another machine.
-
-const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 export function bridgeCommand(): Command {
   const steps = new Command('steps')

@@ -1,17 +1,15 @@
 import { Command } from 'commander';
 import { SCOPES } from '../policy/scopes';
-import { splitList } from '../runtime/config/optionText';
 import { addOptionFlags } from './optionFlags';
-
-const collect = (text: string, earlier: string[] = []): string[] => [...earlier, ...splitList(text)];
+import { collectList } from './repeatedFlags';
 
 export function addGrantFlags(command: Command): Command {
   return command
-    .option('--scopes <list>', `Of ${SCOPES.join(', ')}. Default: read, act.`, collect)
-    .option('--allow <domains>', 'The only domains that it may reach.', collect)
-    .option('--deny <domains>', 'Domains that it may not reach.', collect)
-    .option('--profiles <names>', 'The named profiles that it may use, or *. Default: none.', collect)
-    .option('--sources <list>', 'The kinds of browser that it may use. Default: launched.', collect)
+    .option('--scopes <list>', `Of ${SCOPES.join(', ')}. Default: read, act.`, collectList)
+    .option('--allow <domains>', 'The only domains that it may reach.', collectList)
+    .option('--deny <domains>', 'Domains that it may not reach.', collectList)
+    .option('--profiles <names>', 'The named profiles that it may use, or *. Default: none.', collectList)
+    .option('--sources <list>', 'The kinds of browser that it may use. Default: launched.', collectList)
     .option('--expires <time>', 'Such as 30m, 12h or 7d. Default: never.');
 }
 
