@@ -5,6 +5,7 @@ import type { Services } from '../commands/command';
 import { Pipeline } from '../commands/pipeline';
 import { COMMANDS } from '../commands/registry';
 import { EgressGate } from '../egress/egressGate';
+import type { Backend } from '../faces/backend';
 import { isLoopbackHost } from '../policy/exposure';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
@@ -19,16 +20,12 @@ import { keepUsage, obeyStop } from './oversight';
 import { portOf } from './portOf';
 
 /** A runtime without its faces. `sessions.close()` ends it. */
-export interface Core extends Services {
-  readonly pipeline: Pipeline;
-}
-
 export function createCore(
   options: Options,
   givenHost: Host,
   cdpUrl: Services['cdpUrl'],
   dashboardAddress?: string,
-): Core {
+): Backend {
   const secrets = new UsedSecrets();
   const host: Host = { ...givenHost, log: maskedLogger(givenHost.log, secrets) };
   const gate = new EgressGate(options, host);

@@ -1,3 +1,4 @@
+import type { Backend } from '../faces/backend';
 import { bridgeFace } from '../faces/bridge/bridgeFace';
 import { CdpGateway } from '../faces/cdp/cdpGateway';
 import { joinFace } from '../faces/mcp/joinFace';
@@ -14,12 +15,12 @@ import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { DASHBOARD_PATH } from '../protocol/uiWire';
 import { readRecords } from '../store/readRecords';
-import { createCore, type Core } from './core';
+import { createCore } from './core';
 import { openListener, type Listener, type ListenerRequest, type Presence } from './listener';
 import { portOf } from './portOf';
 import { watchStalls } from './watchStalls';
 
-export interface Runtime extends Core, Presence {
+export interface Runtime extends Backend, Presence {
   readonly problems: Problems;
   readonly oauth: OAuthFace | undefined;
 }
@@ -39,8 +40,8 @@ export async function startRuntime(options: Options, host: Host, request?: Liste
 export function runtimeOn(listener: Listener, given: Options, host: Host): Runtime {
   const options = listener.publicUrl === given.publicUrl ? given : { ...given, publicUrl: listener.publicUrl };
   const dashboardAddress = listener.origin + DASHBOARD_PATH;
-  const cdpUrl: Core['cdpUrl'] = (id, debugged) => Promise.resolve(gateway.urlFor(id, debugged));
-  const core: Core = createCore(options, host, cdpUrl, dashboardAddress);
+  const cdpUrl: Backend['cdpUrl'] = (id, debugged) => Promise.resolve(gateway.urlFor(id, debugged));
+  const core: Backend = createCore(options, host, cdpUrl, dashboardAddress);
   const gateway = new CdpGateway(core, listener.origin);
   core.gate.reservePort(portOf(listener.origin));
   reserveRecordedPorts(core);
@@ -67,12 +68,12 @@ export function runtimeOn(listener: Listener, given: Options, host: Host): Runti
 }
 
 /** Keeps this runtime's browsers away from the ports of the owner's other runtimes. */
-function reserveRecordedPorts({ gate, options }: Core): void {
+function reserveRecordedPorts({ gate, options }: Backend): void {
   gate.reservePortsFrom(async () => (await readRecords(options.dataDir)).map(({ origin }) => portOf(origin)));
 }
 
 /** A runtime with no port, and so with no dashboard and no `cdpUrl`. */
-export function portlessRuntime(options: Options, host: Host): Core & Pick<Runtime, 'close'> {
+export function portlessRuntime(options: Options, host: Host): Backend & Pick<Runtime, 'close'> {
   const core = createCore(options, host, () => Promise.resolve(undefined));
   reserveRecordedPorts(core);
   return { ...core, close: () => core.sessions.close() };

@@ -1,9 +1,9 @@
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { hasCode } from '../protocol/errors';
 import { storageFailure } from './storageFailure';
+import { replaceWhole } from './wholeFile';
 
 // One file a client, so that runtimes which share a data folder never write over each other.
 
@@ -28,8 +28,7 @@ const fileOf = (dataDir: string, id: string): string => join(folderIn(dataDir), 
 export async function saveClient(dataDir: string, client: OAuthClient): Promise<void> {
   const file = fileOf(dataDir, client.id);
   try {
-    await mkdir(folderIn(dataDir), { recursive: true, mode: 0o700 });
-    await writeFileAtomic(file, JSON.stringify({ version: VERSION, ...client }), { mode: 0o600 });
+    await replaceWhole(file, JSON.stringify({ version: VERSION, ...client }));
   } catch (error) {
     throw storageFailure(file, error);
   }

@@ -1,7 +1,6 @@
-import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { TillerError } from '../protocol/errors';
-import { ignoreMissing, parseJson } from './plainFiles';
+import { parseJson, readIfPresent } from './plainFiles';
 import { storageFailure } from './storageFailure';
 import { createWhole, replaceWhole } from './wholeFile';
 
@@ -18,7 +17,7 @@ export class OwnFile<Content extends object> {
   }
 
   async read(): Promise<Content | undefined> {
-    const text = await this.#guarded(readFile(this.#path, 'utf8').catch(ignoreMissing));
+    const text = await readIfPresent(this.#path);
     if (text === undefined) return undefined;
     const fields = parseJson(text.trim());
     const version = z.object({ version: z.number() }).safeParse(fields).data?.version;

@@ -1,11 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { hasCode, TillerError } from '../protocol/errors';
+import { isNewerThan, parseJson } from './plainFiles';
 import { storageFailure } from './storageFailure';
 import { createWhole } from './wholeFile';
 
 const VERSION = 1;
+
+const secret = z.string().regex(/^[!-~]{16,}$/);
+const fileSchema = z.object({ version: z.literal(VERSION), ownerToken: secret, agentKey: secret });
 
 export interface StoredTokens {
   /** Used when no token is chosen. */
@@ -34,24 +39,13 @@ export async function loadStoredTokens(dataDir: string): Promise<StoredTokens> {
   }
 }
 
-/** Checked without zod, because the editor reads this file as it activates. */
 function parse(file: string, text: string): StoredTokens {
-  const damaged = new TillerError('storage_failed', `${file} is damaged. Delete it to get new tokens.`);
-  let fields: Record<string, unknown>;
-  try {
-    // Spreading any JSON value gives an object of unknown fields.
-    fields = { ...(JSON.parse(text.trim()) as object) };
-  } catch {
-    throw damaged;
-  }
-  const { version, ownerToken, agentKey } = fields;
-  if (typeof version === 'number' && version > VERSION) {
+  const json = parseJson(text.trim());
+  // Compiling a parser would cost every start more than this one use of it.
+  const { data } = fileSchema.safeParse(json, { jitless: true });
+  if (data) return { ownerToken: data.ownerToken, agentKey: data.agentKey };
+  if (isNewerThan(VERSION, json)) {
     throw new TillerError('unsupported', `${file} was written by a newer Tiller. Update Tiller, or set dataDir.`);
   }
-  if (version !== VERSION || !isSecret(ownerToken) || !isSecret(agentKey)) throw damaged;
-  return { ownerToken, agentKey };
-}
-
-function isSecret(value: unknown): value is string {
-  return typeof value === 'string' && /^[!-~]{16,}$/.test(value);
+  throw new TillerError('storage_failed', `${file} is damaged. Delete it to get new tokens.`);
 }

@@ -3,7 +3,8 @@ import { homedir, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { optionsSchema } from '../../src/protocol/options';
-import { loadOptions, WORKSPACE_SAFE_KEYS, type OptionLayers } from '../../src/runtime/config/loadOptions';
+import { loadOptions, type OptionLayers } from '../../src/runtime/config/loadOptions';
+import { WORKSPACE_SAFE_KEYS } from '../../src/runtime/config/workspaceRules';
 import { OPTION_CATALOG } from '../../src/runtime/config/optionCatalog';
 
 const TOKEN = 'Zq8-never-print-this';

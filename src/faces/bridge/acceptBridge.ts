@@ -54,8 +54,10 @@ export async function acceptBridge(backend: Backend, { request, socket, head }: 
 
 async function greet({ sessions, host: { log } }: Backend, webSocket: WebSocket, token: string): Promise<void> {
   const signal = AbortSignal.timeout(GREETING_LIMIT_MS);
-  const next = async (): Promise<unknown> =>
-    parseJson(String(await once(webSocket, 'message', { signal }).then(first)));
+  const next = async (): Promise<unknown> => {
+    const received: unknown[] = await once(webSocket, 'message', { signal });
+    return parseJson(String(received[0]));
+  };
   const hello = helloSchema.safeParse(await next()).data;
   if (!hello) throw new Error('Tiller and this extension differ in version. Run tiller bridge, and reload it.');
   const nonce = randomToken();
@@ -77,8 +79,4 @@ async function greet({ sessions, host: { log } }: Backend, webSocket: WebSocket,
   bridged.accept(connection, answer);
   beat();
   log.info('The bridge is connected', { browser: answer.product });
-}
-
-function first([value]: unknown[]): unknown {
-  return value;
 }

@@ -1,16 +1,14 @@
 import { join, resolve } from 'node:path';
 import { TillerError } from '../../protocol/errors';
 import { optionsSchema, type Options } from '../../protocol/options';
+import { readTextFile } from '../../store/readTextFile';
 import { findConfigFile, readConfigFile } from './configFile';
 import { parseLayer, type Layer } from './layer';
 import { findOption } from './optionCatalog';
 import { resolveTypedPath } from './optionText';
-import { readTextFile } from '../../store/readTextFile';
 import { CONFIG_FILE_NAMES, userFolders } from './userFolders';
 import { CONFIG_VARIABLE, readVariables } from './variables';
 import { readWorkspaceLayer } from './workspaceRules';
-
-export { WORKSPACE_SAFE_KEYS } from './workspaceRules';
 
 export interface OptionLayers {
   /** Takes the place of the file in the user's config folder. */
