@@ -4,3 +4,7 @@ export function placePattern(place: string): string {
   const [path = '', route] = place.split('#');
   return route === undefined ? `${escape(path)}([?#]|$)` : `${escape(path)}(\\?.*)?#${escape(route)}(\\?|$)`;
 }
+
+export function isAtPlace(address: string, place: string): boolean {
+  return new RegExp(`^${placePattern(place)}`).test(address);
+}

@@ -74,16 +74,45 @@ const settings = z.strictObject({
 });
 
 const ACTIONS = [
-  ...(['navigate', 'back', 'forward', 'reload', 'open', 'close', 'emulate'] as const),
-  ...(['click', 'dblclick', 'hover', 'focus', 'fill', 'type', 'select', 'check', 'uncheck'] as const),
-  ...(['press', 'scroll', 'drag', 'upload', 'dialog', 'wait', 'assert'] as const),
+  'navigate',
+  'back',
+  'forward',
+  'reload',
+  'open',
+  'close',
+  'emulate',
+  'click',
+  'dblclick',
+  'hover',
+  'focus',
+  'fill',
+  'type',
+  'select',
+  'check',
+  'uncheck',
+  'press',
+  'scroll',
+  'drag',
+  'upload',
+  'dialog',
+  'wait',
+  'assert',
 ] as const;
 const NEEDS_VALUE = new Set(['navigate', 'fill', 'type', 'select', 'press', 'upload', 'dialog']);
 
 /** How a step was done, where Playwright has to be told what Tiller finds out by itself. */
 const WAYS = [
-  ...(['keys', 'keyboard', 'arrowUp', 'arrowDown', 'list', 'openList', 'search'] as const),
-  ...(['native', 'chooser', 'drop', 'force'] as const),
+  'keys',
+  'keyboard',
+  'arrowUp',
+  'arrowDown',
+  'list',
+  'openList',
+  'search',
+  'native',
+  'chooser',
+  'drop',
+  'force',
 ] as const;
 
 const step = z

@@ -10,8 +10,15 @@ const FAR_PIXELS = 100_000;
 /** Drag libraries take a press for a drag only once it has moved a few times. */
 const DRAG_STEPS = '10';
 const MIME_TYPES: Record<string, string | undefined> = {
-  ...{ txt: 'text/plain', csv: 'text/csv', json: 'application/json', pdf: 'application/pdf' },
-  ...{ png: 'image/png', jpg: 'image/jpeg', jpeg: 'image/jpeg', gif: 'image/gif', svg: 'image/svg+xml' },
+  txt: 'text/plain',
+  csv: 'text/csv',
+  json: 'application/json',
+  pdf: 'application/pdf',
+  png: 'image/png',
+  jpg: 'image/jpeg',
+  jpeg: 'image/jpeg',
+  gif: 'image/gif',
+  svg: 'image/svg+xml',
 };
 
 /** The statements that do a step of the mouse or the keyboard. */
@@ -19,7 +26,7 @@ export function actionCode(step: RunStep, scene: Scene, next: RunStep | undefine
   const { page } = scene;
   const { action, position, value = '' } = step;
   const target = step.target && scene.locator(step.target);
-  const force = step.way === 'force' && 'true';
+  const subject = target ?? `${page}.locator(':focus')`;
   switch (action) {
     case 'click':
     case 'dblclick':
@@ -35,13 +42,17 @@ export function actionCode(step: RunStep, scene: Scene, next: RunStep | undefine
       return scrollCode(step, page, target);
     case 'drag':
       return dragCode(step, scene, target);
-    default:
+    case 'fill':
+      return fillCode(step, page, subject, next);
+    case 'select':
+      return selectCode(step, scene, subject);
+    case 'upload':
+      return uploadCode(step, scene, subject);
+    default: {
+      const force = step.way === 'force' && action !== 'focus' && 'true';
+      return [`await ${subject}.${action}(${objectCode({ force }) ?? ''});`];
+    }
   }
-  const subject = target ?? `${page}.locator(':focus')`;
-  if (action === 'fill') return fillCode(step, page, subject, next);
-  if (action === 'select') return selectCode(step, scene, subject);
-  if (action === 'upload') return uploadCode(step, scene, subject);
-  return [`await ${subject}.${action}(${objectCode({ force: action !== 'focus' && force }) ?? ''});`];
 }
 
 /** Each answer listens for the dialog that follows it. */

@@ -7,8 +7,14 @@ import type { Scene } from './variables';
 /** Playwright's own limit for an assertion. */
 const DEFAULT_TIMEOUT_MS = 5000;
 const MATCHERS: Record<RunCheck['is'], string> = {
-  ...{ visible: 'toBeVisible', hidden: 'toBeHidden', checked: 'toBeChecked', unchecked: 'not.toBeChecked' },
-  ...{ enabled: 'toBeEnabled', disabled: 'toBeDisabled', value: 'toHaveValue', text: 'toHaveText' },
+  visible: 'toBeVisible',
+  hidden: 'toBeHidden',
+  checked: 'toBeChecked',
+  unchecked: 'not.toBeChecked',
+  enabled: 'toBeEnabled',
+  disabled: 'toBeDisabled',
+  value: 'toHaveValue',
+  text: 'toHaveText',
 };
 
 export function checkCode(subject: string, { is, value = '' }: Pick<RunCheck, 'is' | 'value'>, step: RunStep): string {

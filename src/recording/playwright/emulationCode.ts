@@ -8,9 +8,8 @@ export function fixedOptions(steps: RunStep[], viewport: string | undefined): st
   const firstAction = steps.findIndex(({ action }) => !/^(emulate|open|navigate|reload)$/.test(action));
   const settingsOf = (some: RunStep[]): RunSettings[] => some.flatMap(({ settings }) => settings ?? []);
   const all = settingsOf(steps);
-  const device = settingsOf(firstAction < 0 ? steps : steps.slice(0, firstAction)).find(
-    (settings) => settings.device,
-  )?.device;
+  const opening = settingsOf(firstAction < 0 ? steps : steps.slice(0, firstAction));
+  const device = opening.find((settings) => settings.device)?.device;
   const locale = all.find((settings) => settings.locale)?.locale;
   const timezone = all.find((settings) => settings.timezone)?.timezone;
   const login = all.find((settings) => settings.credentials);
@@ -22,7 +21,7 @@ export function fixedOptions(steps: RunStep[], viewport: string | undefined): st
       origin: login.origin && stringLiteral(login.origin),
     });
   const size = !device && viewport && viewport !== PLAYWRIGHTS_VIEWPORT && sizeCode(viewport);
-  return [
+  return present([
     device && `...devices[${stringLiteral(device)}]`,
     // A phone's descriptor names its own browser.
     device && "defaultBrowserType: 'chromium'",
@@ -30,7 +29,7 @@ export function fixedOptions(steps: RunStep[], viewport: string | undefined): st
     locale && `locale: ${stringLiteral(locale)}`,
     timezone && `timezoneId: ${stringLiteral(timezone)}`,
     credentials && `httpCredentials: ${credentials}`,
-  ].filter((line) => typeof line === 'string' && line !== '') as string[];
+  ]);
 }
 
 /** `fixed` are the lines of `fixedOptions`. */
@@ -58,15 +57,16 @@ export function emulationCode(
   });
   const [latitude, longitude] = geolocation ? geolocation.split(',').map(Number) : [];
   const granted = [...new Set([...(permissions ?? []), ...(geolocation ? ['geolocation'] : [])])].map(stringLiteral);
+  const grantOptions = objectCode({ origin: origin && stringLiteral(origin) });
   const added = headers.map(({ name, value }) => `${stringLiteral(name.toLowerCase())}: ${textCode(value)}`);
-  const lines = [
+  return present([
     isLateDevice && comment("Within a test, Playwright can take on only a device's size."),
     size && `await ${page}.setViewportSize(${size});`,
     media && `await ${page}.emulateMedia(${media});`,
     (offline !== undefined || reset) && `await ${context}.setOffline(${offline === true});`,
     geolocation && `await ${context}.setGeolocation({ latitude: ${latitude}, longitude: ${longitude} });`,
     granted.length > 0 &&
-      `await ${context}.grantPermissions(${argumentsCode(`[${granted.join(', ')}]`, objectCode({ origin: origin && stringLiteral(origin) }))});`,
+      `await ${context}.grantPermissions(${argumentsCode(`[${granted.join(', ')}]`, grantOptions)});`,
     ...(added.length > 0 && origin
       ? [
           `await ${page}.route(${stringLiteral(`${origin}/**`)}, (route) =>`,
@@ -74,8 +74,11 @@ export function emulationCode(
           ');',
         ]
       : []),
-  ];
-  return lines.filter((line) => typeof line === 'string' && line !== '') as string[];
+  ]);
+}
+
+function present(lines: (string | false | undefined)[]): string[] {
+  return lines.filter((line): line is string => Boolean(line));
 }
 
 function sizeCode(viewport: string): string {

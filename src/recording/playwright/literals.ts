@@ -8,7 +8,11 @@ const UNSAFE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\ufeff]/gu;
 const SHORT_ESCAPES: Record<string, string | undefined> = { '\n': '\\n', '\t': '\\t', '\r': '\\r' };
 
 function escaped(text: string, special: RegExp): string {
-  return text.replace(special, '\\$&').replace(UNSAFE, (character) => {
+  return withUnsafeEscaped(text.replace(special, '\\$&'));
+}
+
+function withUnsafeEscaped(text: string): string {
+  return text.replace(UNSAFE, (character) => {
     return SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   });
 }
@@ -30,7 +34,7 @@ export function textCode(text: RunText, wrap = (code: string): string => code): 
 
 /** `source` has its own special characters escaped already. */
 export function patternLiteral(source: string): string {
-  return `/${escaped(source, /(?!)/g)}/`;
+  return `/${withUnsafeEscaped(source)}/`;
 }
 
 export function comment(text: string): string {

@@ -1,6 +1,6 @@
 import type { RunCheck, RunStep, RunText } from '../../store/runFormat';
 import { describeStep } from '../describeStep';
-import { placePattern } from '../placePattern';
+import { isAtPlace } from '../placePattern';
 import { shownText } from '../playable';
 import { actionCode, dialogCode } from './actionCode';
 import { checkCode, expectationCode, urlCode } from './assertionCode';
@@ -34,8 +34,9 @@ export class TestWriter {
       const step = steps[index];
       if (!step || step.action === 'open') continue;
       // Playwright answers a dialog in a listener, which has to be there before the step that opens it.
-      const dialogs: RunStep[] = [];
-      while (steps[index + 1]?.action === 'dialog') dialogs.push(...steps.slice(++index, index + 1));
+      const first = index + 1;
+      while (steps[index + 1]?.action === 'dialog') index++;
+      const dialogs = steps.slice(first, index + 1);
       this.#writeStep(step, dialogs, steps.slice(index + 1));
     }
     return this.#lines.at(-1) === '' ? this.#lines.slice(0, -1) : this.#lines;
@@ -120,8 +121,7 @@ export class TestWriter {
 
   #assertionsOf(step: RunStep, scene: Scene): string[] {
     const { action, url, value = '', checks = [] } = step;
-    const isAsAsked =
-      action === 'navigate' && url !== undefined && new RegExp(`^${placePattern(url)}`).test(shownText(value));
+    const isAsAsked = action === 'navigate' && url !== undefined && isAtPlace(shownText(value), url);
     const arrival = url?.startsWith('http') && !isAsAsked ? [urlCode(url, scene.page, this.#setting.baseUrl)] : [];
     const shown = checks.flatMap((check) => {
       // `check` and `uncheck` assert this by themselves.

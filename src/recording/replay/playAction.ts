@@ -66,7 +66,11 @@ async function attempt(turn: Turn, step: RunStep & Pick<Step, 'action'>, means: 
   const end = action === 'drag' ? await placeOf(turn, step.to, step.toPosition, secrets) : undefined;
   const isPause = action === 'wait' && !target && value === undefined;
   const live: Step = {
-    ...{ action, value, expect, base64, ...from },
+    action,
+    value,
+    expect,
+    base64,
+    ...from,
     to: end && (end.ref ?? `${end.x},${end.y}`),
     promptText: step.promptText === undefined ? undefined : filledIn(step.promptText, secrets),
     timeoutMs: isPause

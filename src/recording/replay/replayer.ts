@@ -10,7 +10,7 @@ import type { Run, RunSettings, RunStep } from '../../store/runFormat';
 import { describeBrokenCheck, describeStep, quote } from '../describeStep';
 import type { Entry } from '../entry';
 import { Placeholders } from '../placeholders';
-import { placePattern } from '../placePattern';
+import { isAtPlace } from '../placePattern';
 import { filledIn, playableSteps, type SecretValues } from '../playable';
 import { recordOf, type SessionRecord } from '../sessionRecord';
 import { toRun } from '../toRun';
@@ -188,11 +188,8 @@ export class Replayer {
       // A link with a target opens a tab only to hold a download.
       else if (!entry.opens && !download) return [{ kind: 'failed', text: 'it opened no tab' }];
     }
-    if (
-      url !== undefined &&
-      !tab.signal.aborted &&
-      !new RegExp(`^${placePattern(url)}`).test(tab.url.replace(/\/\/[^/]*@/, '//'))
-    ) {
+    const withoutLogin = tab.url.replace(/\/\/[^/]*@/, '//');
+    if (url !== undefined && !tab.signal.aborted && !isAtPlace(withoutLogin, url)) {
       // What follows might type a secret into another site.
       const kind = URL.parse(url)?.origin === URL.parse(tab.url)?.origin ? 'changed' : 'failed';
       missing.push({ kind, text: `it led to ${this.#masks.place(tab.url)}, not ${url}` });

@@ -32,10 +32,25 @@ export const FIRST_HEAD: Head = { version: AUDIT_VERSION, seq: 0, hash: '0'.repe
 
 const text = z.string().optional();
 export const entrySchema = z.looseObject({
-  ...{ v: z.int(), seq: z.int().min(1), at: z.string(), event: z.string(), prev: z.string(), hash: z.string() },
-  ...{ token: text, caller: text, command: text, action: text, steps: z.array(z.string()).optional() },
-  ...{ session: text, tab: text, origin: text, target: text, site: text, outcome: text },
-  ...{ file: z.int().optional(), oldestFile: z.int().optional() },
+  v: z.int(),
+  seq: z.int().min(1),
+  at: z.string(),
+  event: z.string(),
+  prev: z.string(),
+  hash: z.string(),
+  token: text,
+  caller: text,
+  command: text,
+  action: text,
+  steps: z.array(z.string()).optional(),
+  session: text,
+  tab: text,
+  origin: text,
+  target: text,
+  site: text,
+  outcome: text,
+  file: z.int().optional(),
+  oldestFile: z.int().optional(),
 }) satisfies z.ZodType<AuditEntry>;
 
 export function parseHead(headText: string): Head | undefined {
