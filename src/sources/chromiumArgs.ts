@@ -83,8 +83,15 @@ export const DISABLED_FEATURES = [
   'WebUIReloadButton',
 ];
 
-/** A page that is read once is gone before its warm code would repay the compiler. Hot code is still optimised. */
-export const THROWAWAY_ARGS = ['--js-flags=--no-maglev'];
+/** V8 optimises code anew for each page. A page that is read once repays that only for code that is very hot. */
+const LATE_OPTIMISING = [
+  '--invocation-count-for-maglev=20000',
+  '--invocation-count-for-maglev-osr=5000',
+  '--invocation-count-for-turbofan=50000',
+  '--invocation-count-for-osr=20000',
+];
+
+export const THROWAWAY_ARGS = [`--js-flags=${LATE_OPTIMISING.join(' ')}`];
 
 const REFUSED: { pattern: RegExp; reason: string }[] = [
   {
