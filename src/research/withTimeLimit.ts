@@ -10,7 +10,10 @@ export async function withTimeLimit<Result>(
   outer.throwIfAborted();
   if (limitMs <= 0) throw lateness;
   const own = new AbortController();
-  const signal = AbortSignal.any([outer, own.signal]);
+  const { signal } = own;
+  // Node never frees a signal of `AbortSignal.any` that has a listener and does not abort, nor the result behind it.
+  const passOn = (): void => own.abort(outer.reason);
+  outer.addEventListener('abort', passOn);
   const timer = setTimeout(() => own.abort(lateness), limitMs);
   const aborted = new Promise<never>((_resolve, reject) => {
     signal.addEventListener('abort', () => reject(toTillerError(signal.reason)), { once: true });
@@ -19,5 +22,6 @@ export async function withTimeLimit<Result>(
     return await Promise.race([aborted, work(signal)]);
   } finally {
     clearTimeout(timer);
+    outer.removeEventListener('abort', passOn);
   }
 }

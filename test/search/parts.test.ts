@@ -1,4 +1,7 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { describe, expect, test } from 'vitest';
+import { TillerError } from '../../src/protocol/errors';
 import { optionsSchema } from '../../src/protocol/options';
 import { distinctPages } from '../../src/research/evidence/distinctPages';
 import { fitBudget } from '../../src/research/evidence/fitBudget';
@@ -8,6 +11,7 @@ import { pageKey, withoutTracking } from '../../src/research/sameAddress';
 import { CoolDowns } from '../../src/research/search/coolDowns';
 import { destinationOf } from '../../src/research/search/links';
 import { providersOf, queryUrl } from '../../src/research/search/providers';
+import { withTimeLimit } from '../../src/research/withTimeLimit';
 import { parseLayer } from '../../src/runtime/config/layer';
 import { readWorkspaceLayer } from '../../src/runtime/config/workspaceRules';
 
@@ -172,4 +176,17 @@ describe('ranking', () => {
     );
     expect([chunks.map(({ text }) => text), omitted]).toEqual([['Some words here. '.repeat(7).trim()], 1]);
   });
+});
+
+test('a time limit holds on to nothing that was read within it', async () => {
+  setFlagsFromString('--expose-gc');
+  const collectGarbage: () => void = runInNewContext('gc');
+  const lateness = new TillerError('timeout', 'Late.');
+  const read = async () => ({ markdown: 'A long page' });
+  const page = new WeakRef(await withTimeLimit(new AbortController().signal, 60_000, lateness, read));
+  const isKept = () => {
+    collectGarbage();
+    return page.deref() !== undefined;
+  };
+  await expect.poll(isKept).toBe(false);
 });
