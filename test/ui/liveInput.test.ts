@@ -91,9 +91,16 @@ describe.each([
     await sees('holds p');
     await page.keyboard.press('Control+v');
     await sees('holds private');
+    // On a Russian layout the same key has another letter.
+    const keyboard = await page.context().newCDPSession(page);
+    const paste = { key: 'м', code: 'KeyV', windowsVirtualKeyCode: 86, modifiers: 2 };
+    for (const type of ['rawKeyDown', 'keyUp'] as const) {
+      await keyboard.send('Input.dispatchKeyEvent', { type, ...paste });
+    }
+    await sees('holds privateprivate');
     await view.handBack();
     await agent.act({ action: 'press', ref: refOf(snapshot, 'Plain'), value: 'Control+v' });
-    await sees('holds privatefrom a button');
+    await sees('holds privateprivatefrom a button');
     expect(await clipboard()).toBe('private');
   });
 

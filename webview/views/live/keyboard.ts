@@ -42,7 +42,10 @@ export function forwardKeyboard({ keys, send, signal }: Surface, onLeave: () => 
 
 /** The letter pressed with Ctrl or Command. */
 function shortcutOf(event: KeyboardEvent): string | undefined {
-  return (event.ctrlKey || event.metaKey) && !event.altKey ? event.key.toLowerCase() : undefined;
+  if (!(event.ctrlKey || event.metaKey) || event.altKey) return undefined;
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- With a Cyrillic or Greek layout, only it names the shortcut.
+  const letter = String.fromCharCode(event.keyCode);
+  return (/[A-Z]/.test(letter) ? letter : event.key).toLowerCase();
 }
 
 /** The command palette and Quick Open stay in reach. */
