@@ -31,9 +31,9 @@ test('each set-up carries an awkward path unchanged', () => {
 
 test('on Windows the batch file is started through cmd', () => {
   const launcher = 'C:\\Users\\Ann Lee\\tiller.cmd';
-  const tiller = { command: 'cmd', args: ['/c', launcher, 'mcp'] };
+  const tiller = { command: 'cmd', args: ['/c', 'call', launcher, 'mcp'] };
   expect(parse(textFor('Codex', launcher, 'win32'))).toEqual({ mcp_servers: { tiller } });
-  expect(textFor('Claude Code', launcher, 'win32')).toContain(`-- cmd /c "${launcher}" mcp`);
+  expect(textFor('Claude Code', launcher, 'win32')).toContain(`-- cmd /c call "${launcher}" mcp`);
 });
 
 test("Cursor's flags join a window that opens after the client has started, from another folder", async () => {

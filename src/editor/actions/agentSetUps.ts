@@ -22,13 +22,13 @@ interface Place {
 
 export function agentSetUps({ launcher, folder, platform }: Place): AgentSetUp[] {
   const isWindows = platform === 'win32';
-  // Only a shell can start a batch file.
+  // Only a shell can start a batch file. Without `call`, cmd may drop the first and the last quote of the whole line.
   const server = (...flags: string[]): { command: string; args: string[] } =>
     isWindows
-      ? { command: 'cmd', args: ['/c', launcher, 'mcp', ...flags] }
+      ? { command: 'cmd', args: ['/c', 'call', launcher, 'mcp', ...flags] }
       : { command: launcher, args: ['mcp', ...flags] };
   const asJson = (tiller: object): string => JSON.stringify({ mcpServers: { tiller } }, undefined, 2);
-  const typed = isWindows ? `cmd /c "${launcher}"` : forShell(launcher);
+  const typed = isWindows ? `cmd /c call "${launcher}"` : forShell(launcher);
   return [
     {
       agent: 'Claude Code',
