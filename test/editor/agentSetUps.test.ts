@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json';
 import { agentSetUps } from '../../src/editor/actions/agentSetUps';
 import { COMMAND_IDS } from '../../src/editor/commandIds';
+import { batchScript } from '../../src/editor/launcherScripts';
 import { startRuntime } from '../../src/runtime/runtime';
 import { connectStdio } from '../support/mcpClient';
 import { runtimeSetUp } from '../support/runtime';
@@ -34,6 +35,17 @@ test('on Windows the batch file is started through cmd', () => {
   const tiller = { command: 'cmd', args: ['/c', 'call', launcher, 'mcp'] };
   expect(parse(textFor('Codex', launcher, 'win32'))).toEqual({ mcp_servers: { tiller } });
   expect(textFor('Claude Code', launcher, 'win32')).toContain(`-- cmd /c call "${launcher}" mcp`);
+});
+
+test("the batch file leaves the user's name to a variable", () => {
+  // The editor spells a drive in lower case.
+  const versionsPrefix = 'c:\\Users\\José\\.vscode\\extensions\\tiller.tiller-';
+  const cliFile = `${versionsPrefix}1.0.0\\dist\\cli.js`;
+  const launch = { node: 'D:\\100%\\Code.exe', cliFile, versionsPrefix, dataDir: 'C:\\Users\\José\\data' };
+  const script = batchScript(launch, 'C:\\Users\\José');
+  expect(script).not.toContain('José');
+  expect(script).toContain('set "TILLER_DATA_DIR=%USERPROFILE%\\data"');
+  expect(script).toContain('"D:\\100%%\\Code.exe" "%cli%" %*');
 });
 
 test("Cursor's flags join a window that opens after the client has started, from another folder", async () => {
