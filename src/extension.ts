@@ -7,7 +7,7 @@ import { showHandoffs } from './editor/handoffNotifications';
 import { HostGrants } from './editor/hostGrants';
 import { LivePanel } from './editor/livePanel';
 import { registerMcpServer } from './editor/mcpServer';
-import { showNotifications } from './editor/notifications';
+import { showRuntimeNotifications } from './editor/runtimeNotifications';
 import { showProblems } from './editor/showProblems';
 import { showSideBar } from './editor/sideBar/showSideBar';
 import { showStatus } from './editor/statusItem';
@@ -25,7 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const panel = new LivePanel(context, runtime, grants);
   const stop = new WindowStop(runtime, host.log);
   windowRuntime = runtime;
-  showNotifications(runtime);
+  showRuntimeNotifications(runtime);
   showHandoffs(runtime);
   showCrawls(runtime);
   offerTerminalCommand(context, runtime, host);

@@ -2,6 +2,6 @@
 // and be found by its terminals. Reach it only through `import()`, and keep the runtime out of it.
 export { KillSwitch } from '../store/killSwitch';
 export { listProfiles } from '../store/profiles';
-export { holdWindowsPort } from './holdWindowsPort';
+export { holdPort } from './holdPort';
 export { readOptions } from './readOptions';
 export { installLauncher } from './installLauncher';

@@ -108,9 +108,9 @@ export class WindowRuntime {
     try {
       if (before.phase === 'ready') await before.held.close();
       if (this.#isClosed) return;
-      const { holdWindowsPort } = await import('./listenerBundle');
+      const { holdPort } = await import('./listenerBundle');
       const options = await this.#readOptions();
-      const held = await holdWindowsPort(options, this.#host);
+      const held = await holdPort(options, this.#host);
       held.onStart.on((runtime) => {
         log.info('Runtime started');
         runtime.sessions.onChange.on(() => this.onSessionsChange.emit());

@@ -5,19 +5,19 @@ import { holdRuntime, type LazyRuntime } from '../runtime/lazyRuntime';
 import { readRecords } from '../store/readRecords';
 
 /** Every window reads the same `port` setting, and only the first can have that port. The others take a free one. */
-export async function holdWindowsPort(options: Options, host: Host): Promise<LazyRuntime> {
+export async function holdPort(options: Options, host: Host): Promise<LazyRuntime> {
   const holdOn = (port: number | undefined): Promise<LazyRuntime> =>
     holdRuntime({ ...options, port }, host, () => import('./runtimeBundle'));
   try {
     return await holdOn(options.port);
   } catch (error) {
-    if (!hasCode(error, 'listen_failed') || !(await isAnotherRuntimes(options))) throw error;
+    if (!hasCode(error, 'listen_failed') || !(await isHeldByAnotherRuntime(options))) throw error;
     host.log.warn('Another Tiller has the configured port, so this window takes a free one', { port: options.port });
     return holdOn(0);
   }
 }
 
-async function isAnotherRuntimes({ dataDir, port }: Options): Promise<boolean> {
+async function isHeldByAnotherRuntime({ dataDir, port }: Options): Promise<boolean> {
   const records = await readRecords(dataDir);
   return records.some(({ origin }) => Number(new URL(origin).port || 80) === port);
 }

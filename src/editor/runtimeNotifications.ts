@@ -8,7 +8,7 @@ const SHOW_BROWSER: Button = { title: 'Show Browser', command: COMMAND_IDS.showB
 const RUN_DOCTOR: Button = { title: 'Run Doctor', command: COMMAND_IDS.doctor };
 
 /** Tells the person when the runtime needs them. */
-export function showNotifications(runtime: WindowRuntime): void {
+export function showRuntimeNotifications(runtime: WindowRuntime): void {
   runtime.onStateChange.on((state) => {
     if (state.phase === 'failed') {
       notify('error', `Tiller could not start. ${state.reason}`, [OPEN_SETTINGS, TRY_AGAIN]);
