@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../protocol/errors';
 import type { ElementBrief } from '../protocol/uiElements';
-import { withoutLinks } from './plainText';
+import { notify } from './notify';
 
 const OPEN_CHAT = 'workbench.action.chat.open';
 const KEPT_ELEMENTS = 20;
@@ -13,7 +13,7 @@ export async function addToChat(storage: vscode.Uri, brief: ElementBrief): Promi
     await vscode.commands.executeCommand(OPEN_CHAT, { attachFiles: await keep(storage, brief) });
   } catch (error) {
     await vscode.env.clipboard.writeText(brief.text);
-    void vscode.window.showWarningMessage(`${withoutLinks(messageOf(error))} The element is on the clipboard instead.`);
+    notify('warning', `${messageOf(error)} The element is on the clipboard instead.`);
   }
 }
 

@@ -3,6 +3,7 @@ import type { Tab } from '../browser/tab';
 import type { TabKey } from '../protocol/uiCommands';
 import type { AgentMessage } from '../protocol/uiControl';
 import { COMMAND_IDS } from './commandIds';
+import { notify } from './notify';
 import { withoutLinks } from './plainText';
 import type { WindowRuntime } from './windowRuntime';
 
@@ -48,7 +49,7 @@ async function tell(tab: Tab, { agent, text }: AgentMessage): Promise<void> {
 }
 
 async function showTab(tab: Tab): Promise<void> {
-  if (tab.signal.aborted) void vscode.window.showInformationMessage('That tab has closed.');
+  if (tab.signal.aborted) notify('information', 'That tab has closed.');
   else await vscode.commands.executeCommand(COMMAND_IDS.showTab, keyOf(tab));
 }
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { Emitter } from '../protocol/emitter';
+import { notify } from './notify';
 
 const STORAGE_KEY = 'allowedServers';
 const VERSION = 1;
@@ -62,7 +63,7 @@ export class HostGrants {
     this.#typed = undefined;
     await this.#storage.update(STORAGE_KEY, undefined);
     const outcome = hosts.length > 0 ? `Tiller forgot ${hosts.join(', ')}.` : 'No local server was allowed.';
-    void vscode.window.showInformationMessage(outcome);
+    notify('information', outcome);
   }
 
   /** Not modal: a dialog would take the keyboard, and an Enter meant for the editor would say yes. */
@@ -81,7 +82,7 @@ export class HostGrants {
   #refuseNewer(): boolean {
     if ((this.#storage.get<Stored>(STORAGE_KEY)?.version ?? VERSION) <= VERSION) return false;
     const cause = "This workspace's allowed servers were saved by a newer Tiller.";
-    void vscode.window.showErrorMessage(`${cause} Update the extension, or use the allowedHosts setting.`);
+    notify('error', `${cause} Update the extension, or use the allowedHosts setting.`);
     return true;
   }
 }

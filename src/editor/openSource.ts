@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { SourcePlace } from '../protocol/sourcePlace';
-import { withoutLinks } from './plainText';
+import { notify } from './notify';
 
 /** Shows a place in the workspace with the cursor on it, in a group that does not cover the live view. */
 export async function openSource({ path, file, line, column }: SourcePlace): Promise<void> {
@@ -11,9 +11,7 @@ export async function openSource({ path, file, line, column }: SourcePlace): Pro
   try {
     await vscode.window.showTextDocument(uri, { selection, viewColumn: columnFor(uri) });
   } catch {
-    void vscode.window.showErrorMessage(
-      withoutLinks(`${file} could not be opened. It may have been moved or deleted.`),
-    );
+    notify('error', `${file} could not be opened. It may have been moved or deleted.`);
   }
 }
 

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../protocol/errors';
 import type { SaveRequest } from '../protocol/uiMessages';
+import { notify } from './notify';
 
 /** A webview cannot download, so the editor asks where the panel's file should go. */
 export async function saveFromPanel({ name, text }: SaveRequest): Promise<void> {
@@ -11,8 +12,8 @@ export async function saveFromPanel({ name, text }: SaveRequest): Promise<void> 
   if (!uri) return;
   try {
     await vscode.workspace.fs.writeFile(uri, Buffer.from(text));
-    void vscode.window.showInformationMessage(`Saved ${vscode.workspace.asRelativePath(uri)}.`);
+    notify('information', `Saved ${vscode.workspace.asRelativePath(uri)}.`);
   } catch (error) {
-    void vscode.window.showErrorMessage(`The file was not saved: ${messageOf(error)}`);
+    notify('error', `The file was not saved: ${messageOf(error)}`);
   }
 }

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { notify } from '../notify';
 import type { Workbench } from './action';
 import { asPerson } from './asPerson';
 
@@ -13,10 +14,10 @@ export async function attach({ runtime }: Workbench): Promise<void> {
   if (!address) return;
   await asPerson(runtime, 'Attaching. Your browser may ask you to allow it', 'panel_attach', { address });
   const news = 'Attached. New sessions work in background tabs of your browser, until you run Detach from My Browser.';
-  void vscode.window.showInformationMessage(news);
+  notify('information', news);
 }
 
 export async function detach({ runtime }: Workbench): Promise<void> {
   await asPerson(runtime, 'Detaching', 'panel_detach', {});
-  void vscode.window.showInformationMessage('Detached. Your browser and your tabs are as they were.');
+  notify('information', 'Detached. Your browser and your tabs are as they were.');
 }

@@ -3,7 +3,7 @@ import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../protocol/errors';
-import { withoutLinks } from '../plainText';
+import { notify } from '../notify';
 import type { Workbench } from './action';
 import { asPerson } from './asPerson';
 import { pickTab } from './pickTarget';
@@ -20,7 +20,7 @@ export async function openAsMarkdown(workbench: Workbench, row: unknown): Promis
   if (!target) return;
   const { markdown } = await asPerson(workbench.runtime, 'Reading the page', 'panel_markdown', target);
   if (!markdown) {
-    void vscode.window.showInformationMessage('That page has no text to show.');
+    notify('information', 'That page has no text to show.');
     return;
   }
   const document = await vscode.workspace.openTextDocument({ language: 'markdown', content: `${markdown}\n` });
@@ -34,7 +34,7 @@ export async function screenshot(workbench: Workbench, row: unknown): Promise<vo
   const file = vscode.Uri.file(await keep(workbench.context, Buffer.from(base64, 'base64')));
   await vscode.commands.executeCommand('vscode.open', file, columnFor(workbench));
   offerToSave(file).catch((error: unknown) => {
-    void vscode.window.showErrorMessage(`The screenshot was not saved. ${withoutLinks(messageOf(error))}`);
+    notify('error', `The screenshot was not saved. ${messageOf(error)}`);
   });
 }
 

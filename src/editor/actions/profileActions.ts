@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { listProfiles, parseProfileName } from '../../store/profiles';
+import { notify } from '../notify';
 import type { Workbench } from './action';
 import { asPerson } from './asPerson';
 import { complaintOf } from './complaintOf';
@@ -55,6 +56,6 @@ export async function deleteProfile(workbench: Workbench, row: unknown): Promise
 
 async function pickProfileToDelete(workbench: Workbench): Promise<string | undefined> {
   const choices = await profileChoices(workbench);
-  if (choices.length === 0) void vscode.window.showInformationMessage('There are no profiles.');
+  if (choices.length === 0) notify('information', 'There are no profiles.');
   return pickOne('Delete Profile', choices);
 }

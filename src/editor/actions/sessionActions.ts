@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { notify } from '../notify';
 import type { Workbench } from './action';
 import { asPerson } from './asPerson';
 import { pickSession } from './pickTarget';
@@ -21,5 +22,5 @@ export async function copyCdpUrl(workbench: Workbench, row: unknown): Promise<vo
   if (!session) return;
   const { cdpUrl } = await asPerson(workbench.runtime, 'Getting the CDP URL', 'panel_cdp_url', { session });
   await vscode.env.clipboard.writeText(cdpUrl);
-  void vscode.window.showInformationMessage('Copied the CDP URL. It holds a token: keep it private.');
+  notify('information', 'Copied the CDP URL. It holds a token: keep it private.');
 }

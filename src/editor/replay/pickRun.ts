@@ -11,6 +11,7 @@ import type { Workbench } from '../actions/action';
 import { withProgress } from '../actions/asPerson';
 import { pickOne, type Choice } from '../actions/pickTarget';
 import { sessionFacts, sessionName, tabName } from '../labels';
+import { notify } from '../notify';
 import { count, withoutIcons } from '../plainText';
 
 export const RUN_FILE_ENDING = '.tiller.json';
@@ -38,9 +39,7 @@ export async function pickRun(
     row instanceof vscode.Uri ? { file: row.fsPath } : z.object({ session: z.string() }).safeParse(row).data;
   const choices = given ? [] : [...sessionChoices(workbench), ...(offersFiles ? await fileChoices() : [])];
   if (!given && choices.length === 0) {
-    void vscode.window.showInformationMessage(
-      'There is no run yet. Whatever you or an agent do in a page is recorded.',
-    );
+    notify('information', 'There is no run yet. Whatever you or an agent do in a page is recorded.');
   }
   const source = given ?? (await pickOne(title, choices));
   if (!source) return undefined;
