@@ -1,14 +1,13 @@
-import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../protocol/errors';
 import type { SaveRequest } from '../protocol/uiMessages';
+import { askWhereToSave } from './askWhereToSave';
 import { notify } from './notify';
 
 /** A webview cannot download, so the editor asks where the panel's file should go. */
 export async function saveFromPanel({ name, text }: SaveRequest): Promise<void> {
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
-  const uri = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.joinPath(folder, basename(name)) });
+  const uri = await askWhereToSave(basename(name));
   if (!uri) return;
   try {
     await vscode.workspace.fs.writeFile(uri, Buffer.from(text));

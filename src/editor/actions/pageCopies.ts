@@ -1,8 +1,8 @@
 import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../protocol/errors';
+import { askWhereToSave } from '../askWhereToSave';
 import { notify } from '../notify';
 import type { Workbench } from './action';
 import { asPerson } from './asPerson';
@@ -52,8 +52,6 @@ async function keep(context: vscode.ExtensionContext, png: Buffer): Promise<stri
 async function offerToSave(file: vscode.Uri): Promise<void> {
   const message = `Tiller keeps only your last ${KEPT_SCREENSHOTS} screenshots.`;
   if (!(await vscode.window.showInformationMessage(message, 'Save As…'))) return;
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
-  const defaultUri = vscode.Uri.joinPath(folder, basename(file.fsPath));
-  const chosen = await vscode.window.showSaveDialog({ defaultUri, filters: { PNG: ['png'] } });
+  const chosen = await askWhereToSave(basename(file.fsPath), { PNG: ['png'] });
   if (chosen) await vscode.workspace.fs.copy(file, chosen, { overwrite: true });
 }

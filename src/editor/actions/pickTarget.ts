@@ -24,7 +24,7 @@ export async function pickOne<Value>(title: string, choices: Choice<Value>[]): P
 
 /** The session of the row, else the only one, else the one that the person picks. */
 export async function pickSession({ runtime }: Workbench, row: unknown, title: string): Promise<string | undefined> {
-  const given = sessionRow.safeParse(row).data;
+  const given = sessionOfRow(row);
   if (given) return given.session;
   if (runtime.sessions.length === 0) void offerToOpen('No session is open.');
   const choices = runtime.sessions.map((session) => ({
@@ -39,6 +39,10 @@ export async function pickSession({ runtime }: Workbench, row: unknown, title: s
 /** The tab of the row, else the one in the live view if that is the active editor, else as `pickAnyTab`. */
 export async function pickTab(workbench: Workbench, row: unknown, title: string): Promise<TabKey | undefined> {
   return tabOfRow(row) ?? workbench.panel.activeTab ?? pickAnyTab(workbench, title);
+}
+
+export function sessionOfRow(row: unknown): { session: string } | undefined {
+  return sessionRow.safeParse(row).data;
 }
 
 export function tabOfRow(row: unknown): TabKey | undefined {

@@ -1,8 +1,8 @@
-import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { gapsOf, requireSteps, secretNamesOf } from '../../recording/playable';
 import { writeTest } from '../../recording/playwright/writeTest';
 import { runFileText } from '../../store/runFile';
+import { askWhereToSave } from '../askWhereToSave';
 import { notify } from '../notify';
 import { pickRun, RUN_FILE_ENDING, type PickedRun } from '../replay/pickRun';
 import { SaveWatch } from '../replay/saveWatch';
@@ -27,12 +27,12 @@ export async function exportRun(workbench: Workbench, row: unknown): Promise<voi
   const run = await (await pickRun(workbench, row, 'Export Run', false))?.load();
   if (!run) return;
   requireSteps(run);
-  const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
-  const file = await vscode.window.showSaveDialog({ defaultUri: vscode.Uri.joinPath(folder, `run${RUN_FILE_ENDING}`) });
+  const file = await askWhereToSave(`run${RUN_FILE_ENDING}`);
   if (!file) return;
   await vscode.workspace.fs.writeFile(file, Buffer.from(runFileText(run)));
   await vscode.window.showTextDocument(file);
-  if (gapsOf(run).length > 0) notify('warning', gapsOf(run).join(' '));
+  const gaps = gapsOf(run);
+  if (gaps.length > 0) notify('warning', gaps.join(' '));
 }
 
 export async function replayOnSave(workbench: Workbench, row: unknown): Promise<void> {

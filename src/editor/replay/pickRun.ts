@@ -1,6 +1,5 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import * as z from 'zod';
 import { PERSON } from '../../protocol/caller';
 import { shorten } from '../../protocol/shorten';
 import { startingAt } from '../../recording/playable';
@@ -9,7 +8,7 @@ import { readRunFile } from '../../store/runFile';
 import type { Run } from '../../store/runFormat';
 import type { Workbench } from '../actions/action';
 import { withProgress } from '../actions/asPerson';
-import { pickOne, type Choice } from '../actions/pickTarget';
+import { pickOne, sessionOfRow, type Choice } from '../actions/pickTarget';
 import { sessionFacts, sessionName, tabName } from '../labels';
 import { notify } from '../notify';
 import { count, withoutIcons } from '../plainText';
@@ -35,8 +34,7 @@ export async function pickRun(
   title: string,
   offersFiles: boolean,
 ): Promise<PickedRun | undefined> {
-  const given =
-    row instanceof vscode.Uri ? { file: row.fsPath } : z.object({ session: z.string() }).safeParse(row).data;
+  const given = row instanceof vscode.Uri ? { file: row.fsPath } : sessionOfRow(row);
   const choices = given ? [] : [...sessionChoices(workbench), ...(offersFiles ? await fileChoices() : [])];
   if (!given && choices.length === 0) {
     notify('information', 'There is no run yet. Whatever you or an agent do in a page is recorded.');
