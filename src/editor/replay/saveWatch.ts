@@ -1,19 +1,16 @@
 import * as vscode from 'vscode';
 import { PERSON } from '../../protocol/caller';
 import { hasCode, messageOf } from '../../protocol/errors';
-import { shorten } from '../../protocol/shorten';
 import type { Difference, ReplayReport } from '../../recording/replay/replayer';
 import { differenceLines, verdictOf } from '../../recording/replay/reportLines';
 import { COMMAND_IDS } from '../commandIds';
 import { notify, type Button } from '../notify';
-import { count } from '../plainText';
 import type { WindowRuntime } from '../windowRuntime';
 import type { PickedRun } from './pickRun';
+import { newsOf, statusOf } from './replayNews';
 
 /** Saves come in bursts, and a development server needs a moment to rebuild. */
 const DELAY_MS = 500;
-const NEWS_SHOWN = 2;
-const MAX_NEWS_LENGTH = 160;
 const BUTTONS: Button[] = [
   { title: 'Show Report', command: COMMAND_IDS.showReplayReport },
   { title: 'Stop', command: COMMAND_IDS.stopReplayOnSave },
@@ -82,38 +79,13 @@ export class SaveWatch {
 
   #report(heading: string, report: ReplayReport): void {
     const { differences } = report;
-    const notIn = (others: Difference[]) => (one: Difference) =>
-      !others.some(({ step, text }) => step === one.step && text === one.text);
-    const fresh = differences.filter(notIn(this.#last));
-    const stop = differences.find(({ kind }) => kind === 'failed');
-    // Of a step that was not reached, nothing is known.
-    const undone = this.#last.filter(notIn(differences)).filter(({ step }) => !stop || step < stop.step);
-    const news = [
-      ...fresh.map(({ step, text }) => `Step ${step}: ${text}`),
-      ...undone.map(
-        ({ step, kind, text }) =>
-          `Step ${step}: ${kind === 'mended' ? 'the fault is back; no longer' : 'no longer'}: ${text}`,
-      ),
-    ];
+    const news = newsOf(differences, this.#last);
     this.#last = differences;
     this.#lastError = undefined;
     this.#output.appendLine([heading, verdictOf(report), ...differenceLines(differences), ''].join('\n'));
-
-    const isBroken = differences.some(({ kind }) => kind === 'failed' || kind === 'fault');
-    const mended = differences.filter(({ kind }) => kind === 'mended').length;
-    if (stop) this.#show(`$(error) Replay: stops at step ${stop.step}`, 'error');
-    else if (isBroken) this.#show('$(warning) Replay: new fault', 'warning');
-    else if (mended > 0) this.#show(`$(pass) Replay: ${count(mended, 'fault')} gone`);
-    else if (differences.length > 0) this.#show(`$(diff) Replay: ${count(differences.length, 'change')}`);
-    else this.#show('$(check) Replay: as recorded');
-
-    if (news.length === 0) return;
-    const told = news.slice(0, NEWS_SHOWN).map((line) => `${shorten(line, MAX_NEWS_LENGTH).replace(/\.$/, '')}.`);
-    const more = news.length > NEWS_SHOWN ? [`And ${news.length - NEWS_SHOWN} more.`] : [];
-    const isWorse = isBroken || undone.some(({ kind }) => kind === 'mended');
-    const message =
-      differences.length === 0 && !isWorse ? 'The replay goes as recorded again.' : [...told, ...more].join(' ');
-    notify(isWorse ? 'warning' : 'information', message, BUTTONS);
+    const { text, alarm } = statusOf(differences);
+    this.#show(text, alarm);
+    if (news) notify(news.isWorse ? 'warning' : 'information', news.message, BUTTONS);
   }
 
   #show(text: string, alarm?: 'warning' | 'error'): void {
