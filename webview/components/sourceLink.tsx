@@ -1,10 +1,7 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { formatPosition, type SourcePlace } from '../../src/protocol/sourcePlace';
-import { attempt } from '../actions';
 import { useClient } from '../context';
-
-const CONFIRMATION_MS = 2000;
+import { useCopy } from './useCopy';
 
 interface Props {
   place: SourcePlace;
@@ -17,23 +14,14 @@ interface Props {
 /** Opens a place in the editor. The dashboard has no editor, so there it copies the position. */
 export function SourceLink({ place, label, isOutOfTabOrder }: Props): VNode {
   const client = useClient();
-  const [isCopied, setIsCopied] = useState(false);
-  useEffect(() => {
-    const timer = isCopied ? setTimeout(() => setIsCopied(false), CONFIRMATION_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [isCopied]);
   const position = formatPosition(place);
+  const { copy, isCopied } = useCopy(() => position);
   if (place.path === undefined) return <span class="muted">{label ?? position}</span>;
 
-  const copy = async (): Promise<void> => {
-    if (!isSecureContext) throw new Error('Your browser lets only an https or localhost page copy. Open one of those.');
-    await navigator.clipboard.writeText(position);
-    setIsCopied(true);
-  };
   const follow = (event: MouseEvent): void => {
     event.stopPropagation();
     if (client.canOpenSource) client.openSource(place);
-    else attempt(client, copy);
+    else copy();
   };
   return (
     <>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { DOUBTS } from '../../src/protocol/sourcePlace';
 import type { StackLine } from '../../src/protocol/uiViews';
 import { SourceLink } from '../components/sourceLink';
+import { runsOf } from '../runsOf';
 import { Part } from './detailParts';
 import { counted } from './format';
 
@@ -9,11 +10,12 @@ import { counted } from './format';
 export function StackPart({ title, stack }: { title: string; stack: StackLine[] }): VNode | null {
   if (stack.length === 0) return null;
   const hasOwnFrames = stack.some(({ place }) => !place.isLibrary);
+  const runs = runsOf(stack, ({ place }) => Boolean(place.isLibrary));
   return (
     <Part title={title}>
       <ol class="stack code">
-        {runsOf(stack).map((run, index) =>
-          hasOwnFrames && run[0]?.place.isLibrary ? <Folded key={index} frames={run} /> : run.map(frameItem),
+        {runs.map(({ key: isLibrary, members }, index) =>
+          hasOwnFrames && isLibrary ? <Folded key={index} frames={members} /> : members.map(frameItem),
         )}
       </ol>
     </Part>
@@ -39,14 +41,4 @@ function frameItem({ place }: StackLine, index: number): VNode {
       {place.code && <div class="muted">{place.code}</div>}
     </li>
   );
-}
-
-function runsOf(stack: StackLine[]): StackLine[][] {
-  const runs: StackLine[][] = [];
-  for (const frame of stack) {
-    const run = runs.at(-1);
-    if (run && Boolean(run[0]?.place.isLibrary) === Boolean(frame.place.isLibrary)) run.push(frame);
-    else runs.push([frame]);
-  }
-  return runs;
 }

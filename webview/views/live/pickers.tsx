@@ -1,9 +1,10 @@
 import type { RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { ListOption, Picker } from '../../../src/protocol/liveApi';
+import type { Picker } from '../../../src/protocol/liveApi';
 import type { TabKey } from '../../../src/protocol/uiCommands';
 import { attempt } from '../../actions';
 import { useClient } from '../../context';
+import { runsOf } from '../../runsOf';
 import type { PageSize } from './highlight';
 import { Popover } from './popover';
 import { isTouchDevice } from './keyField';
@@ -58,8 +59,8 @@ function ListPicker({ picker: { label, options, selectedIndex }, onPick }: Picke
   const pick = (): void => {
     if (list.current?.value) onPick(list.current.value);
   };
-  const runs = runsOf(options);
-  const rowCount = options.length + runs.filter(({ group }) => group !== undefined).length;
+  const runs = runsOf(options, ({ group }) => group);
+  const rowCount = options.length + runs.filter(({ key }) => key !== undefined).length;
   return (
     <select
       ref={list}
@@ -74,7 +75,7 @@ function ListPicker({ picker: { label, options, selectedIndex }, onPick }: Picke
         pick();
       }}
     >
-      {runs.map(({ group, members }) => {
+      {runs.map(({ key: group, members }) => {
         const rows = members.map(({ index, label: text, isDisabled }) => (
           <option key={index} value={index} disabled={isDisabled}>
             {text}
@@ -84,17 +85,6 @@ function ListPicker({ picker: { label, options, selectedIndex }, onPick }: Picke
       })}
     </select>
   );
-}
-
-/** Neighbours that share a group, or share having none. */
-function runsOf(options: ListOption[]): { group: string | undefined; members: ListOption[] }[] {
-  const runs: ReturnType<typeof runsOf> = [];
-  for (const option of options) {
-    const last = runs.at(-1);
-    if (last && last.group === option.group) last.members.push(option);
-    else runs.push({ group: option.group, members: [option] });
-  }
-  return runs;
 }
 
 /** The same kind of field in the person's own browser, which has a picker that they can see. */
