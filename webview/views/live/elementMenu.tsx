@@ -6,7 +6,7 @@ import type { ElementBrief, PointedElement } from '../../../src/protocol/uiEleme
 import { attempt } from '../../actions';
 import { useClient } from '../../context';
 import { writeClipboard } from './clipboard';
-import type { PageSize } from './highlight';
+import type { PageSize } from './geometry';
 import { Popover } from './popover';
 
 /** Clear of the highlight's outline. */

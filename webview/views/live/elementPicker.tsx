@@ -6,7 +6,7 @@ import type { TabKey } from '../../../src/protocol/uiCommands';
 import type { PointedElement } from '../../../src/protocol/uiElements';
 import { useClient } from '../../context';
 import { ElementMenu } from './elementMenu';
-import { placeOver, type PageSize } from './highlight';
+import { placeOver, pointInPage, type PageSize } from './geometry';
 import { usePointing } from './usePointing';
 
 const STEP_OF_KEY: Record<string, TreeStep | undefined> = {
@@ -47,10 +47,8 @@ export function ElementPicker({ target, page, canvasRef }: Props): VNode {
     return () => removeEventListener('keydown', cancel);
   }, []);
 
-  const pointOf = ({ clientX, clientY }: MouseEvent): Point => {
-    const { left = 0, top = 0, width = 1, height = 1 } = canvasRef.current?.getBoundingClientRect() ?? {};
-    return { x: ((clientX - left) / width) * page.width, y: ((clientY - top) / height) * page.height };
-  };
+  const pointOf = (event: MouseEvent): Point | undefined =>
+    canvasRef.current ? pointInPage(event, canvasRef.current.getBoundingClientRect(), page) : undefined;
   const pressKey = (event: KeyboardEvent): void => {
     const step = STEP_OF_KEY[event.key];
     if (!step && event.key !== 'Enter' && event.key !== ' ') return;

@@ -1,35 +1,19 @@
-import type { CSSProperties, VNode } from 'preact';
+import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { hasCode } from '../../../src/protocol/errors';
 import type { Box } from '../../../src/protocol/pageApi';
 import type { TabKey } from '../../../src/protocol/uiCommands';
 import type { Spot } from '../../../src/protocol/uiViews';
 import { useClient } from '../../context';
+import { placeOver, type PageSize } from './geometry';
 import { useLiveEvent } from './useLiveEvent';
 
 /** As long as the mark takes to fade in highlight.css. */
 const AGENT_MARK_MS = 1600;
 
-/** The size of what the picture shows, in the page's CSS pixels. */
-export interface PageSize {
-  width: number;
-  height: number;
-}
-
 interface Props {
   target: TabKey;
   page: PageSize;
-}
-
-/** Lays something over a box of the page, at whatever size the picture is shown. */
-export function placeOver({ x, y, width, height }: Box, page: PageSize): CSSProperties {
-  const share = (part: number, whole: number): string => `${(part / whole) * 100}%`;
-  return {
-    left: share(x, page.width),
-    top: share(y, page.height),
-    width: share(width, page.width),
-    height: share(height, page.height),
-  };
 }
 
 /** Marks for a moment what an agent acts on. */

@@ -2,7 +2,7 @@ import type { RefObject, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Field } from '../../../src/protocol/liveApi';
 import { IconButton } from '../../components/iconButton';
-import { placeOver, type PageSize } from './highlight';
+import { placeOver, type PageSize } from './geometry';
 import { useLiveEvent } from './useLiveEvent';
 import { titleOf, type Watched } from './watched';
 

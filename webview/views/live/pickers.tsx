@@ -5,7 +5,7 @@ import type { TabKey } from '../../../src/protocol/uiCommands';
 import { attempt } from '../../actions';
 import { useClient } from '../../context';
 import { runsOf } from '../../runsOf';
-import type { PageSize } from './highlight';
+import type { PageSize } from './geometry';
 import { Popover } from './popover';
 import { isTouchDevice } from './keyField';
 import { useLiveEvent } from './useLiveEvent';

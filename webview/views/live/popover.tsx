@@ -1,7 +1,7 @@
 import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Box } from '../../../src/protocol/pageApi';
-import type { PageSize } from './highlight';
+import type { PageSize } from './geometry';
 
 interface Props {
   box: Box;

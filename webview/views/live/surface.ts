@@ -1,6 +1,6 @@
 import type { Point } from '../../../src/protocol/pageApi';
 import type { PersonInput } from '../../../src/protocol/uiInput';
-import type { PageSize } from './highlight';
+import { pointInPage, type PageSize } from './geometry';
 
 /** What the listeners on a picture share. `page` and `hasTouch` are read at each event. */
 export interface Surface {
@@ -15,8 +15,6 @@ export interface Surface {
   signal: AbortSignal;
 }
 
-export function pointOn({ canvas, page }: Surface, { clientX, clientY }: MouseEvent): Point {
-  const box = canvas.getBoundingClientRect();
-  const { width, height } = page();
-  return { x: ((clientX - box.left) / box.width) * width, y: ((clientY - box.top) / box.height) * height };
+export function pointOn({ canvas, page }: Surface, event: MouseEvent): Point {
+  return pointInPage(event, canvas.getBoundingClientRect(), page());
 }

@@ -3,7 +3,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { TabKey } from '../../../src/protocol/uiCommands';
 import { MAX_PICTURE_SIDE } from '../../../src/protocol/uiWire';
 import { useClient } from '../../context';
-import type { PageSize } from './highlight';
+import type { PageSize } from './geometry';
 
 /** A panel that is being dragged wider asks for a new picture once, at the end. */
 const RESIZE_PAUSE_MS = 150;
