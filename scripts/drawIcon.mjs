@@ -1,8 +1,7 @@
 // Draws media/icon.png from media/tiller.svg, because the marketplace takes no SVG. Run it when the SVG changes.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
-import { importSource } from './generate/importSource.mjs';
+import { launchOffline } from './browser.mjs';
 import { PROJECT_DIR } from './run.mjs';
 
 const SIDE = 256;
@@ -11,9 +10,7 @@ const STYLE = `
   div { position: absolute; inset: 0; border-radius: 22%; background: #12365f }
   svg { position: relative; width: 76%; stroke: white; stroke-width: 1 }`;
 
-const { findBrowser } = await importSource('src/sources/findBrowser.ts');
-const executablePath = await findBrowser(process.env.TILLER_EXECUTABLE_PATH);
-const browser = await chromium.launch({ executablePath });
+const browser = await launchOffline();
 try {
   const page = await browser.newPage({ viewport: { width: SIDE, height: SIDE } });
   const svg = await readFile(join(PROJECT_DIR, 'media/tiller.svg'), 'utf8');

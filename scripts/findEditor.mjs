@@ -7,7 +7,7 @@ import { run } from './run.mjs';
 
 // The editor tests use hooks that are internal to VS Code, so the version is fixed.
 const VERSION = '4.114.0';
-const ENTRY = 'share/code-server/out/node/entry.js';
+export const ENTRY = 'share/code-server/out/node/entry.js';
 
 const installArgs = (prefix) => ['create', '-y', '-p', prefix, '-c', 'conda-forge', `code-server=${VERSION}`];
 

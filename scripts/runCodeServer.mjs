@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { ensureCodeServer } from './findEditor.mjs';
+import { ensureCodeServer, ENTRY } from './findEditor.mjs';
 import { PROJECT_DIR } from './run.mjs';
 
 const QUIET_SETTINGS = {
@@ -36,7 +36,7 @@ export async function runCodeServer({ folder, env: givenEnv, userSettings, machi
 
   const node = join(prefix, 'bin/node');
   const args = [
-    join(prefix, 'share/code-server/out/node/entry.js'),
+    join(prefix, ENTRY),
     `--config=${join(folder, 'config.yaml')}`,
     `--user-data-dir=${userDir}`,
     `--extensions-dir=${join(folder, 'extensions')}`,

@@ -1,14 +1,12 @@
 import { cp, mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { chromium } from 'playwright-core';
-import { importSource } from '../generate/importSource.mjs';
+import { launchOffline } from '../browser.mjs';
 import { runCodeServer } from '../runCodeServer.mjs';
 import { median } from './measure.mjs';
 
 const LOADS = 5;
 const SLOW_MS = 120_000;
-const OFFLINE = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 
 /**
  * The extension's activation time over several window loads. It needs `npm run package`. VS Code's list of running
@@ -30,11 +28,7 @@ export async function measureActivation() {
       userSettings: { 'security.workspace.trust.enabled': false },
       machineSettings: { 'tiller.port': 0, 'tiller.dataDir': join(folder, 'data') },
     });
-    const { findBrowser } = await importSource('src/sources/findBrowser.ts');
-    browser = await chromium.launch({
-      executablePath: await findBrowser(process.env.TILLER_EXECUTABLE_PATH),
-      args: OFFLINE,
-    });
+    browser = await launchOffline();
     const page = await browser.newPage();
     page.setDefaultTimeout(SLOW_MS);
     const times = [];

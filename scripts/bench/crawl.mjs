@@ -2,9 +2,10 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { chromium } from 'playwright-core';
+import { BROWSER } from '../browser.mjs';
 import { withManual } from './manual.mjs';
 import { median } from './measure.mjs';
-import { BROWSER, SERVERS, withServer } from './servers.mjs';
+import { SERVERS, withServer } from './servers.mjs';
 
 const PAGES = 100;
 const ROUNDS = 3;

@@ -1,7 +1,6 @@
 // The live view as a person gets it: `tiller serve`, and its dashboard in a second browser on the same machine.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium } from 'playwright-core';
-import { importSource } from '../generate/importSource.mjs';
+import { launchOffline } from '../browser.mjs';
 import { median, withSite } from './measure.mjs';
 import { withTiller } from './serve.mjs';
 
@@ -10,7 +9,6 @@ const COUNT_MS = 5000;
 const PRESSES = 30;
 /** The pauses between presses run up to this, so that some meet the taking of a sharp still. */
 const LONGEST_PAUSE_MS = 600;
-const OFFLINE = ['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
 
 const CASES = {
   'animated page': { path: '/animated', deviceScaleFactor: 1 },
@@ -52,9 +50,7 @@ const PROBE = `
   };`;
 
 export async function measureLiveView() {
-  const { findBrowser } = await importSource('src/sources/findBrowser.ts');
-  const executablePath = await findBrowser(process.env.TILLER_EXECUTABLE_PATH);
-  const viewer = await chromium.launch({ executablePath, args: OFFLINE });
+  const viewer = await launchOffline();
   try {
     return await withSite(answer, (origin) =>
       withTiller(async ({ dashboardUrl }) => {

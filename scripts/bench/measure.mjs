@@ -1,7 +1,6 @@
-import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { countTokens } from 'gpt-tokenizer';
+import { withListener } from '../withListener.mjs';
 
 /** Runs the work several times, and gives the median time and the median size of its reply. */
 export async function sample(rounds, work) {
@@ -46,15 +45,10 @@ function readProc(path) {
 }
 
 /** Serves on loopback what `answer` gives for a path, lends the origin, and closes. */
-export async function withSite(answer, use) {
-  const server = createServer(async (request, response) => {
+export function withSite(answer, use) {
+  const listener = async (request, response) => {
     const body = await answer(request.url);
     response.setHeader('content-type', 'text/html; charset=utf-8').end(body);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  try {
-    return await use(`http://127.0.0.1:${server.address().port}`);
-  } finally {
-    server.close().closeAllConnections();
-  }
+  };
+  return withListener(listener, use);
 }

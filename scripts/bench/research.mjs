@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import MiniSearch from 'minisearch';
 import { PYTHON_DOCS } from '../debianPackages.mjs';
-import { importSource } from '../generate/importSource.mjs';
+import { importSource } from '../importSource.mjs';
 import { withManual } from './manual.mjs';
 import { median, withSite } from './measure.mjs';
 import { FIRST_QUESTIONS, HELD_OUT_QUESTIONS, LATER_QUESTIONS } from './researchQuestions.mjs';

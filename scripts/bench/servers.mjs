@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { importSource } from '../generate/importSource.mjs';
+import { BROWSER } from '../browser.mjs';
 import { installApart } from '../installApart.mjs';
 import { PROJECT_DIR } from '../run.mjs';
 
@@ -15,20 +15,17 @@ const PEER_DIR = join(PROJECT_DIR, 'node_modules/.cache', `playwright-mcp-${PEER
 const PEER_CLI = join(PEER_DIR, 'node_modules/@playwright/mcp/cli.js');
 const CALL_LIMIT_MS = 120_000;
 
-const { findBrowser } = await importSource('src/sources/findBrowser.ts');
-export const BROWSER = await findBrowser(process.env.TILLER_EXECUTABLE_PATH);
 const isRoot = process.getuid?.() === 0;
 
 const tiller = {
   args: (folder) => [
-    ...[join(PROJECT_DIR, 'dist/cli.js'), 'mcp', '--executable-path', BROWSER, '--data-dir', join(folder, 'data')],
-    ...[
-      '--allowed-hosts',
-      '127.0.0.1',
-      '--call-timeout-ms',
-      String(CALL_LIMIT_MS),
-      ...(isRoot ? ['--allow-root'] : []),
-    ],
+    join(PROJECT_DIR, 'dist/cli.js'),
+    'mcp',
+    `--executable-path=${BROWSER}`,
+    `--data-dir=${join(folder, 'data')}`,
+    '--allowed-hosts=127.0.0.1',
+    `--call-timeout-ms=${CALL_LIMIT_MS}`,
+    ...(isRoot ? ['--allow-root'] : []),
   ],
   refPattern: (name) => new RegExp(`"${name}" \\[(e\\d+)`),
   open: (call, url) => call('browser_navigate', { url }),

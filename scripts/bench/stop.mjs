@@ -9,7 +9,7 @@ import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { WebSocket } from 'ws';
-import { importSource } from '../generate/importSource.mjs';
+import { importSource } from '../importSource.mjs';
 import { PROJECT_DIR } from '../run.mjs';
 import { median, withSite } from './measure.mjs';
 import { withTiller } from './serve.mjs';

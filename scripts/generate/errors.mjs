@@ -1,4 +1,4 @@
-import { importSource } from './importSource.mjs';
+import { importSource } from '../importSource.mjs';
 import { replaceGenerated, table } from './markdown.mjs';
 
 const { ERROR_STATUS } = await importSource('src/protocol/errors.ts');

@@ -1,4 +1,4 @@
-import { importSource } from './importSource.mjs';
+import { importSource } from '../importSource.mjs';
 import { replaceGenerated, table } from './markdown.mjs';
 
 const { optionsSchema, OPTION_CATALOG, WORKSPACE_FREE_KEYS, WORKSPACE_SAFE_KEYS } = await importSource(

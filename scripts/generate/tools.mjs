@@ -1,4 +1,4 @@
-import { importSource } from './importSource.mjs';
+import { importSource } from '../importSource.mjs';
 import { replaceGenerated, table } from './markdown.mjs';
 
 const { COMMANDS } = await importSource('src/commands/registry.ts');

@@ -3,11 +3,11 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { PROJECT_DIR } from '../run.mjs';
+import { PROJECT_DIR } from './run.mjs';
 
 /** Loads the exports of some of the project's TypeScript files, which Node 20 cannot import by itself. */
 export async function importSource(...paths) {
-  const dir = await mkdtemp(join(tmpdir(), 'tiller-generate-'));
+  const dir = await mkdtemp(join(tmpdir(), 'tiller-source-'));
   const outfile = join(dir, 'source.cjs');
   const contents = paths.map((path) => `export * from ${JSON.stringify(`./${path}`)};`).join('\n');
   try {
