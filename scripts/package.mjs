@@ -1,5 +1,4 @@
 // Builds, and writes tiller.vsix.
-import { existsSync } from 'node:fs';
 import { cp, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, relative, sep } from 'node:path';
@@ -11,12 +10,11 @@ const SHIPPED = ['dist', 'media', 'README.md', 'LICENSE', 'tiller.config.schema.
 const UNUSED_IN_PLAYWRIGHT = ['types', 'lib/vite'];
 
 async function stageProject(stage) {
-  const shipped = SHIPPED.filter((name) => existsSync(join(PROJECT_DIR, name)));
   const filter = (path) => !path.endsWith('.map') && !path.endsWith(join('dist', 'cache'));
-  for (const name of shipped) await cp(join(PROJECT_DIR, name), join(stage, name), { recursive: true, filter });
+  for (const name of SHIPPED) await cp(join(PROJECT_DIR, name), join(stage, name), { recursive: true, filter });
 
   const manifest = JSON.parse(await readFile(join(PROJECT_DIR, 'package.json'), 'utf8'));
-  const forEditor = { ...manifest, files: shipped, scripts: undefined, devDependencies: undefined };
+  const forEditor = { ...manifest, files: SHIPPED, scripts: undefined, devDependencies: undefined };
   await writeFile(join(stage, 'package.json'), JSON.stringify(forEditor, null, 2));
 }
 
