@@ -6,6 +6,7 @@ const FRAME_LIMIT_MS = 100;
 /** The runtime may never say that it has finished, so watching ends by itself. */
 const WATCH_LIMIT_MS = 30_000;
 const MAX_ANIMATION_MS = 1000;
+const MAX_FRAMES_UNSIZED = 3;
 const BACKDROP_SHARE = 0.9;
 /** Properties that decide whether and where something can be seen. A change of colour is not waited for. */
 const REVEALING =
@@ -79,6 +80,13 @@ export async function nextActivity(): Promise<Activity> {
     mutating: changes > before,
     animating: document.getAnimations().some(isRevealing),
   };
+}
+
+/** A frame in another process learns its size a moment after it has loaded. */
+export async function whenSized(): Promise<void> {
+  for (let frames = 0; frames < MAX_FRAMES_UNSIZED && innerWidth === 0 && innerHeight === 0; frames++) {
+    await nextActivity();
+  }
 }
 
 function isRevealing(animation: Animation): boolean {

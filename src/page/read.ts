@@ -1,5 +1,5 @@
 import type { ElementId, PageContent, PageLine } from '../protocol/pageApi';
-import { nextActivity, setShadowRoots } from './activity';
+import { setShadowRoots, whenSized } from './activity';
 import { refreshDelegation } from './delegation';
 import { keepReading, linesIfUnchanged } from './lastReading';
 import type { LineOrigins } from './lineWriter';
@@ -8,13 +8,8 @@ import { noteRows, presentElement, takeReleased } from './registry';
 import { tidy } from './text';
 import { Walker } from './walker';
 
-const MAX_FRAMES_UNSIZED = 3;
-
-/** A frame in another process learns its size a moment after it has loaded. */
 export async function readWhenSized(root: ElementId | null, drawStamp: string | null): Promise<PageContent> {
-  for (let frames = 0; frames < MAX_FRAMES_UNSIZED && innerWidth === 0 && innerHeight === 0; frames++) {
-    await nextActivity();
-  }
+  await whenSized();
   if (root !== null || drawStamp === null) return read(root);
   const unchanged = linesIfUnchanged(drawStamp);
   if (unchanged) return contentOf(unchanged);

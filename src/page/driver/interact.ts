@@ -1,5 +1,5 @@
 import type { Point } from '../../protocol/pageApi';
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { DriverFailure } from './packing';
 
 const NOT_TYPED_IN = /^(button|checkbox|hidden|image|radio|reset|submit)$/;

@@ -1,4 +1,4 @@
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { hyphenated } from '../text';
 import { find } from './find';
 import { bringIntoView, centreOf, chooseOption, clear, clickPoint, focusForKeys, pickColour } from './interact';

@@ -1,4 +1,4 @@
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 
 const VISIBLE = { opacityProperty: true, visibilityProperty: true };
 const HIDES = /^(hidden|clip)$/;

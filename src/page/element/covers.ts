@@ -1,7 +1,7 @@
 import type { Blame, Cover } from '../../protocol/elementApi';
 import type { Control, Point } from '../../protocol/pageApi';
 import { isInteractive } from '../../protocol/roles';
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { blame } from './handles';
 
 const TIME_LIMIT_MS = 1500;

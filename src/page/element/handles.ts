@@ -1,5 +1,5 @@
 import type { Blame, Handle, Named } from '../../protocol/elementApi';
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { tagOf } from '../tagOf';
 
 const elements: WeakRef<Element>[] = [];

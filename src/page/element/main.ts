@@ -1,6 +1,6 @@
 import type { ElementApi, Handle, LayoutSurvey } from '../../protocol/elementApi';
-import { dispatcherOf } from '../extract/dispatcher';
-import { lent } from '../extract/lent';
+import { dispatcherOf } from '../joined/dispatcher';
+import { lent } from '../joined/lent';
 import { tagOf } from '../tagOf';
 import { controlsOfPage, findCovers } from './covers';
 import { connectedElement, elementOfHandle, handleOf } from './handles';

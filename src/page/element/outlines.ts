@@ -2,7 +2,7 @@ import type { ElementApi, Markup, Outline, TreeStep } from '../../protocol/eleme
 import type { Point } from '../../protocol/pageApi';
 import { WIDGET_ROLES } from '../../protocol/roles';
 import { shorten } from '../../protocol/shorten';
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { named } from './handles';
 
 const MAX_TEXT = 60;

@@ -1,5 +1,5 @@
 import type { Blame } from '../../protocol/elementApi';
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { blame } from './handles';
 import {
   declared,

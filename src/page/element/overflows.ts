@@ -1,5 +1,5 @@
 import type { Overflow } from '../../protocol/elementApi';
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { blame, named } from './handles';
 import { causeFrom, causeOf, type Cause } from './overflowCause';
 import { ownRigidity, px, SLACK, textRectsOf, unbrokenText } from './widths';

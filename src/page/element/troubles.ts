@@ -1,5 +1,5 @@
 import type { LayoutSurvey } from '../../protocol/elementApi';
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { tagOf } from '../tagOf';
 import { blame } from './handles';
 import { px, SLACK } from './widths';

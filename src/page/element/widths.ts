@@ -1,4 +1,4 @@
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 
 /** Rounding makes boxes differ by this much. */
 export const SLACK = 1;

@@ -4,7 +4,7 @@ import { CHECK_ROLES, FIELD_ROLES } from '../../protocol/roles';
 import { realAttributeOf } from '../clobbering';
 import { tidy } from '../text';
 import { absoluteUrl } from './attributes';
-import { lent } from './lent';
+import { lent } from '../joined/lent';
 
 /** The fields that a snapshot would list, grouped by the form that submits them. */
 export function formsIn(root: Element | undefined): ReturnType<ExtractApi['forms']> {

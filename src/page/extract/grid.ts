@@ -1,5 +1,5 @@
 import type { Table } from '../../protocol/extractApi';
-import { lent } from './lent';
+import { lent } from '../joined/lent';
 import { holdsLayout, oneLineOf, wordsOf } from './plainText';
 import { findAll, isCell, isElement, isRow, isTable, roleOf, type SeenElement } from './seenTree';
 

@@ -1,13 +1,13 @@
 import type { ExtractApi, Supplies } from '../../protocol/extractApi';
-import type { ElementId, PageReply } from '../../protocol/pageApi';
-
+import type { ElementId } from '../../protocol/pageApi';
+import { dispatcherOf } from '../joined/dispatcher';
 import { digestOf } from './digest';
 import { boxesOfDrawn, drawnTexts } from './drawnTexts';
 import { formsIn } from './forms';
 import { tablesIn } from './grid';
 import { htmlOf } from './html';
 import { Kind } from './kinds';
-import { lent } from './lent';
+import { lent } from '../joined/lent';
 import { linksIn } from './links';
 import { markedMainPart } from './mainPart';
 import { markdownOf } from './markdown';
@@ -23,8 +23,6 @@ import { readStructuredData } from './structuredData';
 
 // The extraction bundle. It joins the page script in a document's isolated world when it is first needed.
 
-const MAX_FRAMES_UNSIZED = 3;
-
 let seeing: Seeing | undefined;
 
 function takeTree(supplies: Supplies): SeenElement {
@@ -36,13 +34,6 @@ function takeTree(supplies: Supplies): SeenElement {
 
 function rootOf(id: ElementId | null): Element | undefined {
   return id === null ? undefined : lent.verifiedElement(id);
-}
-
-/** A frame in another process learns its size a moment after it has loaded. */
-async function whenSized(): Promise<void> {
-  for (let frames = 0; frames < MAX_FRAMES_UNSIZED && innerWidth === 0 && innerHeight === 0; frames++) {
-    await lent.nextActivity();
-  }
 }
 
 const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
@@ -74,17 +65,11 @@ const api: { [Method in keyof ExtractApi]: ExtractApi[Method] } = {
   redraw,
 };
 
+const dispatchAtOnce = dispatcherOf(api);
+
 export async function dispatch(method: keyof ExtractApi, args: unknown[]): Promise<string> {
-  let reply: PageReply;
-  await whenSized();
-  lent.forgetClobbering();
-  try {
-    reply = { value: await Reflect.apply(api[method], undefined, args) };
-  } catch (error) {
-    if (!(error instanceof lent.Refusal)) throw error;
-    reply = { refusal: { code: error.code, message: error.message } };
-  }
-  return JSON.stringify(reply);
+  await lent.whenSized();
+  return dispatchAtOnce(method, args);
 }
 
 export { ownBlob } from './shownFile';

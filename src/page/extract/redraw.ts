@@ -1,5 +1,6 @@
 import type { Mark, Redrawing } from '../../protocol/extractApi';
 import type { Box } from '../../protocol/pageApi';
+import { toBase64 } from '../../protocol/toBase64';
 
 const COLOURS = ['#d50000', '#0d47a1', '#1b5e20', '#6a1b9a', '#bf360c', '#00606b'];
 /** Smoothing and compression smear a letter a little past its box. */
@@ -29,7 +30,7 @@ export async function redraw(
     context.fillRect(x - MASK_MARGIN, y - MASK_MARGIN, width + 2 * MASK_MARGIN, height + 2 * MASK_MARGIN);
   }
   drawMarks(context, marks, to);
-  return base64Of(await canvas.convertToBlob({ type: mimeType, quality: quality / 100 }));
+  return toBase64(await canvas.convertToBlob({ type: mimeType, quality: quality / 100 }));
 }
 
 function drawMarks(context: OffscreenCanvasRenderingContext2D, marks: Mark[], area: Box): void {
@@ -67,9 +68,4 @@ function placeLabel(width: number, box: Box, area: Box, taken: Box[]): Box {
 
 function meet(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
-
-async function base64Of(blob: Blob): Promise<string> {
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
 }

@@ -4,13 +4,12 @@ import type { Sight } from '../sight';
 import { isBlank, withoutUnseen } from '../text';
 import { attributesOf, shownValueOf } from './attributes';
 import type { Kind } from './kinds';
-import { lent } from './lent';
+import { lent } from '../joined/lent';
 import { isCell, isElement, isTable, type SeenElement, type SeenNode } from './seenTree';
 
 const MAX_ELEMENTS = 250_000;
 /** Markup nests 512 deep at most. A script can go on, and overflow the stack of whatever follows it. */
 const MAX_DEPTH = 600;
-const MAX_BAR_HEIGHT_PX = 60;
 const NEVER_CONTENT = /^(script|style|noscript|template|head|title|desc|defs|symbol|metadata|datalist|annotation)$/;
 /** These show something of their own, and never their child nodes. */
 const REPLACED = /^(img|input|select|textarea|iframe|frame|canvas|video|audio|progress|meter|embed|hr)$/;
@@ -127,7 +126,7 @@ export class Seeing {
       showsText,
       keepsBreaks: seen.keepsBreaks,
       sight,
-      isInBar: isBar(style, sight),
+      isInBar: lent.isBar(style, sight),
       isInCode,
       depth: around.depth + 1,
     });
@@ -137,7 +136,7 @@ export class Seeing {
       return seen.children.length > 0 && seen.flow === 'inline' ? withoutWords(seen) : ifUnseen;
     }
     if (tag === 'svg') seen.attributes['aria-label'] ??= element.querySelector(':scope > title')?.textContent;
-    if (this.#isToMark(seen)) this.#marked.set(idOf(element, style), seen);
+    if (this.#isToMark(seen)) this.#marked.set(idOf(element), seen);
     return seen;
   }
 
@@ -189,7 +188,7 @@ export class Seeing {
     seen.children = lent
       .areasOf(element)
       .map((area) => ({ tag: 'area', attributes: attributesOf(area), flow: 'inline', children: [] }));
-    if (seen.tag.endsWith('frame')) this.#frames.set(idOf(element, getComputedStyle(element)), seen);
+    if (seen.tag.endsWith('frame')) this.#frames.set(idOf(element), seen);
   }
 
   #isToMark(seen: SeenElement): boolean {
@@ -210,9 +209,8 @@ function sightAround(element: Element): Sight | undefined {
 }
 
 /** The id that a snapshot gives it, so that the two agree on refs. */
-function idOf(element: Element, style: CSSStyleDeclaration): ElementId {
-  const role = lent.roleOf(element, style) ?? 'text';
-  return lent.idFor(element, { role, name: lent.nameOf(element, role).name });
+function idOf(element: Element): ElementId {
+  return lent.idFor(element, lent.identify(element));
 }
 
 function flowOf({ display }: CSSStyleDeclaration, { isInBar }: Surroundings): SeenElement['flow'] {
@@ -223,10 +221,6 @@ function flowOf({ display }: CSSStyleDeclaration, { isInBar }: Surroundings): Se
 function cutsOff(element: Element, { overflowX, overflowY }: CSSStyleDeclaration): boolean {
   if (/hidden|clip/.test(overflowY) && element.scrollHeight > element.clientHeight) return true;
   return /hidden|clip/.test(overflowX) && element.scrollWidth > element.clientWidth;
-}
-
-function isBar({ display, flexDirection }: CSSStyleDeclaration, { box }: Sight): boolean {
-  return display.endsWith('flex') && flexDirection.startsWith('row') && box.bottom - box.top <= MAX_BAR_HEIGHT_PX;
 }
 
 /** A lazy image that states no size has none until it is scrolled to. */

@@ -2,7 +2,7 @@ import { messageOf } from '../../protocol/errors';
 import type { MicrodataItem, StructuredData } from '../../protocol/extractApi';
 import { tidy } from '../text';
 import { absoluteUrl, shownValueOf } from './attributes';
-import { lent } from './lent';
+import { lent } from '../joined/lent';
 
 const OPEN_GRAPH = /^(og|article|book|profile|product|music|video):/;
 /** Older templates wrap a script's content for parsers that have long gone. */

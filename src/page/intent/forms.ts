@@ -1,7 +1,7 @@
 import type { FieldValue, FormFacts } from '../../protocol/intentApi';
 import { CHECK_ROLES } from '../../protocol/roles';
 import { realAttributeOf } from '../clobbering';
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 
 const BUTTON_TYPES = /^(?:button|submit|reset|image)$/;
 const CARD_FIELD = /\bcc-(?:number|csc)|card[ _-]?n(?:um|o\b)|\bcv[cv]2?\b|\biban\b/i;

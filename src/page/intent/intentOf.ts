@@ -2,7 +2,7 @@ import type { ControlKind, Intent } from '../../protocol/intentApi';
 import { CHECK_ROLES, FIELD_ROLES, WIDGET_ROLES } from '../../protocol/roles';
 import { shorten } from '../../protocol/shorten';
 import { handleOf } from '../element/handles';
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { tidy } from '../text';
 import { isTextEntry } from '../typedFields';
 import { descendantsOf, factsOfForm, formOf, isSubmitter, partsAround } from './forms';

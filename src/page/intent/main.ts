@@ -1,7 +1,7 @@
 import type { Inside, IntentApi } from '../../protocol/intentApi';
 import type { Point } from '../../protocol/pageApi';
-import { dispatcherOf } from '../extract/dispatcher';
-import { lent } from '../extract/lent';
+import { dispatcherOf } from '../joined/dispatcher';
+import { lent } from '../joined/lent';
 import { intentOf } from './intentOf';
 import { shownText } from './shownText';
 

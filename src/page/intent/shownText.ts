@@ -1,4 +1,4 @@
-import { lent } from '../extract/lent';
+import { lent } from '../joined/lent';
 import { descendantsOf } from './forms';
 
 /** Clocks and countdowns, which change while any card waits. */
