@@ -194,10 +194,6 @@ function textOfFrame({ opcode, payloadData }: Protocol.Network.WebSocketFrame): 
   return opcode === TEXT_OPCODE ? payloadData : `(binary, ${Buffer.byteLength(payloadData, 'base64')} bytes)`;
 }
 
-export function isDataRequest({ type }: RequestEntry): boolean {
-  return type === 'Fetch' || type === 'XHR';
-}
-
 export function hasFailed(request: RequestEntry): boolean {
   return (request.status ?? 0) >= 400 || (request.failure !== undefined && !request.cancelled);
 }

@@ -1,6 +1,7 @@
 import { followAsyncStacks } from './inspect/asyncStacks';
 import { isDevelopmentUrl } from './inspect/isDevelopmentUrl';
-import { hasFailed, isDataRequest, type RequestEntry } from './networkLog';
+import { isDataRequest } from './inspect/requestEntry';
+import { hasFailed, type RequestEntry } from './networkLog';
 import type { Tab } from './tab';
 
 /** Turns what goes wrong in a tab into notices, but for what happens while a person holds it. */

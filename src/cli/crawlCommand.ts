@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { statusSchema, type CrawlStatus } from '../commands/crawl/crawlOutput';
-import { counted } from '../commands/storage/counted';
+import { counted } from '../commands/replies/counted';
 import type { CrawledPage } from '../protocol/crawl';
-import { ERROR_STATUS, TillerError, type ErrorCode } from '../protocol/errors';
+import { isErrorCode, TillerError } from '../protocol/errors';
 import { MAX_CHARS_LIMIT } from '../protocol/options';
 import { resolveTypedPath } from '../runtime/config/optionText';
 import { savePage } from '../store/savePage';
@@ -68,8 +68,7 @@ async function crawlWith(run: RunTool, url: string, flags: Flags): Promise<Print
 function outcomeOf(status: CrawlStatus, pages: Result[]): Printable {
   const { state, url, reason, failureCode = 'cancelled', queued, skipped, errors } = status;
   if (state !== 'completed') {
-    const isKnown = (code: string): code is ErrorCode => Object.hasOwn(ERROR_STATUS, code);
-    throw new TillerError(isKnown(failureCode) ? failureCode : 'internal', reason ?? 'The crawl was cancelled.');
+    throw new TillerError(isErrorCode(failureCode) ? failureCode : 'internal', reason ?? 'The crawl was cancelled.');
   }
   const passedOver = Object.entries(skipped).map(([why, count]) => `${count} ${why}`);
   const summary = `Read ${counted(pages.length, 'page')}, with ${counted(errors.length, 'error')}.`;

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Reply } from '../commands/command';
 import { PROGRESS_METHOD, RUN_METHOD, STOPPED_METHOD } from '../faces/mcp/joinProtocol';
 import { streamTransport } from '../faces/mcp/streamTransport';
-import { ERROR_STATUS, TillerError, type ErrorCode } from '../protocol/errors';
+import { isErrorCode, TillerError, type ErrorCode } from '../protocol/errors';
 import type { Logger } from '../protocol/host';
 import { stoppedError } from '../protocol/stop';
 import { leaveRuntime, type JoinedRuntime } from '../runtime/joinRuntime';
@@ -15,7 +15,7 @@ const replySchema = z.object({
   image: z.object({ mimeType: z.string(), base64: z.string() }).optional(),
 });
 /** A newer runtime may have a code that this command does not know. */
-const codeSchema = z.custom<ErrorCode>((code) => Object.hasOwn(ERROR_STATUS, String(code))).catch('internal');
+const codeSchema = z.custom<ErrorCode>(isErrorCode).catch('internal');
 const outcomeSchema = z.union([
   z.object({ reply: replySchema }),
   z.object({ failure: z.object({ code: codeSchema, message: z.string() }) }),

@@ -3,6 +3,7 @@ import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { holdRuntime, type LazyRuntime } from '../runtime/lazyRuntime';
 import { readRecords } from '../store/readRecords';
+import { portOf } from '../runtime/portOf';
 
 /** Every window reads the same `port` setting, and only the first can have that port. The others take a free one. */
 export async function holdPort(options: Options, host: Host): Promise<LazyRuntime> {
@@ -19,5 +20,5 @@ export async function holdPort(options: Options, host: Host): Promise<LazyRuntim
 
 async function isHeldByAnotherRuntime({ dataDir, port }: Options): Promise<boolean> {
   const records = await readRecords(dataDir);
-  return records.some(({ origin }) => Number(new URL(origin).port || 80) === port);
+  return records.some(({ origin }) => portOf(origin) === port);
 }

@@ -1,5 +1,5 @@
-import { maskPasswords } from '../browser/actions/filledPasswords';
-import { isDataRequest, type RequestEntry } from '../browser/networkLog';
+import { maskAll } from '../browser/actions/filledPasswords';
+import { isDataRequest, type RequestEntry } from '../browser/inspect/requestEntry';
 import type { Tab } from '../browser/tab';
 import { shorten } from '../protocol/shorten';
 import { within } from '../protocol/within';
@@ -20,7 +20,7 @@ export async function failedBody(tab: Tab, request: RequestEntry): Promise<strin
   const start = content?.toString().slice(0, READ_CHARACTERS);
   if (!start || /[\0\ufffd]/.test(start.slice(0, MAX_LENGTH))) return undefined;
   // Masked before it is cut, which could split a secret.
-  const masked = tab.session.mask(maskPasswords(tab.session, start));
+  const masked = maskAll(tab.session, start);
   const words = mimeType === 'text/html' ? masked.replace(UNSEEN_MARKUP, ' ') : masked;
   const line = words.replace(/[\s\p{Cc}]+/gu, ' ').trim();
   return line === '' || line.toLowerCase() === statusText.toLowerCase() ? undefined : shorten(line, MAX_LENGTH);

@@ -55,10 +55,9 @@ export async function peekScript(
 }
 
 /** To turn the debugger off in the tab's own session would make V8 forget the stacks of all pending work. */
-async function attachBeside({ root, browser }: Session, owner: CdpSession): Promise<CdpSession | undefined> {
+async function attachBeside({ browser }: Session, owner: CdpSession): Promise<CdpSession | undefined> {
   const { targetInfo } = await owner.send('Target.getTargetInfo', {});
-  const { sessionId } = await root.send('Target.attachToTarget', { targetId: targetInfo.targetId, flatten: true });
-  return browser.connection.session(sessionId);
+  return browser.connection.attach(targetInfo.targetId);
 }
 
 async function listScripts(cdp: CdpSession): Promise<Parsed[]> {

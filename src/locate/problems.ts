@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { maskPasswords } from '../browser/actions/filledPasswords';
+import { maskAll } from '../browser/actions/filledPasswords';
 import { isDevelopmentUrl } from '../browser/inspect/isDevelopmentUrl';
 import type { RequestEntry } from '../browser/networkLog';
 import type { Notice } from '../browser/notices';
@@ -88,7 +88,7 @@ export class Problems {
     if (places.length === 0) return;
     const body = 'request' in notice ? await failedBody(tab, notice.request) : undefined;
     // Agents read the editor's problems too.
-    const masked = tab.session.mask(maskPasswords(tab.session, body ? `${text} ${body}` : text));
+    const masked = maskAll(tab.session, body ? `${text} ${body}` : text);
     faults.set(key, { kind: notice.kind, message: shorten(masked, MAX_MESSAGE_LENGTH), places, at: trail.at });
     this.onChange.emit();
   }

@@ -48,6 +48,10 @@ export const ERROR_STATUS = {
 
 export type ErrorCode = keyof typeof ERROR_STATUS;
 
+export function isErrorCode(code: unknown): code is ErrorCode {
+  return typeof code === 'string' && Object.hasOwn(ERROR_STATUS, code);
+}
+
 /** The one error that Tiller throws on purpose. Its message names the cause, then the next step. */
 export class TillerError extends Error {
   override readonly name = 'TillerError';

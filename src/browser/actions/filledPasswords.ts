@@ -21,6 +21,11 @@ export function maskPasswords(session: Session, text: string): string {
   return filled.get(session)?.mask(text) ?? text;
 }
 
+/** For logs and the like, which get every mask that there is. */
+export function maskAll(session: Session, text: string): string {
+  return session.mask(maskPasswords(session, text));
+}
+
 /** For a page's own text. A test account's password is often a word such as "admin", which the agent must still read. */
 export function maskPasswordsInAddresses(session: Session, text: string): string {
   const passwords = filled.get(session);

@@ -1,7 +1,6 @@
 import { MASK, MIN_MASKED_LENGTH, typedPatterns } from '../../policy/typedPattern';
 import type { UsedSecrets } from '../../secrets/usedSecrets';
 
-export { MASK };
 
 const MAX_ENTRIES = 500;
 const MAX_LINE_LENGTH = 4000;

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { TillerError } from '../../protocol/errors';
 import { refuseIfClosed } from '../approvals/closedContent';
 import { requirePath, type Download } from '../downloads';
+import { headerValue } from '../inspect/requestEntry';
 import { loadResource, readStream } from '../loadResource';
 import type { Tab } from '../tab';
 import type { Turn } from '../turn';
@@ -51,7 +52,7 @@ export async function fileInTab(turn: Turn, extractor: Extractor): Promise<Loade
 
 export async function fileAt(turn: Turn, url: URL): Promise<LoadedFile> {
   const { bytes, headers } = await loadResource(turn, url, MAX_FILE_BYTES);
-  const contentType = Object.entries(headers).find(([name]) => name.toLowerCase() === 'content-type')?.[1] ?? '';
+  const contentType = headerValue(headers, 'content-type') ?? '';
   return { url: url.href, contentType, content: bytes };
 }
 

@@ -1,4 +1,3 @@
-import { setTimeout as delay } from 'node:timers/promises';
 import { hasCode } from '../../protocol/errors';
 import type {
   Digest,
@@ -15,16 +14,17 @@ import type {
   Table,
 } from '../../protocol/extractApi';
 import type { ElementId } from '../../protocol/pageApi';
+import { within } from '../../protocol/within';
 import { openFrame } from '../approvals/closedContent';
 import { withholdFields } from '../control/withholdFields';
-import { DocumentGone, type PageDocument } from '../pageDocument';
+import type { PageDocument } from '../pageDocument';
+import { readMain } from '../readMain';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import type { Extractor } from './extractor';
 
 /** A frame in another process can be stuck while the page is not. */
 const REMOTE_FRAME_LIMIT_MS = 3000;
-const MAX_TRIES = 5;
 
 export interface FormWithRefs extends Form {
   fields: (FormField & { ref: string })[];
@@ -102,16 +102,10 @@ export class PageReader {
     const turn = this.#turn;
     const root = this.#root;
     if (root) return turn.run(() => read(root.document, root.id));
-    for (let tries = 1; ; tries++) {
-      try {
-        this.silentFrames = 0;
-        return await turn.run(() => read(turn.tab.documents.main, null));
-      } catch (error) {
-        // The page went on to another as it was read.
-        if (!(error instanceof DocumentGone) || tries === MAX_TRIES) throw error;
-        await turn.until(() => turn.tab.load.hasReached('domcontentloaded'), turn.options.settleTimeoutMs);
-      }
-    }
+    return readMain(turn, (main) => {
+      this.silentFrames = 0;
+      return read(main, null);
+    });
   }
 
   #fromSeen<Result>(
@@ -156,18 +150,15 @@ export class PageReader {
   }
 
   async #inFrame<Result>(owner: Target, read: (document: PageDocument) => Promise<Result>): Promise<Result | null> {
-    const done = new AbortController();
     try {
       const document = await openFrame(this.#turn, owner);
       if (!document) return null;
       if (document.cdp === owner.document.cdp) return await read(document);
-      const result = await Promise.race([read(document), delay(REMOTE_FRAME_LIMIT_MS, null, { signal: done.signal })]);
-      if (result !== null) return result;
+      const result = await within(REMOTE_FRAME_LIMIT_MS, read(document));
+      if (result !== undefined) return result;
     } catch (error) {
       // The frame navigated or was removed as it was read.
       if (!hasCode(error, 'stale_ref')) throw error;
-    } finally {
-      done.abort();
     }
     this.silentFrames++;
     return null;

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import { ignoreCdpError, type CdpSession } from '../../cdp/cdpSession';
-import { headerValue, type RequestEntry } from './requestEntry';
+import { headerValue, isDataRequest, type RequestEntry } from './requestEntry';
 
 const MIB = 1024 * 1024;
 /** The largest response body that can be read. */
@@ -48,7 +48,7 @@ export class Bodies {
     const sentBytes = Number(headerValue(request.sent?.headers, 'content-length'));
     if (request.hasBody && sentBytes <= MAX_COPY_BYTES) void this.sent(request);
 
-    const isData = request.type === 'Fetch' || request.type === 'XHR';
+    const isData = isDataRequest(request);
     if (!isData || this.#senders.get(request) === this.#tabCdp || request.bodyBytes > MAX_COPY_BYTES) return;
     void this.received(request).then((content) => this.keepReceived(request, content));
   }

@@ -86,3 +86,7 @@ export function mergeHeaders(...maps: HeaderMap[]): HeaderMap {
   const entries = maps.flatMap((map) => Object.entries(map));
   return Object.fromEntries(new Map(entries.map((entry) => [entry[0].toLowerCase(), entry])).values());
 }
+
+export function isDataRequest({ type }: RequestEntry): boolean {
+  return type === 'Fetch' || type === 'XHR';
+}

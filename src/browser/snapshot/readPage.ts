@@ -2,7 +2,8 @@ import { hasCode } from '../../protocol/errors';
 import type { ElementId, PageContent } from '../../protocol/pageApi';
 import { within } from '../../protocol/within';
 import { maskLines, withholdFields } from '../control/withholdFields';
-import { DocumentGone, type PageDocument } from '../pageDocument';
+import type { PageDocument } from '../pageDocument';
+import { readMain } from '../readMain';
 import type { Target } from '../target';
 import type { Turn } from '../turn';
 import { drawStampOf } from './drawStamp';
@@ -38,29 +39,16 @@ export const readUnlessStill: Reader = async (document) =>
 
 /** A frame in another process can be stuck while the page is not. */
 const REMOTE_FRAME_LIMIT_MS = 2000;
-const MAX_TRIES = 5;
 
 /** Reads what a person could see of the tab, or of one element, through all its frames. */
 export async function readPage(turn: Turn, root?: Target, reader = readWhole): Promise<PageView> {
   const reading = root
     ? await turn.run(() => readDocument(turn, root.document, reader, root.id))
-    : await readMain(turn, reader);
+    : await readMain(turn, (main) => readDocument(turn, main, reader));
   const lines: Line[] = [];
   appendLines(lines, reading, true);
   if (!root) turn.tab.setTitle(reading.content.title);
   return { url: turn.tab.url, title: turn.tab.title, lines, documents: documentsIn(reading) };
-}
-
-async function readMain(turn: Turn, reader: Reader): Promise<DocumentReading> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await turn.run(() => readDocument(turn, turn.tab.documents.main, reader));
-    } catch (error) {
-      // The page went on to another as it was read.
-      if (!(error instanceof DocumentGone) || tries === MAX_TRIES) throw error;
-      await turn.until(() => turn.tab.load.hasReached('domcontentloaded'), turn.options.settleTimeoutMs);
-    }
-  }
 }
 
 async function readDocument(

@@ -3,7 +3,7 @@ import { TillerError } from '../../protocol/errors';
 import type { CrawlJob } from '../../research/crawl/crawlJob';
 import type { Reply } from '../command';
 import { untrusted, warningFor } from '../replies/untrusted';
-import { counted } from '../storage/counted';
+import { counted } from '../replies/counted';
 import type { CrawlStatus } from './crawlOutput';
 
 /** The mark around a page's text, less its address and title. */

@@ -1,4 +1,4 @@
-import { maskPasswords } from '../../browser/actions/filledPasswords';
+import { maskAll, maskPasswords } from '../../browser/actions/filledPasswords';
 import { closedEntries } from '../../browser/approvals/closedContent';
 import type { BoundedLog } from '../../browser/boundedLog';
 import type { Stack } from '../../browser/inspect/stack';
@@ -56,7 +56,7 @@ export async function listReply<Entry extends { id: number }>(
   if (all.length < open.length) remarks.push(`Withheld, as a person held the tab: ${open.length - all.length}.`);
   if (open.length < logged.length) remarks.push(`Withheld, as their site is closed: ${logged.length - open.length}.`);
   const places = trailOf ? await firstPlaces(tab, entries, trailOf) : new Map<Entry, SourcePlace>();
-  const lines = linesOf(entries, places).map((line) => tab.session.mask(maskPasswords(tab.session, line)));
+  const lines = linesOf(entries, places).map((line) => maskAll(tab.session, line));
   const withPlace = (entry: Entry): object => ({
     ...dataOf(entry),
     ...(places.has(entry) && { place: places.get(entry) }),

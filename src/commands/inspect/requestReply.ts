@@ -1,5 +1,5 @@
 import { refuseIfClosed } from '../../browser/approvals/closedContent';
-import { MASK } from '../../browser/control/typedTexts';
+import { MASK } from '../../policy/typedPattern';
 import type { Content } from '../../browser/inspect/bodies';
 import { requestHeadersOf, responseHeadersOf, type HeaderMap } from '../../browser/inspect/requestEntry';
 import type { RequestEntry } from '../../browser/networkLog';

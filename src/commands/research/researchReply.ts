@@ -3,7 +3,7 @@ import type { Chunk } from '../../research/evidence/rank';
 import type { Evidence } from '../../research/evidence/research';
 import type { Reply } from '../command';
 import { INSTRUCTION_WARNING, untrusted, warningFor } from '../replies/untrusted';
-import { counted } from '../storage/counted';
+import { counted } from '../replies/counted';
 import { describeSearches } from './describeSearches';
 
 /** Room for the first line, which counts the chunks, and for a warning. */

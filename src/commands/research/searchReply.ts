@@ -1,7 +1,7 @@
 import { describeFailure, type SearchOutcome, type SearchResult } from '../../research/search/outcome';
 import type { Reply } from '../command';
 import { untrusted, warningFor } from '../replies/untrusted';
-import { counted } from '../storage/counted';
+import { counted } from '../replies/counted';
 
 export function listResults(results: SearchResult[]): string {
   return results

@@ -10,7 +10,7 @@ import { expiresSchema, type StateCookie } from '../../store/storageState';
 import { addressedUrl } from '../addressedUrl';
 import type { Reply } from '../command';
 import { pagedReply } from '../replies/pageReply';
-import { counted } from './counted';
+import { counted } from '../replies/counted';
 
 export const KINDS = ['cookies', 'local', 'session'] as const;
 type Kind = (typeof KINDS)[number];

@@ -7,7 +7,7 @@ import { parseStorageState, readStorageState, writeStorageState, type StorageSta
 import { admitPath } from '../admit';
 import type { Reply, TabCall } from '../command';
 import { pagedReply } from '../replies/pageReply';
-import { counted } from './counted';
+import { counted } from '../replies/counted';
 
 interface Transfer {
   path?: string | undefined;

@@ -16,7 +16,9 @@ export class Repeats {
   isCopy({ url, title, markdown }: Reading): boolean {
     if (markdown === '') return false;
     const hash = hashOf(`${title}\n${markdown.replaceAll(`${url.split('#', 1).join('')}#`, '#')}`);
-    return this.#texts.size === this.#texts.add(hash).size;
+    const isKnown = this.#texts.has(hash);
+    this.#texts.add(hash);
+    return isKnown;
   }
 
   /** True, once, when so many dated pages of this one's shape differ only in their dates that there is no end. */

@@ -16,18 +16,18 @@ export interface Browsers {
 
 /** The browsers that one job reads with: one, or on a Grid several, between which its work moves if one is lost. */
 export class Spread<Lane> {
-  readonly #request: Browsers;
+  readonly #browsers: Browsers;
   readonly #makeLane: (session: Session) => Promise<Lane>;
   readonly #isOnGrid: boolean;
   readonly #lanes = new Map<Session, { lane: Promise<Lane>; load: number }>();
   #adding: Promise<void> | undefined;
   #hasBeenRefused = false;
 
-  constructor(request: Browsers, makeLane: (session: Session) => Promise<Lane>) {
+  constructor(browsers: Browsers, makeLane: (session: Session) => Promise<Lane>) {
     this.#makeLane = makeLane;
-    this.#request = request;
-    this.#isOnGrid = request.first.source === 'grid';
-    this.#add(request.first);
+    this.#browsers = browsers;
+    this.#isOnGrid = browsers.first.source === 'grid';
+    this.#add(browsers.first);
   }
 
   async use<Result>(work: (lane: Lane) => Promise<Result>): Promise<Result> {
@@ -37,7 +37,7 @@ export class Spread<Lane> {
         return await work(await entry.lane);
       } catch (error) {
         const isLost = session.isClosed || hasCode(error, 'tab_gone');
-        if (!this.#isOnGrid || !isLost || moves === MAX_MOVES || this.#request.signal.aborted) throw error;
+        if (!this.#isOnGrid || !isLost || moves === MAX_MOVES || this.#browsers.signal.aborted) throw error;
       } finally {
         entry.load--;
       }
@@ -48,7 +48,7 @@ export class Spread<Lane> {
     for (;;) {
       const [least] = [...this.#lanes].sort(([, a], [, b]) => a.load - b.load);
       const hasRoom =
-        this.#isOnGrid && !this.#hasBeenRefused && this.#lanes.size < this.#request.first.options.gridSpread;
+        this.#isOnGrid && !this.#hasBeenRefused && this.#lanes.size < this.#browsers.first.options.gridSpread;
       // Nobody waits for it, since the Grid may have no place.
       if (least && least[1].load > 0 && hasRoom) this.#addOne().catch(() => (this.#hasBeenRefused = true));
       if (least) {
@@ -60,7 +60,7 @@ export class Spread<Lane> {
   }
 
   #addOne(): Promise<void> {
-    const { sessions, caller, signal } = this.#request;
+    const { sessions, caller, signal } = this.#browsers;
     const borrow = (resolve: () => void, reject: (error: unknown) => void): void => {
       const hold = (session: Session): Promise<void> => {
         this.#add(session);

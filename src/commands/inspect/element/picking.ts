@@ -1,4 +1,4 @@
-import { maskPasswords } from '../../../browser/actions/filledPasswords';
+import { maskAll } from '../../../browser/actions/filledPasswords';
 import { layoutOf } from '../../../browser/capture/area';
 import { common } from '../../../browser/capture/boxes';
 import { takeScreenshot } from '../../../browser/capture/screenshot';
@@ -57,7 +57,7 @@ export function briefOn(turn: Turn, host: Host, key: PointedElement['key']): Pro
     const section = (heading: string, lines: string[]): string[] =>
       lines.length > 0 ? [heading, ...indented(lines)] : [];
     const lines = [title, ...section('Source:', source.lines), ...section('Styles:', styles.lines)];
-    const mask = (text: string): string => tab.session.mask(maskPasswords(tab.session, text));
+    const mask = (text: string): string => maskAll(tab.session, text);
     const opening = `An element picked in Tiller's browser, in tab ${tab.id} of session ${tab.session.id}. Its ref works in Tiller's tools.`;
     return {
       title: mask(title),
