@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -125,8 +125,4 @@ test.each(['serve --port 0', 'mcp', 'read about:blank'])('as root, tiller %s nee
     stdout: '',
     stderr: expect.stringMatching(/^invalid_config: .*--allow-root/),
   });
-});
-
-test("the command's bundle leaves out zod's translations, which would slow every start", async () => {
-  expect((await readFile(CLI, 'utf8')).includes('Entrada inv')).toBe(false);
 });

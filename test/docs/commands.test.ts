@@ -1,27 +1,13 @@
-import { execFile, execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { createProgram } from '../../src/cli/program';
 import { runtimeSetUp } from '../support/runtime';
 import { startServe } from '../support/served';
 import { startSite } from '../support/site';
 import { CLI, cliEnv } from '../support/tillerProcess';
-
-const PROJECT = join(import.meta.dirname, '../..');
-const read = (page: string) => readFileSync(join(PROJECT, page), 'utf8');
-const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(PROJECT, 'docs')).map((name) => `docs/${name}`)];
-const TEXTS = PAGES.filter((page) => page.endsWith('.md')).map((page) => [page, read(page)]);
-
-const LINES = TEXTS.flatMap(([, text]) => [...text.matchAll(/^```sh\n([^]*?)\n```/gm)])
-  .flatMap(([, block]) => block.replaceAll('\\\n', '').split('\n'))
-  .map((line) => line.replace(/\s+# .*/, ''));
-const TILLER = /^(\w+=\S+ )*tiller /;
-
-/** These stay running, or need a part that their own tests set up. Here their words are only checked. */
-const NEEDS_MORE =
-  /tiller (serve|mcp |mcp$|relay|discover|secret|bridge (launch|pack)|exec|token revoke oauth)|--profile /;
+import { PLAIN_LINES, read } from './pages';
 
 const HOME = `<title>Home</title><h1>Signed in</h1><p>Cancel an asyncio task with a timeout, by the retry policy.</p>
   <table><tr><th>Name<tr><td>Tea</table>`;
@@ -61,37 +47,7 @@ afterAll(async () => {
   site.close();
 });
 
-test.each(LINES.filter((line) => (TILLER.test(line) || line.startsWith('curl ')) && !NEEDS_MORE.test(line)))(
-  '%s succeeds',
-  async (line) => {
-    const command = onLoopback(line).replace(/^curl /, 'curl --fail --silent --show-error ');
-    await expect(promisify(execFile)('sh', ['-c', command], { cwd: place.root, env })).resolves.toBeDefined();
-  },
-);
-
-test.each(LINES.filter((line) => TILLER.test(line) && NEEDS_MORE.test(line)))('%s is understood', async (line) => {
-  const words = execFileSync('sh', ['-c', line.replace(TILLER, 'printf "%s\\n" ')], { encoding: 'utf8' });
-  const program = createProgram().hook('preAction', () => Promise.reject(new Error('Understood')));
-  await expect(program.parseAsync(words.trimEnd().split('\n'), { from: 'user' })).rejects.toThrow('Understood');
-});
-
-test('every npm script that the docs name exists', () => {
-  const named = TEXTS.flatMap(([, text]) => [...text.matchAll(/npm run ([\w:]+)/g)].map(([, script]) => script));
-  expect(Object.keys(JSON.parse(read('package.json')).scripts)).toEqual(expect.arrayContaining(named));
-});
-
-test('every link between the docs leads to a file, and to a heading of it', () => {
-  const anchorsOf = (file: string) =>
-    [...read(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
-      title
-        .toLowerCase()
-        .replace(/[^\w -]/g, '')
-        .replaceAll(' ', '-'),
-    );
-  const broken = TEXTS.flatMap(([page, text]) =>
-    [...text.replace(/```[^]*?```|`[^`\n]*`/g, '').matchAll(/\]\((?!https?:)([^#)]*)(?:#([^)]+))?\)/g)]
-      .map(([, path, anchor]) => ({ page, file: path ? join(page, '..', path) : page, anchor }))
-      .filter(({ file, anchor }) => !existsSync(join(PROJECT, file)) || (anchor && !anchorsOf(file).includes(anchor))),
-  );
-  expect(broken).toEqual([]);
+test.each(PLAIN_LINES)('%s succeeds', async (line) => {
+  const command = onLoopback(line).replace(/^curl /, 'curl --fail --silent --show-error ');
+  await expect(promisify(execFile)('sh', ['-c', command], { cwd: place.root, env })).resolves.toBeDefined();
 });

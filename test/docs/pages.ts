@@ -1,0 +1,25 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const PROJECT = join(import.meta.dirname, '../..');
+export const read = (page: string) => readFileSync(join(PROJECT, page), 'utf8');
+
+const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(PROJECT, 'docs')).map((name) => `docs/${name}`)];
+export const TEXTS = PAGES.filter((page) => page.endsWith('.md')).map((page) => [page, read(page)]);
+
+/** Each shell block's lines that run Tiller or curl, without their comments. */
+const BLOCKS = TEXTS.flatMap(([, text]) => [...text.matchAll(/^```sh\n([^]*?)\n```/gm)]).map(([, block]) =>
+  block
+    .replaceAll('\\\n', '')
+    .split('\n')
+    .map((line) => line.replace(/\s+# .*/, ''))
+    .filter((line) => /^(\w+=\S+ )*(tiller|curl) /.test(line)),
+);
+
+const needsOwnSetUp = (block: string[]) =>
+  block.some((line) => /tiller (serve|secret|bridge|exec|token revoke oauth)/.test(line));
+
+/** Blocks that start a server or need a part of their own. */
+export const SET_UP_BLOCKS = BLOCKS.filter(needsOwnSetUp);
+/** All other lines, which one running server can answer. */
+export const PLAIN_LINES = BLOCKS.filter((block) => !needsOwnSetUp(block)).flat();
