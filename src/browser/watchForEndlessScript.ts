@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
 import { TillerError } from '../protocol/errors';
 import { within } from '../protocol/within';
 import type { Tab } from './tab';
@@ -15,15 +16,15 @@ const untoldStops = new WeakSet<Tab>();
  * reads looks once, at its start: later the busy script is Tiller's own, on a very large page.
  */
 export function watchForEndlessScript(turn: Turn, onlyReads: boolean): void {
-  const watch = async (): Promise<void> => {
-    if (onlyReads) return stopIfEndless(turn);
+  const keepLooking = async (look: (turn: Turn) => Promise<void>): Promise<void> => {
     for (;;) {
       await delay(LOOK_INTERVAL_MS, undefined, { signal: turn.signal });
-      await stopIfEndless(turn);
+      await look(turn);
     }
   };
+  const watches = onlyReads ? [stopIfEndless(turn)] : [keepLooking(stopIfEndless), keepLooking(stopFramesIfEndless)];
   // The turn has ended, or a dialog or a debugger holds the page. Its work learns that by itself.
-  watch().catch(() => undefined);
+  void Promise.allSettled(watches);
 }
 
 /** Says, once, that a script was stopped. */
@@ -33,20 +34,31 @@ export function takeStoppedScriptNews(tab: Tab): string | undefined {
 
 async function stopIfEndless(turn: Turn): Promise<void> {
   const { tab } = turn;
-  const limitMs = turn.options.scriptTimeoutMs;
-  const probe = turn.send('Runtime.evaluate', { expression: '0' });
-  if (await within(limitMs, probe)) return;
-
-  // This call interrupts a running script, and waits like the probe for all else: layout, a navigation, a request.
-  const isInScript = await Promise.race([
-    probe.then(() => false),
-    turn.send('Performance.getMetrics').then(async () => !(await within(ANSWER_MS, probe))),
-  ]);
-  if (!isInScript) return;
+  if (!(await isEndless(turn, tab.cdp))) return;
   // Sent before the turn fails, so that the next call finds the page free.
   const stopping = turn.send('Runtime.terminateExecution');
   untoldStops.add(tab);
-  const cause = `A script kept the page busy for over ${limitMs} ms, and was stopped.`;
+  const cause = `A script kept the page busy for over ${turn.options.scriptTimeoutMs} ms, and was stopped.`;
   turn.interrupt(new TillerError('timeout', `${cause} ${LOSS} If it needs longer, raise scriptTimeoutMs.`));
   await stopping;
+}
+
+/** The turn goes on, since it may have nothing to do with the frame. */
+async function stopFramesIfEndless(turn: Turn): Promise<void> {
+  const { tab } = turn;
+  const frames = tab.documents.cdpSessions.filter((cdp) => cdp !== tab.cdp);
+  const endless = await Promise.all(frames.map((cdp) => isEndless(turn, cdp).catch(ignoreCdpError)));
+  // Frames may share a process, whose next script a second stop would end.
+  const frame = frames.find((_cdp, index) => endless[index]);
+  if (!frame) return;
+  untoldStops.add(tab);
+  await frame.send('Runtime.terminateExecution').catch(ignoreCdpError);
+}
+
+async function isEndless(turn: Turn, cdp: CdpSession): Promise<boolean> {
+  const probe = turn.run(() => cdp.send('Runtime.evaluate', { expression: '0' }));
+  if (await within(turn.options.scriptTimeoutMs, probe)) return false;
+  // This call interrupts a running script, and waits like the probe for all else: layout, a navigation, a request.
+  const interrupting = turn.run(() => cdp.send('Performance.getMetrics'));
+  return Promise.race([probe.then(() => false), interrupting.then(async () => !(await within(ANSWER_MS, probe)))]);
 }

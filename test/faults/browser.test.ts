@@ -80,6 +80,13 @@ test('so is one that keeps a page from loading', async () => {
   expect(pageText(await agent.snapshot())).toBe('# Before\n# After');
 });
 
+test('so is one in a frame of another site, and the call goes on', async () => {
+  const frame = agent.site.page(`<button onclick="this.textContent = 'Spun'; for (;;);">Spin</button>`);
+  await agent.open(`<iframe src="${frame.replace(agent.site.origin, agent.site.otherOrigin)}"></iframe>`);
+  expect(ownSession().tabs.at(-1).documents.cdpSessions).toHaveLength(2);
+  expect(await agent.act({ action: 'click', text: 'Spin' })).toMatch(/^An endless script in tab[^]*button "Spun"/);
+});
+
 test('a page that waits for its server, or a script that was given longer, is left alone', async () => {
   agent.site.route('/slow', (_request, response) => void setTimeout(() => response.end('Arrived'), 3500));
   const ask = `const r = new XMLHttpRequest(); r.open('GET', '/slow', false); r.send(); this.textContent = r.response`;
