@@ -88,6 +88,25 @@ describe('what is read', () => {
     expect(text).not.toContain('Unseen');
   });
 
+  test("a site's service worker answers for no page", async () => {
+    const next = Array.from({ length: 6 }, (_, index) => `/page${index}`);
+    const register = `navigator.serviceWorker.register('/worker.js'); fetch('/held')`;
+    const site = await siteOf({
+      '/': `${linksTo(...next)}<script>${register}</script>`,
+      ...Object.fromEntries(next.map((path) => [path, 'From the server'])),
+    });
+    const worker = `onactivate = () => fetch('/active');
+      onfetch = (event) => event.respondWith(new Response('From the worker'))`;
+    site.serve('/worker.js', worker, { 'content-type': 'text/javascript' });
+    // The first page is not finished before the worker is in place.
+    const active = new Promise((resolve) => site.route('/active', (_request, response) => resolve(response.end())));
+    site.route('/held', (_request, response) => void active.then(() => response.end()));
+
+    const done = await crawl(site.origin, { sitemaps: false });
+    expect(site.hits).toContain('/active');
+    for (const path of next) expect(done.textOf(path)).toContain('From the server');
+  });
+
   test('sitemaps, their indexes and gzip lead to pages that nothing links to', async () => {
     const site = await siteOf({ '/': '', '/docs/a': '', '/docs/b': '', '/blog/c': '' });
     const entries = (tag: string, paths: string[]) =>
