@@ -68,7 +68,7 @@ const settings = z.strictObject({
   reducedMotion: z.boolean().optional(),
   permissions: listOf(plain).optional(),
   headers: listOf(z.strictObject({ name: plain, value: text })).optional(),
-  credentials: z.strictObject({ username: text, password: text }).optional(),
+  credentials: z.union([z.strictObject({ username: text, password: text }), z.literal('')]).optional(),
   origin: plain.optional(),
   reset: z.boolean().optional(),
 });

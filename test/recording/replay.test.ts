@@ -115,3 +115,14 @@ test('a file is read as people save it, or refused with the cause', async () => 
   ];
   for (const [content, message] of refusals) await expect(read(content)).rejects.toThrow(message);
 });
+
+test('the clearing of credentials is recorded and replayed', async () => {
+  await agent.call('browser_session', { action: 'close' }).catch(() => undefined);
+  await agent.open('<h1>Start</h1>');
+  await agent.call('browser_emulate', { credentials: 'ann:pelican' });
+  await agent.call('browser_emulate', { credentials: '' });
+  await trace('export', { path: 'cleared.tiller.json' });
+  const { steps } = JSON.parse(await readFile(join(agent.runtime.root, 'cleared.tiller.json'), 'utf8'));
+  expect(steps.at(-1).settings).toEqual({ credentials: '', origin: agent.site.origin });
+  expect(await cli(['cleared.tiller.json'], { TILLER_SECRET_PASSWORD: 'pelican' })).toMatchObject({ code: 0 });
+});

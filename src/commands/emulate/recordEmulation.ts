@@ -11,7 +11,7 @@ export function recordEmulation(tab: Tab, given: EmulateInput, startedAt: number
   const { permissions, reset } = given;
   const headers =
     given.headers && Object.entries(parseHeaders(given.headers)).map(([name, value]) => ({ name, value }));
-  const credentials = given.credentials ? parseCredentials(given.credentials) : undefined;
+  const credentials = given.credentials && parseCredentials(given.credentials);
   const isForOrigin = (permissions ?? headers ?? credentials) !== undefined;
   const settings = {
     // The name as Playwright spells it.
