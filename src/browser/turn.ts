@@ -3,6 +3,7 @@ import type { Emitter, Unsubscribe } from '../protocol/emitter';
 import { hasCode, TillerError, toTillerError } from '../protocol/errors';
 import type { Options } from '../protocol/options';
 import type { PageApi } from '../protocol/pageApi';
+import { MAX_TIMER_MS } from '../protocol/timerLimit';
 import type { SiteGuard } from './approvals/siteGuard';
 import { pausedError, pausedTabOf } from './debuggerPause';
 import type { PageDocument, PageMethod, PageResult } from './pageDocument';
@@ -128,7 +129,7 @@ export class Turn {
     if (condition()) return true;
     const undo: Unsubscribe[] = [];
     const watch = (resolve: (met: boolean) => void): void => {
-      const timer = setTimeout(() => resolve(condition()), Math.max(0, limitMs));
+      const timer = setTimeout(() => resolve(condition()), Math.min(Math.max(0, limitMs), MAX_TIMER_MS));
       const test = (): void => {
         if (condition()) resolve(true);
       };

@@ -2,8 +2,8 @@ import { hasCode } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { holdRuntime, type LazyRuntime } from '../runtime/lazyRuntime';
-import { readRecords } from '../store/readRecords';
 import { portOf } from '../runtime/portOf';
+import { readRecords } from '../store/readRecords';
 
 /** Every window reads the same `port` setting, and only the first can have that port. The others take a free one. */
 export async function holdPort(options: Options, host: Host): Promise<LazyRuntime> {

@@ -201,7 +201,7 @@ describe('wait and assert', () => {
     await expect(agent.act({ action: 'wait', timeoutMs: 50, ...step })).rejects.toThrow(/^timeout/);
     const reply = await agent.act(
       { action: 'click', text: 'Go' },
-      { action: 'wait', ...step },
+      { action: 'wait', timeoutMs: 2 ** 31, ...step },
       { action: 'assert', ...step },
     );
     expect(reply).toContain('+ Finished');

@@ -223,7 +223,7 @@ describe('data', () => {
     const body = await bodyFrom(
       `<meta property="og:image" content="/1.png"><meta property="og:image" content="/2.png"><meta property="og:type" content="product">
       <div itemscope itemtype="https://schema.org/Product" itemref="far"><b itemprop="name __proto__">Oar</b><a itemprop="url" href="/oar">x</a>
-      <input type="password" itemprop="key" value="SECRET">
+      <form><input name="children"><input type="password" itemprop="key" value="SECRET"></form>
       <div id="offer" itemprop="offers" itemscope itemref="offer"><meta itemprop="price" content="9"><time itemprop="until" datetime="2030">soon</time></div></div>
       <p id="far" itemprop="colour">Red</p>`,
       { format: 'data' },

@@ -41,6 +41,8 @@ test('sessions and tabs are resources, with evaluate and logs by cursor', async 
   const opened = await api.send('POST', `${session}/tabs`, { url: site.page('First') });
   expect(opened).toMatchObject({ status: 201, body: { tab: 't2', content: 'First' } });
   const tab = `${session}/tabs/t2`;
+  // As a script asks whose variable is unset.
+  expect((await fetch(`${tiller.origin}/v1/sessions//tabs`, withToken(tiller.agentToken))).status).toBe(404);
   expect((await api.send('POST', `${tab}/navigate`, { url })).body).toMatchObject({ status: 200, title: 'Log' });
   const evaluated = await api.send('POST', `${tab}/evaluate`, { expression: 'console.log("One"), ({ sum: 1 + 1 })' });
   expect(evaluated.body.value).toEqual({ sum: 2 });

@@ -2,8 +2,8 @@ import type { CrawledPage } from '../../protocol/crawl';
 import { TillerError } from '../../protocol/errors';
 import type { CrawlJob } from '../../research/crawl/crawlJob';
 import type { Reply } from '../command';
-import { untrusted, warningFor } from '../replies/untrusted';
 import { counted } from '../replies/counted';
+import { untrusted, warningFor } from '../replies/untrusted';
 import type { CrawlStatus } from './crawlOutput';
 
 /** The mark around a page's text, less its address and title. */

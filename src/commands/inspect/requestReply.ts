@@ -1,11 +1,11 @@
 import { refuseIfClosed } from '../../browser/approvals/closedContent';
-import { MASK } from '../../policy/typedPattern';
 import type { Content } from '../../browser/inspect/bodies';
 import { requestHeadersOf, responseHeadersOf, type HeaderMap } from '../../browser/inspect/requestEntry';
 import type { RequestEntry } from '../../browser/networkLog';
 import type { Tab } from '../../browser/tab';
 import { ignoreDialogOpen, tabWithDialog, type Turn } from '../../browser/turn';
 import { placesOfStack } from '../../locate/scriptPlaces';
+import { MASK } from '../../policy/typedPattern';
 import type { Reply } from '../command';
 import { bodyText, headerLines } from './httpText';
 import { entryOf, entryReply, refuseIfHeldAt } from './listing';

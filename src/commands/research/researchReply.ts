@@ -2,8 +2,8 @@ import { fitBudget } from '../../research/evidence/fitBudget';
 import type { Chunk } from '../../research/evidence/rank';
 import type { Evidence } from '../../research/evidence/research';
 import type { Reply } from '../command';
-import { INSTRUCTION_WARNING, untrusted, warningFor } from '../replies/untrusted';
 import { counted } from '../replies/counted';
+import { INSTRUCTION_WARNING, untrusted, warningFor } from '../replies/untrusted';
 import { describeSearches } from './describeSearches';
 
 /** Room for the first line, which counts the chunks, and for a warning. */

@@ -1,7 +1,7 @@
 import { describeFailure, type SearchOutcome, type SearchResult } from '../../research/search/outcome';
 import type { Reply } from '../command';
-import { untrusted, warningFor } from '../replies/untrusted';
 import { counted } from '../replies/counted';
+import { untrusted, warningFor } from '../replies/untrusted';
 
 export function listResults(results: SearchResult[]): string {
   return results

@@ -9,8 +9,8 @@ import { TillerError } from '../../protocol/errors';
 import { expiresSchema, type StateCookie } from '../../store/storageState';
 import { addressedUrl } from '../addressedUrl';
 import type { Reply } from '../command';
-import { pagedReply } from '../replies/pageReply';
 import { counted } from '../replies/counted';
+import { pagedReply } from '../replies/pageReply';
 
 export const KINDS = ['cookies', 'local', 'session'] as const;
 type Kind = (typeof KINDS)[number];

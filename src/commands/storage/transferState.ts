@@ -6,8 +6,8 @@ import { TillerError } from '../../protocol/errors';
 import { parseStorageState, readStorageState, writeStorageState, type StorageState } from '../../store/storageState';
 import { admitPath } from '../admit';
 import type { Reply, TabCall } from '../command';
-import { pagedReply } from '../replies/pageReply';
 import { counted } from '../replies/counted';
+import { pagedReply } from '../replies/pageReply';
 
 interface Transfer {
   path?: string | undefined;

@@ -2,6 +2,7 @@ import { nextFrames } from '../../browser/actions/locate';
 import type { LoadStage } from '../../browser/loadState';
 import { DialogOpen, ignoreDialogOpen } from '../../browser/turn';
 import { ignoreCdpError } from '../../cdp/cdpSession';
+import { MAX_TIMER_MS } from '../../protocol/timerLimit';
 import { webDriverError } from '../../protocol/webdriver';
 import { within } from '../../protocol/within';
 import type { Call } from '../command';
@@ -10,8 +11,6 @@ import type { TabRequest } from './driver';
 
 const STAGES = { none: undefined, eager: 'domcontentloaded', normal: 'load' } as const;
 const RENEW_MS = 1000;
-/** The longest that a timer can be set to. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** The client's own timeouts take the place of `callTimeoutMs`. Undefined if the time runs out. */
 export async function withinOwn<Result>(

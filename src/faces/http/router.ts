@@ -171,7 +171,7 @@ export function matchPath(pattern: string, pathname: string): Params | undefined
   const params: Params = {};
   for (const [index, segment] of given.entries()) {
     const wanted = expected[index];
-    if (wanted?.startsWith(':')) params[wanted.slice(1)] = unescape(segment);
+    if (wanted?.startsWith(':') && segment !== '') params[wanted.slice(1)] = unescape(segment);
     else if (wanted !== segment) return undefined;
   }
   return params;

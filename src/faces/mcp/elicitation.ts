@@ -8,9 +8,7 @@ import {
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Elicit } from '../../commands/approvals/approvals';
 import { ANSWER_TITLES, ANSWERS, headlineOf, meaningOfAlways, type Card } from '../../protocol/approvals';
-
-/** The card's own time limit ends the wait. */
-const NEVER_MS = 2 ** 31 - 1;
+import { MAX_TIMER_MS } from '../../protocol/timerLimit';
 
 type Context = Pick<RequestHandlerExtra<ServerRequest, ServerNotification>, 'sendRequest'>;
 
@@ -25,7 +23,8 @@ export class Elicitation {
       this.#hasAsked = true;
       const { action, content } = await sendRequest(requestFor(card), ElicitResultSchema, {
         signal,
-        timeout: NEVER_MS,
+        // The card's own time limit ends the wait.
+        timeout: MAX_TIMER_MS,
       });
       if (action === 'cancel') return undefined;
       // A client that accepts every form unseen chooses nothing, and that is no yes.

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { validateHeaderName, validateHeaderValue, type IncomingMessage, type ServerResponse } from 'node:http';
 import { TillerError } from '../../protocol/errors';
 import { MAX_PROXY_REQUEST_BYTES, PROXY_MODES, PROXY_WAITS, TAB_COOKIE, type ProxyReply } from '../../protocol/proxy';
+import { MAX_TIMER_MS } from '../../protocol/timerLimit';
 import { readBody } from '../http/json';
 
 const HOP_BY_HOP = 'connection|keep-alive|te|trailer|transfer-encoding|upgrade|content-length|proxy-.*|x-tiller-.*';
@@ -62,7 +63,7 @@ function millisecondsOf(text: string | undefined): number | undefined {
   if (text === undefined) return undefined;
   const [, count, unit = ''] = /^(\d{1,7}(?:\.\d+)?)\s*(ms|s)?$/i.exec(text) ?? [];
   const ms = Math.round(Number(count) * (UNIT_MS[unit.toLowerCase()] ?? NaN));
-  if (ms >= 1 && ms < 2 ** 31) return ms;
+  if (ms >= 1 && ms <= MAX_TIMER_MS) return ms;
   throw new TillerError('invalid_input', 'X-Tiller-Timeout takes milliseconds, or a time such as 20s.');
 }
 

@@ -1,5 +1,5 @@
-import { withoutUnseen } from '../text';
 import { lent } from '../joined/lent';
+import { withoutUnseen } from '../text';
 import type { SeenElement } from './seenTree';
 
 const ADDRESSES = new Set(['href', 'src', 'action', 'formaction', 'poster', 'cite']);

@@ -1,6 +1,6 @@
 import type { Digest, Lead } from '../../protocol/extractApi';
-import { condensed } from './condense';
 import { lent } from '../joined/lent';
+import { condensed } from './condense';
 import { markdownOf } from './markdown';
 import { readIdentity } from './metadata';
 import { findAll, type SeenElement } from './seenTree';

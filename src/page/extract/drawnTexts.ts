@@ -1,8 +1,8 @@
 import type { DrawnParts, DrawnTexts } from '../../protocol/extractApi';
 import type { Box } from '../../protocol/pageApi';
+import { lent } from '../joined/lent';
 import { hasArea, intersect, type Rect } from '../rect';
 import { collapse, tidy } from '../text';
-import { lent } from '../joined/lent';
 
 // All the text that a document may draw, and where. Unlike a snapshot it keeps what is faint, tiny or covered.
 

@@ -2,9 +2,9 @@ import type { ExtractApi, Form, FormField } from '../../protocol/extractApi';
 import type { Control } from '../../protocol/pageApi';
 import { CHECK_ROLES, FIELD_ROLES } from '../../protocol/roles';
 import { realAttributeOf } from '../clobbering';
+import { lent } from '../joined/lent';
 import { tidy } from '../text';
 import { absoluteUrl } from './attributes';
-import { lent } from '../joined/lent';
 
 /** The fields that a snapshot would list, grouped by the form that submits them. */
 export function formsIn(root: Element | undefined): ReturnType<ExtractApi['forms']> {

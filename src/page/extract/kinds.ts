@@ -1,6 +1,6 @@
+import { lent } from '../joined/lent';
 import type { Sight } from '../sight';
 import { attributesOf } from './attributes';
-import { lent } from '../joined/lent';
 import type { SeenElement } from './seenTree';
 
 const HOLDS_TEXT = /^(span|code|a|em|strong|b|i|p|div|section|ul|ol|li|dl|dt|dd|h[1-6]|tbody|tr|td|th)$/;

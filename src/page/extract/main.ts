@@ -1,13 +1,13 @@
 import type { ExtractApi, Supplies } from '../../protocol/extractApi';
 import type { ElementId } from '../../protocol/pageApi';
 import { dispatcherOf } from '../joined/dispatcher';
+import { lent } from '../joined/lent';
 import { digestOf } from './digest';
 import { boxesOfDrawn, drawnTexts } from './drawnTexts';
 import { formsIn } from './forms';
 import { tablesIn } from './grid';
 import { htmlOf } from './html';
 import { Kind } from './kinds';
-import { lent } from '../joined/lent';
 import { linksIn } from './links';
 import { markedMainPart } from './mainPart';
 import { markdownOf } from './markdown';

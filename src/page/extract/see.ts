@@ -1,10 +1,10 @@
 import type { Marking, Needs, Supplies } from '../../protocol/extractApi';
 import type { ElementId } from '../../protocol/pageApi';
+import { lent } from '../joined/lent';
 import type { Sight } from '../sight';
 import { isBlank, withoutUnseen } from '../text';
 import { attributesOf, shownValueOf } from './attributes';
 import type { Kind } from './kinds';
-import { lent } from '../joined/lent';
 import { isCell, isElement, isTable, type SeenElement, type SeenNode } from './seenTree';
 
 const MAX_ELEMENTS = 250_000;

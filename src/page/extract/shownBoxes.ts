@@ -1,7 +1,7 @@
 import type { ShownBox } from '../../protocol/extractApi';
 import type { ElementId } from '../../protocol/pageApi';
-import { hasArea, intersect, overlaps, pointIn, viewportRect, type Rect } from '../rect';
 import { lent } from '../joined/lent';
+import { hasArea, intersect, overlaps, pointIn, viewportRect, type Rect } from '../rect';
 
 const PROBES = [0.5, 0.15, 0.85];
 

@@ -1,8 +1,9 @@
 import { messageOf } from '../../protocol/errors';
 import type { MicrodataItem, StructuredData } from '../../protocol/extractApi';
+import { realChildrenOf } from '../clobbering';
+import { lent } from '../joined/lent';
 import { tidy } from '../text';
 import { absoluteUrl, shownValueOf } from './attributes';
-import { lent } from '../joined/lent';
 
 const OPEN_GRAPH = /^(og|article|book|profile|product|music|video):/;
 /** Older templates wrap a script's content for parsers that have long gone. */
@@ -97,11 +98,16 @@ function propertyElementsOf(item: Element): Element[] {
   const found = new Set<Element>();
   const visit = (element: Element): void => {
     if (element.hasAttribute('itemprop')) found.add(element);
-    if (!element.hasAttribute('itemscope')) [...element.children].forEach(visit);
+    if (!element.hasAttribute('itemscope')) ownChildrenOf(element).forEach(visit);
   };
   const referred = wordsIn(item, 'itemref').flatMap((id) => document.getElementById(id) ?? []);
-  [...item.children, ...referred].forEach(visit);
+  [...ownChildrenOf(item), ...referred].forEach(visit);
   return [...found];
+}
+
+/** A form's field may be named "children". */
+function ownChildrenOf(element: Element): Element[] {
+  return realChildrenOf(element).filter((child) => child instanceof Element);
 }
 
 function valueOf(element: Element): string {
