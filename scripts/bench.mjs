@@ -12,6 +12,7 @@ const PARTS = {
   crawl: async () => (await import('./bench/crawl.mjs')).measureCrawl(),
   research: async () => (await import('./bench/research.mjs')).measureResearch(),
   stop: async () => (await import('./bench/stop.mjs')).measureStop(),
+  kill: async () => (await import('./bench/kill.mjs')).measureKill(),
   activation: async () => (await import('./bench/activation.mjs')).measureActivation(),
 };
 

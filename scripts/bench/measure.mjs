@@ -35,6 +35,11 @@ export function familyOf(pid) {
   return ids.filter(descends);
 }
 
+/** One that has ended and waits to be reaped is not. */
+export function isAlive(pid) {
+  return /^State:\s+[^ZX\s]/m.test(readProc(`${pid}/status`));
+}
+
 function readProc(path) {
   try {
     return readFileSync(`/proc/${path}`, 'utf8');
