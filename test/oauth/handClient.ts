@@ -40,7 +40,7 @@ export async function handClient({ origin, ownerToken }: Server, metadata?: obje
   const { client_id: id, client_secret: secret } = await register(origin, metadata);
   const verifier = randomBytes(32).toString('base64url');
   const post = (path: string, fields: Fields, headers?: Fields) =>
-    fetch(origin + path, { method: 'POST', headers, body: new URLSearchParams(fields) });
+    fetch(origin + path, { method: 'POST', headers, body: new URLSearchParams(fields), redirect: 'manual' });
   const asClient = async (path: string, fields: Fields) => {
     const response = await post(path, { client_id: id, ...(secret && { client_secret: secret }), ...fields });
     return { status: response.status, ...(await response.json()) };

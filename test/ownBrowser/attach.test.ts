@@ -198,7 +198,8 @@ test('every form of the option leads to the same browser, and a wrong one says w
   const { tiller } = await attached({ attach: undefined });
   const port = await person.port();
   const [{ address }] = await findEndpoints(person.portFile);
-  vi.stubEnv('XDG_CONFIG_HOME', tiller.folder);
+  // With the real ones, auto would find the developer's own browser.
+  for (const name of ['HOME', 'XDG_CONFIG_HOME']) vi.stubEnv(name, tiller.folder);
   await expect(tiller.sessions.sources.attached.attachTo('auto')).rejects.toThrow('chrome://inspect');
   await mkdir(join(tiller.folder, 'chromium'));
   await writeFile(join(tiller.folder, 'chromium/DevToolsActivePort'), `${port}\r\n${new URL(address).pathname}\r\n`);

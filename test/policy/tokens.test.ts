@@ -45,7 +45,7 @@ describe('a token that may only read', () => {
         ],
       },
     ],
-    ['act', 'browser_fetch', { url: 'http://home.localhost/', method: 'POST' }],
+    ['act', 'browser_fetch', { url: '/', method: 'POST' }],
     ['act', 'browser_capture', { path: 'shot.png' }],
     ['act', 'browser_storage', { action: 'get' }],
     ['act', 'browser_emulate', { headers: ['X-Admin: 1'] }],

@@ -276,7 +276,7 @@ test('it needs a token with its scope, and obeys the rules', async () => {
   const other = await issueToken(tiller.dataDir, { name: 'other', scopes: ['proxy'] });
   expect(errorOf(await curl(echo, '-U', 'a:wrong'))).toBe('407 unauthorized');
   expect(errorOf(await curl(echo, '-U', `a:${plain}`))).toBe('403 forbidden');
-  await expect(curl('https://localhost/', '-U', 'a:wrong')).rejects.toThrow('407');
+  await expect(curl(echo.replace('http:', 'https:'), '-U', 'a:wrong')).rejects.toThrow('407');
   expect(errorOf(await curl(echo, '-U', `a:${other}`, '-H', `X-Tiller-Tab-ID: ${(await curl(echo)).tab}`))).toBe(
     '410 tab_gone',
   );

@@ -10,8 +10,9 @@ import { startTestRuntime } from '../support/runtime';
 import { runTiller, spawnTiller } from '../support/tillerProcess';
 
 const NAME = 'desk.tail1234.ts.net';
-const DESK = { HostName: 'Desk', DNSName: `${NAME}.`, TailscaleIPs: ['fd7a:115c:a1e0::1', '127.0.0.2'], Online: true };
-const ASLEEP = { HostName: 'Asleep', DNSName: 'asleep.tail1234.ts.net.', TailscaleIPs: ['127.0.0.9'], Online: false };
+// Each address leads to the test's own runtime, so a peer that is wrongly asked would be found.
+const DESK = { HostName: 'Desk', DNSName: `${NAME}.`, TailscaleIPs: ['::ffff:127.0.0.2', '127.0.0.2'], Online: true };
+const ASLEEP = { HostName: 'Asleep', DNSName: 'asleep.tail1234.ts.net.', TailscaleIPs: ['127.0.0.2'], Online: false };
 const person = (LoginName: string, Tags: string[] | null = null) => ({ Node: { Tags }, UserProfile: { LoginName } });
 const WHOIS = {
   '127.0.0.1': person('Me@example.com'),

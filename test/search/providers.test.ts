@@ -7,7 +7,9 @@ let runtime: TestRuntime;
 let site: Awaited<ReturnType<typeof startSite>>;
 
 beforeAll(async () => {
-  [runtime, site] = await Promise.all([startTestRuntime(), startSite()]);
+  // The pages link to the real providers, and a link that is misread must not be asked of them.
+  const allowDomains = ['127.0.0.1', 'localhost'];
+  [runtime, site] = await Promise.all([startTestRuntime({ allowDomains }), startSite()]);
 });
 afterAll(async () => {
   await runtime.close();

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { copyFile, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { Builder, By, Key } from 'selenium-webdriver';
 import { expect, onTestFinished, test } from 'vitest';
@@ -87,8 +88,11 @@ test("a session takes the agent's tab, under the same approvals, rules and audit
   }
   expect([cards.map(({ consequence }) => consequence), done()]).toEqual([['pay', 'pay', 'pay', 'script'], 0]);
   const file = await driver.findElement(By.css('[type=file]'));
-  await expect(file.sendKeys(join(runtime.folder, 'pass.txt'))).rejects.toThrow('blocked_by_policy');
-  for (const url of ['http://denied.localhost/', 'file:///etc/passwd', atBank(site.page('<p>'))]) {
+  const outside = join(runtime.folder, 'outside.txt');
+  await writeFile(outside, 'Not for the page');
+  await expect(file.sendKeys(outside)).rejects.toThrow('blocked_by_policy');
+  const page = site.page('<p>');
+  for (const url of [page.replace('127.0.0.1', 'denied.localhost'), pathToFileURL(outside).href, atBank(page)]) {
     await expect(driver.get(url)).rejects.toThrow('blocked_by_policy');
   }
   person('once');
