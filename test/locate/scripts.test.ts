@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import { build, transform, type BuildOptions } from 'esbuild';
 import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import webpack from 'webpack';
-import { useAgent } from '../support/agent';
+import { pageText, useAgent } from '../support/agent';
 import { startTestRuntime } from '../support/runtime';
 import { editFile, placesIn, serveFolder, writeFiles } from './support/project';
 
@@ -81,7 +81,9 @@ describe('esbuild', () => {
     await bundle({ sourcemap: true, sourcesContent: false });
     await editFile(join(root(), 'web/src/stock.js'), (text) => `// A new first line\n${text}`);
     await visit();
-    expect((await click()).includes('web/src/stock.js')).toBe(false);
+    const reply = await click();
+    expect(reply).toContain('RangeError: Sold out');
+    expect(reply).not.toContain('web/src/stock.js');
   });
 
   test('a source that is not in the workspace is named as the map names it', async () => {
@@ -150,7 +152,7 @@ describe('maps by other means', () => {
     await agent.open(`<button>Go</button>\n\n<script>${code}${comment}</script>`);
     expect(placesIn(await click())).toEqual(BOXED);
     // The debugger was on to ask for that script, and has to be off again.
-    expect(await agent.call('browser_evaluate', { expression: 'debugger; 6 * 7' })).toContain('42');
+    expect(pageText(await agent.call('browser_evaluate', { expression: 'debugger; 6 * 7' }))).toBe('42');
   });
 
   test("the bundler's own code is not taken for the start of the file after it", async () => {
@@ -182,7 +184,9 @@ describe('maps by other means', () => {
     serve('/ignored.map', JSON.stringify({ ...JSON.parse(map), ignoreList: [0] }));
     const script = serve('/ignored.js', `${code}//# sourceMappingURL=ignored.map`);
     await agent.open(`<button>Go</button><script src="${script}"></script>`);
-    expect(placesIn(await click())).toEqual([]);
+    const reply = await click();
+    expect(reply).toContain('Error: Boxed');
+    expect(placesIn(reply)).toEqual([]);
   });
 });
 
@@ -228,7 +232,7 @@ describe('without a map', () => {
     const runtime = await startTestRuntime({}, { roots: () => [join(root(), 'src'), join(root(), 'web')] });
     const server = await serveFolder(join(root(), 'web/src'));
     onTestFinished(() => runtime.close().finally(server.close));
-    await writeFiles(root(), { 'web/src/index.html': `${PAGE.replace('<script', '<script type="module"')}` });
+    await writeFiles(root(), { 'web/src/index.html': PAGE.replace('<script', '<script type="module"') });
     await runtime.rest('POST', '/v1/tools/browser_navigate', { url: server.url });
     const { body } = await runtime.rest('POST', '/v1/tools/browser_act', { steps: [{ action: 'click', text: 'Go' }] });
     expect(placesIn(body.text)[0]).toBe(THROWN_AT);

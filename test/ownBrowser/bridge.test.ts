@@ -156,7 +156,7 @@ test('under an allowlist, a frame outside it is unread, and a tab that leaves it
 test("the rules hold for a tab's way out of the allowlist, and its history does not tell what lies outside", async () => {
   const denied = site.route('/denied', (_request, response) => response.end()).replace('127.0.0.1', 'denied.localhost');
   const hop = site.route('/hop', (_request, response) => response.writeHead(302, { location: denied }).end());
-  await expect(agent.call('browser_page', { action: 'open', url: hop })).rejects.toThrow();
+  await expect(agent.call('browser_page', { action: 'open', url: hop })).rejects.toThrow(/^blocked_by_policy/);
   expect(site.hits).toContain('/hop');
   expect(site.hits).not.toContain('/denied');
   await person.inWorker(

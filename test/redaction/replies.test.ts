@@ -34,7 +34,7 @@ test('a snapshot is masked, says so, and keeps what is no secret', async () => {
 test('a masked value cannot be guessed by searching for it', async () => {
   await agent.open(ACCOUNT);
   expect(await agent.snapshot({ find: 'ghp_a1' })).not.toContain('Token');
-  await expect(agent.act({ action: 'hover', text: 'Token ghp_a1', timeoutMs: 100 })).rejects.toThrow();
+  await expect(agent.act({ action: 'hover', text: 'Token ghp_a1', timeoutMs: 100 })).rejects.toThrow(/^not_found/);
   await agent.act({ action: 'hover', text: 'Token' });
 });
 
@@ -124,7 +124,7 @@ test('a crawl and a quick action are masked', async () => {
 test('a card is entered whole, and its record has a placeholder', async () => {
   const snapshot = await agent.open('<input aria-label="Number" oninput="document.title = value.length">');
   expect(await agent.act({ action: 'fill', ref: refOf(snapshot, 'Number'), value: CARD })).not.toMatch(LEAK);
-  expect(await agent.call('browser_evaluate', { expression: 'document.title' })).toContain('19');
+  expect(pageText(await agent.call('browser_evaluate', { expression: 'document.title' }))).toBe('"19"');
   await agent.call('browser_trace', { action: 'export', path: 'run.json' });
   const saved = await readFile(join(agent.runtime.root, 'run.json'), 'utf8');
   expect(saved).toContain('Number');

@@ -222,7 +222,7 @@ describe('a secret that was entered', () => {
       { action: 'press', value: 'Backspace' },
       { action: 'press', value: 'Control+c' },
       { action: 'type', text: 'Key', value: 'x' },
-      { action: 'drag', text: 'Key', value: 'Go' },
+      { action: 'drag', text: 'Key', to: 'Go' },
     ]) {
       await expect(agent.act(step)).rejects.toThrow(/blocked_by_policy.*SHOP_KEY/s);
     }

@@ -31,6 +31,11 @@ async function snapshotAtRest() {
 test('a page that has stood still gives the same lines without a walk', async () => {
   const first = await agent.open('<h1>Tides</h1><p>High at <a href="/noon">noon</a><input aria-label="Port">');
   expect(await snapshotAtRest()).toBe(pageText(first));
+
+  await inPage('document.body.append("Low at six")');
+  await agent.snapshot();
+  const { contextId } = await tab().documents.main.world();
+  expect(await inPage('styles', contextId), 'a walk is noticed').toBeGreaterThan(0);
 });
 
 const BOX = '<input id="a" type="checkbox" aria-label="Agree">';

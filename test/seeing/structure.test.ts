@@ -292,7 +292,7 @@ describe('a page that fights back', () => {
     expect(await agent.act({ action: 'click', text: 'Go' })).toContain('# Arrived');
   });
 
-  test('with markup nested thousands deep', async () => {
+  test('with markup nested 1,500 deep', async () => {
     const nest = `let at = document.body; for (let i = 0; i < 1500; i++) at = at.appendChild(document.createElement('span')); at.append('Deep');`;
     expect(await shown(`<body><script>${nest}</script>`)).toBe('Deep');
   });

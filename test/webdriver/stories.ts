@@ -1,14 +1,18 @@
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
-import { Button, By, Key, Origin, Select, until } from 'selenium-webdriver';
+import { Button, By, error, Key, Origin, Select, until } from 'selenium-webdriver';
 import { FileDetector } from 'selenium-webdriver/remote';
 import { Pointer } from 'selenium-webdriver/lib/input';
 import { Command } from 'selenium-webdriver/lib/command';
 
 // Each story drives a browser, and returns what it saw. Tiller and chromedriver must return the same.
 
-/** The result, or the class of the error. */
-const outcome = (work: Promise<unknown>) => work.catch((error) => error.name);
+/** The result, or the class of the driver's error. A story's own slip is thrown, since both sides would agree on it. */
+const outcome = (work: Promise<unknown>) =>
+  work.catch((cause) => {
+    if (!(cause instanceof error.WebDriverError)) throw cause;
+    return cause.name;
+  });
 const inOrder = async (items, use) => {
   const results = [];
   for (const item of items) results.push(await outcome(use(item)));
@@ -304,7 +308,7 @@ export const STORIES = {
     const confirm = await raise('sure');
     seen.push(await outcome(confirm.sendKeys('x')), await confirm.dismiss().then(said));
     await raise('ask');
-    seen.push(await driver.getTitle().catch((error) => error.name), await said());
+    seen.push(await outcome(driver.getTitle()), await said());
     await open('<title>Left</title>');
     return [...seen, await driver.getTitle()];
   },
