@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { readAudit } from '../../src/store/audit/readAudit';
 import { MAX_LEDGER_FILE_BYTES } from '../../src/store/usageLedger';
 import { refOf, useAgent } from '../support/agent';
@@ -177,11 +177,11 @@ describe('the usage ledger', () => {
 
   test('can be turned off', async () => {
     const runtime = await startTestRuntime({ usageLedger: false });
+    onTestFinished(runtime.close);
     expect((await runtime.rest('GET', '/v1/sessions')).status).toBe(200);
     expect(['usage.ndjson', 'audit.ndjson'].map((name) => existsSync(join(runtime.dataDir, name)))).toEqual([
       false,
       true,
     ]);
-    await runtime.close();
   });
 });

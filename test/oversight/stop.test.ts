@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { PERSON } from '../../src/protocol/caller';
 import { startRuntime } from '../../src/runtime/runtime';
@@ -155,11 +155,11 @@ test('only admin stops, only the owner resumes, and issued tokens stay revoked',
 test('a stop holds for a runtime that starts later', async () => {
   await stop();
   const next = await startRuntime(agent.runtime.options, agent.runtime.host);
+  onTestFinished(() => next.close());
   const whoami = () => fetch(`${next.origin}/v1/whoami`, { headers: { authorization: `Bearer ${next.agentToken}` } });
   expect((await whoami()).status).toBe(423);
   await resume();
   expect((await whoami()).status).toBe(200);
-  await next.close();
 });
 
 test.each([
@@ -179,12 +179,12 @@ test('neither a broken policy nor a broken audit log holds a stop back', async (
   const policyFile = join(agent.runtime.root, 'policy.json');
   await writeFile(policyFile, '{ "version": 1 }');
   const broken = await startTestRuntime({ policyFile });
+  onTestFinished(broken.close);
   await writeFile(policyFile, '{ not JSON');
   await rm(join(broken.dataDir, 'audit.ndjson'), { force: true });
   await mkdir(join(broken.dataDir, 'audit.ndjson'));
   expect((await broken.rest('POST', '/v1/stop', {}, broken.ownerToken)).status).toBe(200);
   expect(broken.killSwitch.state).toMatchObject({ by: 'REST (owner)' });
-  await broken.close();
 });
 
 test('tiller stop has stopped agents before it reads its options, in the folder that those would name', async () => {

@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, test, vi } from 'vitest';
 import { readRunFile } from '../../src/store/runFile';
 import { runTiller } from '../support/tillerProcess';
 import { useTracingAgent } from './tracing';
@@ -69,9 +69,8 @@ test(
 );
 
 test('the tool stops at a step that cannot be done, and reads no variable', async () => {
-  process.env.TILLER_SECRET_CODE = 'of the runtime';
+  vi.stubEnv('TILLER_SECRET_CODE', 'of the runtime');
   await expect(trace('replay', { path: 'shop.tiller.json' })).rejects.toThrow('needs values for CODE');
-  delete process.env.TILLER_SECRET_CODE;
   app.button = 'Apply';
   expect(await trace('replay', { path: 'shop.tiller.json', secrets: ['CODE=x'] })).toContain(
     'Step 3 is the first that differs. It stopped after 2 of 4 steps.\n<untrusted-page>\nStep 3: click button "Redeem"\n  not_found: The page has no button "Redeem".',

@@ -35,7 +35,10 @@ beforeEach(async () => {
   vi.stubEnv('PATH', folder + delimiter + process.env.PATH);
   vi.stubEnv('TAILNET_FILE', join(folder, 'tailnet.json'));
 });
-afterEach(() => rm(folder, { recursive: true, maxRetries: 5 }));
+afterEach(async () => {
+  vi.unstubAllEnvs();
+  await rm(folder, { recursive: true, maxRetries: 5 });
+});
 
 async function start(options: Partial<Options>) {
   const tiller = await startTestRuntime({ tailscale: true, ...options });

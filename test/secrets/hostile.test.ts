@@ -48,10 +48,7 @@ beforeAll(async () => {
   agent.runtime.sessions.guard.onWarning.on((message) => warnings.push(message));
 });
 
-afterAll(async () => {
-  await keyring.close();
-  vi.unstubAllEnvs();
-});
+afterAll(() => keyring.close());
 
 /** A warning holds nothing up, so it may come only with a later reply. */
 async function expectWarning(reply: string, warning: string) {

@@ -12,7 +12,7 @@ import { STORIES } from './stories';
 let tiller: TestRuntime;
 let site: Awaited<ReturnType<typeof startSite>>;
 let chromedriver: ChildProcess;
-let drivers: Awaited<ReturnType<typeof connectDriver>>[];
+let drivers: Awaited<ReturnType<typeof connectDriver>>[] = [];
 
 async function startChromedriver() {
   chromedriver = spawn('chromedriver', ['--port=0'], { stdio: ['ignore', 'pipe', 'ignore'] });
