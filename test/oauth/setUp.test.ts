@@ -8,7 +8,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { optionsSchema, type Options } from '../../src/protocol/options';
 import { startRuntime } from '../../src/runtime/runtime';
 import { runtimeSetUp, startTestRuntime } from '../support/runtime';
-import { DIST, runTiller, spawnTiller } from '../support/tillerProcess';
+import { startServe } from '../support/served';
+import { DIST, runTiller } from '../support/tillerProcess';
 import { handClient, initialize } from './handClient';
 
 const PUBLIC = 'https://tiller.example.test';
@@ -104,19 +105,17 @@ test('a grant outlasts a restart of the built command, and tiller token lists an
   const { dataDir, root: cwd, remove } = await runtimeSetUp();
   onTestFinished(remove);
   const serve = async (port: string) => {
-    const { child, output, exited } = spawnTiller(['serve', '--oauth', '--port', port], { dataDir, cwd });
-    const stop = async () => void (child.kill() && (await exited));
-    onTestFinished(stop);
-    await expect.poll(() => output.stdout, { timeout: 45_000 }).toContain('by OAuth');
-    const { origin, hash } = new URL(output.stdout.split('\n')[0]);
-    return { origin, ownerToken: hash.replace('#token=', ''), stop };
+    const { origin, token, output, close } = await startServe(['--oauth', '--port', port], { dataDir, cwd });
+    onTestFinished(async () => void (await close()));
+    await expect.poll(() => output.stdout).toContain('by OAuth');
+    return { origin, ownerToken: token, close };
   };
   const first = await serve('0');
   const { origin } = first;
   const client = await handClient(first, { client_name: 'Desk Agent', token_endpoint_auth_method: undefined });
   const spent = await client.grant();
   const tokens = await client.refresh(spent.refresh_token);
-  await first.stop();
+  await first.close();
 
   await serve(new URL(origin).port);
   expect((await initialize(origin, tokens.access_token)).status).toBe(200);

@@ -7,6 +7,7 @@ import { WebSocket } from 'ws';
 import { PERSON } from '../../src/protocol/caller';
 import { startRuntime } from '../../src/runtime/runtime';
 import { issueToken, listIssued } from '../../src/store/issuedTokens';
+import { initialize } from '../oauth/handClient';
 import { refOf, useAgent } from '../support/agent';
 import { connectStdio } from '../support/mcpClient';
 import { startTestRuntime } from '../support/runtime';
@@ -96,15 +97,9 @@ test('a stop closes CDP sockets, and their address stays revoked', async () => {
 
 test("a stop closes an MCP client's event stream, and keeps its session", async () => {
   const { origin, agentToken } = agent.runtime;
-  const headers = {
-    authorization: `Bearer ${agentToken}`,
-    accept: 'application/json, text/event-stream',
-    'content-type': 'application/json',
-  };
-  const params = { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'bare', version: '1' } };
-  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params });
-  const id = (await fetch(`${origin}/mcp`, { method: 'POST', headers, body })).headers.get('mcp-session-id')!;
-  const open = (method = 'GET') => fetch(`${origin}/mcp`, { method, headers: { ...headers, 'mcp-session-id': id } });
+  const id = (await initialize(origin, agentToken)).headers.get('mcp-session-id')!;
+  const headers = { authorization: `Bearer ${agentToken}`, accept: 'text/event-stream', 'mcp-session-id': id };
+  const open = (method = 'GET') => fetch(`${origin}/mcp`, { method, headers });
   const stream = await open();
   expect(stream.status).toBe(200);
   await Promise.all([stream.text(), stop()]);

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { PERSON } from '../../src/protocol/caller';
 import type { Options } from '../../src/protocol/options';
 import { findEndpoints, usualFolders } from '../../src/sources/attach/findEndpoints';
@@ -19,7 +19,6 @@ let person: PersonsBrowser;
 let site: Awaited<ReturnType<typeof startSite>>;
 let account: string;
 let front: string;
-const closers: (() => Promise<unknown>)[] = [];
 
 beforeAll(async () => {
   [person, site] = await Promise.all([startPersonsBrowser(), startSite()]);
@@ -32,9 +31,6 @@ beforeAll(async () => {
   });
   front = site.page('<title>Reading</title><h1>In front</h1>', LOGIN);
 });
-afterEach(async () => {
-  for (const close of closers.splice(0).reverse()) await close();
-});
 afterAll(async () => {
   await person.close();
   site.close();
@@ -42,10 +38,10 @@ afterAll(async () => {
 
 async function attached(options: Partial<Options> = {}) {
   const tiller = await startTestRuntime({ attach: await person.port(), ...options });
-  closers.push(tiller.close);
+  onTestFinished(tiller.close);
   const connect = async (token = tiller.agentToken) => {
     const mcp = await connectHttp(tiller.origin, token);
-    closers.push(mcp.close);
+    onTestFinished(mcp.close);
     const list = () => mcp.call('browser_page', LIST);
     const borrow = async (url: string) => mcp.call('browser_page', { action: 'select', tab: idIn(await list(), url) });
     return { ...mcp, list, borrow };
@@ -84,9 +80,7 @@ test('the tab that the person is using is refused, even one that was borrowed be
   expect((await agent.list()).match(/\(in use\)/g)).toHaveLength(1);
   await agent.borrow(front);
   await person.root.send('Target.closeTarget', { targetId: twin });
-  await person.inWorker(
-    `chrome.tabs.query({ url: '${front}' }).then(([{ id }]) => chrome.tabs.update(id, { active: true }))`,
-  );
+  await person.bringToFront(front);
   await expect(agent.call('browser_snapshot')).rejects.toThrow(/^held_by_person/);
 });
 
@@ -104,9 +98,7 @@ test('a raw client cannot type in the tab in use, and a tab that the person open
   await expect.poll(person.urls).toContain(theirs);
   await tiller.sessions.all[0].close();
   expect(await person.urls()).toContain(theirs);
-  await person.inWorker(
-    `chrome.tabs.query({ url: '${front}' }).then(([{ id }]) => chrome.tabs.update(id, { active: true }))`,
-  );
+  await person.bringToFront(front);
 });
 
 test('told to follow the focus, an agent is wherever the person is', async () => {
@@ -115,9 +107,7 @@ test('told to follow the focus, an agent is wherever the person is', async () =>
   const targetId = await person.open(site.page('<h1>Moved on</h1>'));
   expect(await agent.call('browser_snapshot')).toContain('Moved on');
   await person.root.send('Target.closeTarget', { targetId });
-  await person.inWorker(
-    `chrome.tabs.query({ url: '${front}' }).then(([{ id }]) => chrome.tabs.update(id, { active: true }))`,
-  );
+  await person.bringToFront(front);
 });
 
 test('a tab is leased to one caller, until that leaves or has not used it for long', async () => {
@@ -148,7 +138,7 @@ test('a frozen tab is thawed, and a discarded one is refused and stalls nothing'
   const cdp = await person.attach(await person.open(frozen, { background: true }));
   await cdp.send('Page.setWebLifecycleState', { state: 'frozen' });
   await person.open(discarded, { background: true });
-  await person.inWorker(`chrome.tabs.query({ url: '${discarded}' }).then(([{ id }]) => chrome.tabs.discard(id))`);
+  await person.discard(discarded);
   const { agent } = await attached();
   await expect(agent.borrow(discarded)).rejects.toThrow(/^tab_asleep/);
   await agent.borrow(frozen);

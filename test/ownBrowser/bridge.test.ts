@@ -150,7 +150,7 @@ test('under an allowlist, a frame outside it is unread, and a tab that leaves it
   expect(reply).toMatch(/Tab t\d has closed/);
   await expect.poll(person.urls).toContain(outside);
   expect(await list()).not.toContain('localhost');
-  await person.inWorker(`chrome.tabs.query({ url: '${outside}' }).then(([{ id }]) => chrome.tabs.remove(id))`);
+  await person.closeTabsAt(outside);
 });
 
 test("the rules hold for a tab's way out of the allowlist, and its history does not tell what lies outside", async () => {
@@ -159,9 +159,7 @@ test("the rules hold for a tab's way out of the allowlist, and its history does 
   await expect(agent.call('browser_page', { action: 'open', url: hop })).rejects.toThrow(/^blocked_by_policy/);
   expect(site.hits).toContain('/hop');
   expect(site.hits).not.toContain('/denied');
-  await person.inWorker(
-    `chrome.tabs.query({ url: '${denied}' }).then((all) => chrome.tabs.remove(all.map(({ id }) => id)))`,
-  );
+  await person.closeTabsAt(denied);
 
   const inside = site.page('<h1>Inside</h1>');
   const targetId = await person.open(site.crossSite(site.page('<title>Before</title>')), { background: true });
@@ -216,7 +214,7 @@ test("each agent's tabs sit in a named group of their own colour, and it can gro
 });
 
 test("a discarded tab is revived, and a popup does not stay in front of the person's tab", async () => {
-  await person.inWorker(`chrome.tabs.query({ url: '${diary}' }).then(([{ id }]) => chrome.tabs.discard(id))`);
+  await person.discard(diary);
   expect(await agent.call('browser_page', { action: 'select', tab: idIn(await list(), diary) })).toContain(
     'Dear diary',
   );
@@ -286,14 +284,12 @@ test('the extension itself refuses cookies, storage and files, and notices a soc
     'Network.setCookie',
     'Storage.getCookies',
     'DOMStorage.enable',
-  ];
-  for (const method of [
-    ...closed,
     'IndexedDB.enable',
     'DOM.setFileInputFiles',
     'Target.createTarget',
     'Tracing.start',
-  ]) {
+  ];
+  for (const method of closed) {
     expect((await call(method, {}, sessionId)).error.refusal, method).toMatch(/blocked_by_policy|unsupported/);
   }
   const popup = `chrome-extension://${BRIDGE_ID}/popup.html`;

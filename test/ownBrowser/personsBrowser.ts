@@ -62,6 +62,10 @@ export async function startPersonsBrowser(setUp: SetUp = {}) {
     return evaluate((await worker())!, expression);
   }
 
+  /** Runs a call of `chrome.tabs` on the first tab at this address, whose id is `id`. */
+  const onTabAt = (url: string, call: string) =>
+    inWorker(`chrome.tabs.query({ url: '${url}' }).then(([{ id }]) => chrome.tabs.${call})`);
+
   /** Opens the popup, runs this in it with `$` for a selector, and closes it. */
   async function inPopup(statements: string) {
     await expect.poll(worker).toBeDefined();
@@ -86,6 +90,10 @@ export async function startPersonsBrowser(setUp: SetUp = {}) {
       (await root.send('Target.getTargets', { filter: [{ type: 'tab' }] })).targetInfos.find(
         ({ embedderData }) => embedderData?.tabActive,
       )?.url,
+    bringToFront: (url: string) => onTabAt(url, 'update(id, { active: true })'),
+    discard: (url: string) => onTabAt(url, 'discard(id)'),
+    closeTabsAt: (url: string) =>
+      inWorker(`chrome.tabs.query({ url: '${url}' }).then((all) => chrome.tabs.remove(all.map(({ id }) => id)))`),
     pair: async ({ origin, dataDir }: { origin: string; dataDir: string }) =>
       enterCode(pairingCode(origin, (await loadBridgePairing(dataDir)).token)),
     setScope: (scope: string, allowlist = '') =>
@@ -103,7 +111,7 @@ export type PersonsBrowser = Awaited<ReturnType<typeof startPersonsBrowser>>;
 
 /** The id that a list of tabs gives the person's tab at this address. */
 export function idIn(list: string, url: string): string {
-  const id = list.split('\n').find((line) => /^p\d/.test(line) && line.split(' ').includes(url));
-  if (!id) throw new Error(`${url} is not offered in:\n${list}`);
-  return id.split(' ')[0];
+  const entry = list.split('\n').find((line) => /^p\d/.test(line) && line.split(' ').includes(url));
+  if (!entry) throw new Error(`${url} is not offered in:\n${list}`);
+  return entry.split(' ')[0];
 }

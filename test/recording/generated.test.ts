@@ -4,7 +4,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { serveTodoMvc, TODOMVC } from '../editor/todoMvc';
 import { refOf } from '../support/agent';
 import { runPlaywright } from './playwrightRun';
-import { click, SLOW, useSavingAgent } from './savingAgent';
+import { SLOW, useSavingAgent } from './savingAgent';
+import { click } from './tracing';
 
 const { agent, trace, saveAs } = useSavingAgent();
 

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { library } from '../support/libraries';
 import { runPlaywright } from './playwrightRun';
-import { click, SLOW, useSavingAgent } from './savingAgent';
+import { SLOW, useSavingAgent } from './savingAgent';
+import { click } from './tracing';
 
 const { agent, trace, saveAs } = useSavingAgent();
 

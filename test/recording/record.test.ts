@@ -4,10 +4,9 @@ import { expect, test } from 'vitest';
 import { steadyPart } from '../../src/protocol/volatileText';
 import { personAt } from '../control/person';
 import { refOf } from '../support/agent';
-import { useTracingAgent } from './tracing';
+import { click, useTracingAgent } from './tracing';
 
 const { agent, trace, steps } = useTracingAgent();
-const click = (text: string) => ({ action: 'click', text });
 
 async function everythingTold(name: string): Promise<string> {
   await trace('export', { path: name });

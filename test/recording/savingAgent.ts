@@ -4,7 +4,6 @@ import { expect } from 'vitest';
 import { useTracingAgent } from './tracing';
 
 export const SLOW = { timeout: 180_000 };
-export const click = (text: string) => ({ action: 'click', text });
 
 export function useSavingAgent() {
   const { agent, trace } = useTracingAgent();

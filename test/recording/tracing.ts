@@ -1,6 +1,8 @@
 import { beforeEach } from 'vitest';
 import { useAgent } from '../support/agent';
 
+export const click = (text: string) => ({ action: 'click', text });
+
 /** An agent whose every test starts with no session, and so with an empty record. */
 export function useTracingAgent(...options: Parameters<typeof useAgent>) {
   const agent = useAgent(...options);

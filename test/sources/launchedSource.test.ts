@@ -8,12 +8,12 @@ import { PipeTransport } from '../../src/cdp/pipeTransport';
 import { usualFolders } from '../../src/sources/attach/findEndpoints';
 import { checkChromiumArgs, chromiumArgs } from '../../src/sources/chromiumArgs';
 import { browserCandidates, findBrowser } from '../../src/sources/findBrowser';
-import { checkRoot, isRoot } from '../../src/sources/launchedSource';
+import { checkRoot } from '../../src/sources/launchedSource';
 import { listen, temporaryFolder } from '../egress/fixtures';
 import { launch, makeGate } from '../egress/rig';
+import { UNPRIVILEGED } from '../support/unprivileged';
 import { isAlive, startRuntime } from './startRuntime';
 
-const NOBODY = 65_534;
 const FORM = `<form method=post><input name=name><input name=email autocomplete=email><input name=street>
   <input name=city><input type=password name=password><textarea>Speling</textarea><button>Send</button></form>`;
 
@@ -105,10 +105,9 @@ test("a killed runtime's browser ends, and a later start clears its folder but n
 
 test('the sandbox is on for an ordinary user', async () => {
   const dataDir = temporaryFolder();
-  const user = isRoot() ? { uid: NOBODY, gid: NOBODY } : {};
-  if (isRoot()) chownSync(dataDir, NOBODY, NOBODY);
+  if (UNPRIVILEGED.uid) chownSync(dataDir, UNPRIVILEGED.uid, UNPRIVILEGED.gid);
   const options = { allowRoot: false, executablePath: await findBrowser(undefined) };
-  const runtime = await startRuntime({ dataDir, url: 'chrome://sandbox', options }, user);
+  const runtime = await startRuntime({ dataDir, url: 'chrome://sandbox', options }, UNPRIVILEGED);
   expect(runtime).toMatchObject({
     capabilities: expect.arrayContaining(['sandbox']),
     text: expect.stringMatching(/You are adequately/),

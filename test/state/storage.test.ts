@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { readFile, stat, writeFile } from 'node:fs/promises';
-import { createServer, type AddressInfo } from 'node:net';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { beforeEach, expect, onTestFinished, test } from 'vitest';
+import { listen } from '../egress/fixtures';
 import { pageText, useAgent } from '../support/agent';
 import { launchViewer } from '../support/viewer';
 
@@ -55,9 +55,7 @@ test.each(['local', 'session'])('gets, sets, deletes and clears %s storage, past
   expect(await storage('get', { kind })).toContain('"cart": "[1]"\n"length": "two\\nlines 😀"');
   await storage('delete', { kind, name: 'cart' });
   expect(await valueOf(`${kind}Storage.getItem('cart')`)).toBeNull();
-  await expect(storage('set', { kind, name: 'big', value: 'é'.repeat(100), url: 'about:blank' })).rejects.toThrow(
-    'no site',
-  );
+  await expect(storage('set', { kind, name: 'a', value: '1', url: 'about:blank' })).rejects.toThrow('no site');
   expect(await storage('clear')).toContain('1 storage item');
   expect(await valueOf(`${kind}Storage.length`)).toBe(0);
 });
@@ -102,10 +100,12 @@ test('exports every origin in a file that Playwright loads, and imports what Pla
 
 test('imports and exports without a connection to the sites', async () => {
   let connections = 0;
-  const server = createServer((socket) => void (connections++, socket.destroy()));
-  onTestFinished(() => void server.close());
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
+  const port = await listen(
+    createServer((socket) => {
+      connections++;
+      socket.destroy();
+    }),
+  );
   const origins = [`http://127.0.0.1:${port}`, `https://127.0.0.1:${port}`, `http://localhost:${port}`].map(
     (origin) => ({ origin, localStorage: [{ name: 'k', value: origin }] }),
   );

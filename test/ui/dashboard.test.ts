@@ -1,33 +1,20 @@
 import { join } from 'node:path';
-import type { Browser, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { refOf, useAgent } from '../support/agent';
-import { launchViewer, liveView, RESULTS } from '../support/viewer';
+import type { Page } from 'playwright-core';
+import { beforeEach, describe, expect, test } from 'vitest';
+import { refOf } from '../support/agent';
+import { liveView, RESULTS } from '../support/viewer';
+import { useLiveDashboard } from './liveDashboard';
 
-const agent = useAgent();
-let viewer: Browser;
+const { agent, newPage } = useLiveDashboard();
 let page: Page;
 let view: ReturnType<typeof liveView>;
-let complaints: string[];
 
 const coloured = (title: string, colour: string) => `<title>${title}</title><body style="background:${colour}">`;
 const shoot = (name: string) => page.screenshot({ path: join(RESULTS, `dashboard-${name}.png`) });
 
-beforeAll(async () => void (viewer = await launchViewer()));
-afterAll(() => viewer.close());
-
 beforeEach(async () => {
-  page = await viewer.newPage({ viewport: { width: 900, height: 640 } });
+  page = await newPage();
   view = liveView(page);
-  complaints = [];
-  page.on('pageerror', ({ message }) => complaints.push(message));
-  page.on('console', (message) => /Content Security Policy/.test(message.text()) && complaints.push(message.text()));
-});
-
-afterEach(async () => {
-  await page.close();
-  await Promise.all(agent.runtime.sessions.all.flatMap(({ tabs }) => tabs.map((tab) => tab.close())));
-  expect(complaints).toEqual([]);
 });
 
 describe('access', () => {
@@ -179,7 +166,7 @@ describe('the live view', () => {
   });
 
   test('a takeover and Stop do not wait for the call that holds the tab', async () => {
-    await agent.open(`${coloured('Red', 'red')}`);
+    await agent.open(coloured('Red', 'red'));
     const waiting = expect(agent.act({ action: 'wait', value: 'Clicked' })).rejects.toThrow(/^held_by_person/);
     await view.takeOver();
     await waiting;

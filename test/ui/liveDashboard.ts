@@ -4,6 +4,7 @@ import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import type { Options } from '../../src/protocol/options';
 import { useAgent } from '../support/agent';
 import { launchViewer, liveView, RESULTS } from '../support/viewer';
+import { noteComplaints } from './complaints';
 
 /** Places an element of a test's page. */
 export const box = (x: number, y: number, width = 200, height = 40) =>
@@ -30,8 +31,7 @@ export function useLiveDashboard(options: Partial<Options> = {}) {
   async function newPage(device: BrowserContextOptions = {}) {
     const page = await viewer.newPage({ viewport: { width: 900, height: 640 }, ...device });
     page.setDefaultTimeout(15_000);
-    page.on('pageerror', ({ message }) => complaints.push(message));
-    page.on('console', (message) => /Content Security Policy/.test(message.text()) && complaints.push(message.text()));
+    noteComplaints(page, complaints);
     pages.push(page);
     return page;
   }

@@ -160,8 +160,8 @@ describe('the dashboard', () => {
   });
 
   test('asks for a token once, and takes it alone or in the address', async () => {
-    const { origin, dashboardUrl } = agent.runtime;
-    for (const entered of [dashboardUrl, decodeURIComponent(dashboardUrl.split('#token=')[1])]) {
+    const { origin, dashboardUrl, ownerToken } = agent.runtime;
+    for (const entered of [dashboardUrl, ownerToken]) {
       const page = await newPage(PHONE);
       const enter = (text: string) =>
         page
@@ -183,9 +183,8 @@ describe('the dashboard', () => {
   test('serves nothing when it is turned off', async () => {
     const runtime = await startTestRuntime({ dashboard: false });
     onTestFinished(() => runtime.close());
-    const token = decodeURIComponent(runtime.dashboardUrl.split('#token=')[1]);
     for (const path of ['', '/webview.js', '/access']) {
-      expect((await runtime.rest('GET', `/dashboard${path}`, undefined, token)).status).toBe(404);
+      expect((await runtime.rest('GET', `/dashboard${path}`, undefined, runtime.ownerToken)).status).toBe(404);
     }
   });
 });

@@ -8,8 +8,9 @@ import { startTestRuntime, type TestRuntime } from '../support/runtime';
 import { startSite } from '../support/site';
 import { launchViewer, liveView, RESULTS } from '../support/viewer';
 import { violationsIn } from '../ui/accessibility';
+import { noteComplaints } from '../ui/complaints';
 import { drawerOf, type DrawerHost } from './drawer';
-import { testTheViews } from './inEveryHost';
+import { MAX_DRAWN_ROWS, testTheViews } from './inEveryHost';
 
 let viewer: Browser;
 let runtime: TestRuntime;
@@ -24,8 +25,7 @@ beforeAll(async () => {
   mcp = await connectHttp(runtime.origin, runtime.agentToken);
   const permissions = ['clipboard-read', 'clipboard-write'];
   const page = await viewer.newPage({ viewport: { width: 1100, height: 760 }, permissions });
-  page.on('pageerror', ({ message }) => complaints.push(message));
-  page.on('console', (message) => /Content Security Policy/.test(message.text()) && complaints.push(message.text()));
+  noteComplaints(page, complaints);
   await page.goto(runtime.dashboardUrl);
   host = {
     name: 'dashboard',
@@ -176,10 +176,10 @@ describe('Network', () => {
     await drawer.show('Network');
     await drawer.row('last').waitFor({ timeout: 100_000 });
     expect(await drawer.status.innerText()).toMatch(/^10,000 requests.*2 older requests dropped$/);
-    expect(await drawer.rows.count()).toBeLessThan(50);
+    expect(await drawer.rows.count()).toBeLessThan(MAX_DRAWN_ROWS);
     await drawer.table.press('Home');
     await expect.poll(() => drawer.rows.first().getAttribute('aria-rowindex')).toBe('2');
-    expect(await drawer.rows.count()).toBeLessThan(50);
+    expect(await drawer.rows.count()).toBeLessThan(MAX_DRAWN_ROWS);
     await mcp.call('browser_page', { action: 'close' });
   }, 120_000);
 });

@@ -11,7 +11,7 @@ import { drawerOf, THEMES, type DrawerHost } from './drawer';
 import { harProblems } from './harProblems';
 import { COOKIE, MARKUP, openShop, ORDER } from './shop';
 
-const MAX_DRAWN_ROWS = 50;
+export const MAX_DRAWN_ROWS = 50;
 
 /** The four views, as they must work in the dashboard and in the editor alike. The tests run in order. */
 export function testTheViews(getHost: () => DrawerHost): void {

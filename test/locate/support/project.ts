@@ -1,8 +1,6 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { dirname, extname, join } from 'node:path';
+import { localServer } from '../../faces/localServer';
 
 const TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' };
 
@@ -20,7 +18,7 @@ export async function editFile(file: string, edit: (text: string) => string) {
 /** Serves a folder as it is on disk. `/api` answers 422, and what `hidden` matches is not found. */
 export async function serveFolder(folder: string, hidden?: RegExp) {
   const hits: string[] = [];
-  const server = createServer(async (request, response) => {
+  const { origin, close } = await localServer(async (request, response) => {
     const { pathname } = new URL(request.url!, 'http://site');
     hits.push(pathname);
     if (pathname === '/api') return void response.writeHead(422).end('{"error":"no stock"}');
@@ -28,9 +26,7 @@ export async function serveFolder(folder: string, hidden?: RegExp) {
     const content = hidden?.test(pathname) ? undefined : await readFile(file).catch(() => undefined);
     response.writeHead(content ? 200 : 404, { 'content-type': TYPES[extname(file)] ?? 'text/plain' }).end(content);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-  return { url, hits, close: () => void server.close().closeAllConnections() };
+  return { url: `${origin}/`, hits, close };
 }
 
 /** The lines of a reply that name a place, without their columns. */
