@@ -309,9 +309,7 @@ test("HTTPS ends at the local authority, and the site's own certificate is still
   expect((await stat(join(tiller.dataDir, 'ca.json'))).mode & 0o777).toBe(0o600);
   await expect(curl(good)).rejects.toThrow('certificate');
   expect((await curl(good, '--cacert', authority)).text).toContain('Rendered é');
-  expect(
-    (await curl(at('127.0.0.1', good.replace('localhost', '127.0.0.1')), '--cacert', authority, '-d', 'a')).status,
-  ).toBe(200);
+  expect((await curl(good.replace('localhost', '127.0.0.1'), '--cacert', authority, '-d', 'a')).status).toBe(200);
   expect(await curl(bad, '--cacert', authority)).toMatchObject({
     status: 502,
     text: expect.stringContaining('ERR_CERT'),

@@ -13,7 +13,6 @@ export function useSavingAgent() {
   async function saveAs(name: string): Promise<string> {
     await trace('test', { path: `${name}.spec.ts` });
     const code = await codeOf(`${name}.spec.ts`);
-    if (process.env.SHOW_TESTS) console.log(code);
     expect.soft(await trace('replay'), name).toMatch(/^All \d+ steps went as recorded\.$/);
     await agent.call('browser_session', { action: 'close' });
     return code;

@@ -18,7 +18,10 @@ beforeAll(async () => {
       .writeHead(urls ? 200 : 500)
       .end(JSON.stringify({ results: urls?.map((url) => ({ url, title: 'Listed' })) }));
   });
-  const askToAllowHost = (target: string) => Promise.resolve(questions.push(target) < 0);
+  const askToAllowHost = async (target: string) => {
+    questions.push(target);
+    return false;
+  };
   runtime = await startTestRuntime(
     { searxngUrl: site.origin, allowedHosts: [new URL(site.origin).host] },
     { askToAllowHost },
@@ -109,9 +112,7 @@ test('each failed source and search is listed with its reason, and the rest is r
   finds.set('lighthouse', [...failing, notes]);
   const { failed, chunks, text } = await research({ queries: ['lighthouse', 'unheard of'] });
   const reasons = [/HTTP 404/, /loopback address/, /a check for bots/, /no text/, /binary/];
-  expect(failed).toMatchObject(
-    failing.map((url, index) => ({ url, reason: expect.stringMatching(reasons[index] ?? '') })),
-  );
+  expect(failed).toMatchObject(failing.map((url, index) => ({ url, reason: expect.stringMatching(reasons[index]) })));
   expect(chunks).toMatchObject([{ url: notes, text: 'The lighthouse flashes twice.' }]);
   expect(text).toContain(`Failed: ${closed} (blocked_by_policy)`);
   expect(text).toContain('No search provider answered for "unheard of".');

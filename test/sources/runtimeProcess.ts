@@ -3,9 +3,9 @@ import { launch, makeGate } from '../egress/rig';
 // A runtime that tests can kill, or run as another user. It opens one URL and prints what it saw.
 
 async function main() {
-  const { dataDir, url, profile, options, headed = false } = JSON.parse(process.argv[2]);
+  const { dataDir, url, profile, options } = JSON.parse(process.argv[2]);
   const gate = makeGate({ options: { allowPrivateNetwork: true } });
-  const session = await launch(dataDir, gate, { profile, headed }, options);
+  const session = await launch(dataDir, gate, { profile, headed: false }, options);
   const tab = await session.newTab();
   await tab.goto(url);
   const text = await tab.run('document.body.innerText');

@@ -50,5 +50,5 @@ export async function openShop({ site, forbidden, call }: DrawerHost) {
   );
   await call('browser_page', { action: 'open', url });
   await call('browser_act', { steps: [{ action: 'wait', value: 'All asked' }] });
-  return { url, orders };
+  return { orders };
 }

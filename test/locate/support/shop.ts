@@ -8,8 +8,8 @@ import { build, createServer, mergeConfig, preview, type Connect, type InlineCon
 const SHOP = resolve('test/locate/support/shop');
 
 /** `file:line` of the first line of one of the shop's files that holds the text. */
-export function lineOf(file: string, text: string, folder = SHOP): string {
-  const lines = readFileSync(join(folder, file), 'utf8').split('\n');
+export function lineOf(file: string, text: string): string {
+  const lines = readFileSync(join(SHOP, file), 'utf8').split('\n');
   const index = lines.findIndex((line) => line.includes(text));
   if (index < 0) throw new Error(`${file} does not hold ${text}`);
   return `${file}:${index + 1}`;
@@ -62,8 +62,8 @@ export async function serveWithVite(folder: string, mode: 'dev' | 'build', extra
 }
 
 /** Copies the React shop into a folder, such as a runtime's root, and serves it. */
-export async function startShop(folder: string, mode: 'dev' | 'build', extra: InlineConfig = {}) {
+export async function startShop(folder: string, mode: 'dev' | 'build') {
   await cp(SHOP, folder, { recursive: true });
   const alias = { react: resolve('node_modules/react19'), 'react-dom': resolve('node_modules/react-dom19') };
-  return serveWithVite(folder, mode, mergeConfig({ plugins: [react(), orders], resolve: { alias } }, extra));
+  return serveWithVite(folder, mode, { plugins: [react(), orders], resolve: { alias } });
 }
