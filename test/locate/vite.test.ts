@@ -1,6 +1,10 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Protocol } from 'devtools-protocol';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { placeOfScript, placesOfStack } from '../../src/locate/scriptPlaces';
+import { placeOfStyle } from '../../src/locate/stylePlaces';
+import { formatPlace, isOwnPlace } from '../../src/protocol/sourcePlace';
 import { useAgent } from '../support/agent';
 import { editFile, placesIn, writeFiles } from './support/project';
 import { BUGS, serveWithVite, startShop } from './support/shop';
@@ -8,6 +12,7 @@ import { BUGS, serveWithVite, startShop } from './support/shop';
 const agent = useAgent();
 const click = (text: string) => agent.act({ action: 'click', text });
 const inspect = (input: Record<string, unknown>) => agent.call('browser_inspect', input);
+const tab = () => agent.runtime.sessions.all[0].tabs[0];
 const THROWN = '| const share = coupon.percent / 100;';
 
 async function visit(url: string, button = 'Apply coupon') {
@@ -55,6 +60,37 @@ describe.each(['dev', 'build'] as const)('the React shop as a Vite %s', (mode) =
     const requests = await inspect({ kind: 'network', status: '422' });
     const [, requestId] = [...requests.matchAll(/^(\d+) POST .* at src\/api\.js:4:\d+$/gm)].at(-1)!;
     expect(await inspect({ kind: 'request', id: Number(requestId) })).toContain(`${BUGS.requestFrom}:`);
+  });
+
+  test('a stack and a bare script id lead to the workspace', async () => {
+    await click('Apply coupon');
+    const { stack } = tab()
+      .console.entries.after(0)
+      .findLast(({ source }) => source === 'exception')!;
+    const own = (await placesOfStack(tab(), stack)).filter(isOwnPlace).map(formatPlace);
+    expect(own.slice(0, 2)).toEqual([
+      expect.stringMatching(`^${BUGS.thrown}:\\d+ \\| const share = coupon.percent / 100;$`),
+      expect.stringContaining(`${BUGS.thrownFrom}:`),
+    ]);
+    expect(formatPlace(await placeOfScript(tab(), { ...stack[0]!, url: undefined }))).toBe(own[0]);
+  });
+
+  test('a declaration and a selector lead to the style sheet', async () => {
+    const { cdp } = tab();
+    const headers: Protocol.CSS.CSSStyleSheetHeader[] = [];
+    cdp.on('CSS.styleSheetAdded', ({ header }) => headers.push(header));
+    const { root } = await cdp.send('DOM.getDocument', {});
+    await cdp.send('CSS.enable');
+    const { nodeId } = await cdp.send('DOM.querySelector', { nodeId: root.nodeId, selector: '.banner' });
+    const { rule } = (await cdp.send('CSS.getMatchedStylesForNode', { nodeId })).matchedCSSRules!.at(-1)!;
+    const header = headers.find(({ styleSheetId }) => styleSheetId === rule.styleSheetId)!;
+    const placeOf = async ({ startLine: line, startColumn: column }: Protocol.CSS.SourceRange) =>
+      formatPlace(await placeOfStyle(tab(), header, { line, column }));
+    const declaration = rule.style.cssProperties.find(({ name }) => name === 'min-width')!;
+    const how = mode === 'build' ? ' (by search)' : '';
+    expect(await placeOf(declaration.range!)).toBe(`${BUGS.overflow}:3${how} | min-width: 600px;`);
+    expect(await placeOf(rule.selectorList.selectors[0]!.range!)).toBe(`${BUGS.overflowRule}:1${how} | .banner {`);
+    await cdp.send('CSS.disable');
   });
 
   test('a file edited since gives the line where the code is now, and says so', async () => {

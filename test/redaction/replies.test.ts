@@ -38,15 +38,14 @@ test('a masked value cannot be guessed by searching for it', async () => {
   await agent.act({ action: 'hover', text: 'Token' });
 });
 
-test.each(['markdown', 'text', 'html', 'links', 'tables', 'forms', 'metadata'])(
-  'extracted %s is masked',
-  async (format) => {
-    await whole('navigate', { url: agent.site.page(ACCOUNT) });
+test('each format of extraction is masked', async () => {
+  await whole('navigate', { url: agent.site.page(ACCOUNT) });
+  for (const format of ['markdown', 'text', 'html', 'links', 'tables', 'forms', 'metadata']) {
     const { all } = await whole('extract', { format, fullPage: true });
-    expect(all).toContain('[redacted]');
-    expect(all).not.toMatch(LEAK);
-  },
-);
+    expect.soft(all, format).toContain('[redacted]');
+    expect.soft(all, format).not.toMatch(LEAK);
+  }
+});
 
 test('no page of a long reply holds a part of a value', async () => {
   await agent.open('<h1>Long</h1>');

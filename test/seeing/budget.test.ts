@@ -35,9 +35,13 @@ describe('over budget, a snapshot', () => {
     expect(await agent.open(table(200))).not.toContain('like rows');
   });
 
-  test.each([200, 333, 1000, 5000])('keeps to a budget of %i characters', async (maxChars) => {
-    for (const html of [ARTICLE, table(900), `<title>${'T'.repeat(900)}</title><p>${'x'.repeat(50_000)}`]) {
-      await agent.open(html);
+  test.each([
+    ['an article', ARTICLE],
+    ['a table', table(900)],
+    ['one long line', `<title>${'T'.repeat(900)}</title><p>${'x'.repeat(50_000)}`],
+  ])('of %s keeps to small budgets', async (_kind, html) => {
+    await agent.open(html);
+    for (const maxChars of [200, 333, 1000, 5000]) {
       expect((await agent.snapshot({ maxChars })).length).toBeLessThanOrEqual(maxChars);
     }
   });

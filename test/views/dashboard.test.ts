@@ -1,4 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises';
+import type { ServerResponse } from 'node:http';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
@@ -62,6 +63,9 @@ const NO_ICON = '<link rel="icon" href="data:,">';
 
 const open = (html: string) => mcp.call('browser_page', { action: 'open', url: host.site.page(NO_ICON + html) });
 const act = (...steps: object[]) => mcp.call('browser_act', { steps });
+/** As the page's own timer would run it. A request that hangs from the load on would make opening wait in vain. */
+const inPage = (expression: string) =>
+  runtime.sessions.all[0].tabs.at(-1)!.cdp.send('Runtime.evaluate', { expression });
 
 async function expectState(title: string) {
   await drawer.region.getByRole('heading', { name: title }).waitFor();
@@ -80,13 +84,11 @@ describe('in the dashboard', () => testTheViews(() => host));
 
 describe('Snapshot', () => {
   test("follows the page, and leaves the agent's news and refs alone", async () => {
-    let release = () => {};
-    host.site.route('/later', (_request, response) => (release = () => void response.end('Sold out')));
-    const before = await open(`<p>${'Words that stay. '.repeat(30)}</p><button onclick="this.remove()">Buy</button>
-      <script>onload = () => fetch('/later').then((reply) => reply.text()).then((text) => document.body.append(text))</script>`);
+    host.site.route('/later', (_request, response) => response.end('Sold out'));
+    const before = await open(`<p>${'Words that stay. '.repeat(30)}</p><button onclick="this.remove()">Buy</button>`);
     await drawer.show('Snapshot');
     await drawer.lines.getByText('Words that stay').waitFor();
-    release();
+    await inPage(`fetch('/later').then((reply) => reply.text()).then((text) => document.body.append(text))`);
     await drawer.lines.getByText('Sold out').waitFor();
     expect(await mcp.call('browser_snapshot', { mode: 'diff' })).toMatch(/^[+~] .*Sold out/m);
     await drawer.choose('Scope', 'Controls only');
@@ -128,14 +130,16 @@ describe('Snapshot', () => {
 
 describe('Network', () => {
   test('updates a pending request and its open details, and clears the view alone', async () => {
-    let release = () => {};
-    host.site.route('/slow', (_request, response) => (release = () => void response.end('At last')));
-    await open(`<script>onload = () => fetch('/slow').then((reply) => reply.text())</script>`);
+    const held = new Promise<ServerResponse>((resolve) =>
+      host.site.route('/slow', (_request, response) => resolve(response)),
+    );
+    await open('<p>Waiting');
+    await inPage(`fetch('/slow').then((reply) => reply.text())`);
     await drawer.show('Network');
     await drawer.row(/slow.*pending/).click();
     await drawer.tab('Response').click();
     await drawer.details.getByText('There is no reply yet').waitFor();
-    release();
+    (await held).end('At last');
     await drawer.details.getByText('At last').waitFor();
     await drawer.row(/slow.*200/).waitFor();
 
