@@ -1,14 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { refOf, useAgent } from '../support/agent';
 import { library } from '../support/libraries';
+import { REPORT, stateIn } from './pageState';
 
 const agent = useAgent();
-const REPORT = `<button onclick="out.textContent = 'State ' + JSON.stringify(state())">Report</button><pre id=out></pre>`;
-
-async function reportedState(): Promise<unknown> {
-  return JSON.parse(/State (.*)/.exec(await agent.act({ action: 'click', text: 'Report' }))?.[1] ?? 'null');
-}
-
+const reportedState = async () => stateIn(await agent.act({ action: 'click', text: 'Report' }));
 const firstField = (snapshot: string) => /textbox.*?\[(e\d+)\]/.exec(snapshot)?.[1];
 
 test.each([

@@ -1,18 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { pageText, refOf, useAgent } from '../support/agent';
 import { library } from '../support/libraries';
+import { REPORT, stateIn } from './pageState';
 
 const agent = useAgent();
 
 /** Fills the field, then has the page say what its own state holds. */
 async function stateAfterFill(markup: string, script: string, value: string): Promise<unknown> {
-  const report = `<button onclick="out.textContent = 'State ' + JSON.stringify(state())">Report</button><pre id=out></pre>`;
-  const snapshot = await agent.open(`${markup}${report}<script>${script}</script>`);
+  const snapshot = await agent.open(`${markup}${REPORT}<script>${script}</script>`);
   const reply = await agent.act(
     { action: 'fill', ref: refOf(snapshot, 'Field'), value },
     { action: 'click', text: 'Report' },
   );
-  return JSON.parse(/State (.*)/.exec(reply)?.[1] ?? 'null');
+  return stateIn(reply);
 }
 
 const input = (more = '') => `<input id=f aria-label=Field ${more}>`;

@@ -10,20 +10,15 @@ import { listGrants, writeGrant } from '../../src/store/siteGrants';
 import { refOf } from '../support/agent';
 import { connectHttp } from '../support/mcpClient';
 import { launchViewer, RESULTS } from '../support/viewer';
+import { withOptions } from '../support/withOptions';
 import { violationsIn } from '../ui/accessibility';
-import { CHECKOUT, click, useSignedIn } from './signedIn';
+import { BANK, CHECKOUT, click, useSignedIn } from './signedIn';
 
-const { agent, person, done, inPage } = useSignedIn();
+const { agent, person, atBank, done, inPage } = useSignedIn();
 
 const SENDS = `onclick="fetch('/done')"`;
 const BIG = 'style="position:absolute;left:0;top:0;width:300px;height:100px;border:0"';
 const PAY = click('Pay now');
-
-function withOptions(changes: Partial<typeof agent.runtime.options>) {
-  const before = { ...agent.runtime.options };
-  Object.assign(agent.runtime.options, changes);
-  onTestFinished(() => void Object.assign(agent.runtime.options, before));
-}
 
 describe('a card', () => {
   test('shows the site, the element and the values, and holds the step until a yes that counts once', async () => {
@@ -68,7 +63,7 @@ describe('a card', () => {
   test('is a refusal with nobody to ask, and a denial with no answer', async () => {
     await agent.open(CHECKOUT);
     await expect(agent.act(PAY)).rejects.toThrow(/^approval_required.*tiller sites grant 127.0.0.1 full/);
-    withOptions({ approvalTimeoutMs: 50 });
+    withOptions(agent.runtime, { approvalTimeoutMs: 50 });
     person(async () => undefined);
     await expect(agent.act(PAY)).rejects.toThrow(/^approval_denied.*no answer/);
     expect([agent.runtime.approvals.cards, done()]).toEqual([[], 0]);
@@ -213,13 +208,13 @@ describe('what waits', () => {
     const other = await connectHttp(agent.runtime.origin, agent.runtime.agentToken);
     onTestFinished(other.close);
     await other.call('browser_session', { action: 'create' });
-    await other.call('browser_navigate', { url: agent.site.page(CHECKOUT).replace('127.0.0.1', 'mybank.localhost') });
+    await other.call('browser_navigate', { url: atBank(agent.site.page(CHECKOUT)) });
     await other.call('browser_act', { steps: [PAY] });
     await other.call('browser_evaluate', { expression: '1' });
     expect([cards, done()]).toEqual([[], 1]);
 
     const replay = () => other.call('browser_trace', { action: 'replay', profile: 'second' });
-    writeGrant(agent.runtime.dataDir, 'mybank.localhost', 'act');
+    writeGrant(agent.runtime.dataDir, BANK, 'act');
     await expect(replay()).rejects.toThrow(/^approval_denied: Step \d/);
     expect([cards.length, done()]).toEqual([1, 1]);
   });
@@ -269,7 +264,7 @@ test('an MCP client is asked only if that is turned on, and must choose a yes', 
 
   expect(await pay()).toContain('approval_required');
   expect(messages).toEqual([]);
-  withOptions({ approveInClient: true });
+  withOptions(agent.runtime, { approveInClient: true });
   const yes = result;
   for (result of [{ action: 'decline' }, { action: 'cancel' }, { action: 'accept', content: {} }] as const) {
     expect(await pay()).toContain('approval_denied');

@@ -1,34 +1,30 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { openProfile } from '../../src/store/profiles';
+import { localServer } from '../faces/localServer';
 import { CLI, cliEnv } from '../support/tillerProcess';
+import { UNPRIVILEGED } from '../support/unprivileged';
 
 const IS_ROOT = process.getuid?.() === 0;
 const IS_LINUX = process.platform === 'linux';
-const NOBODY = 65_534;
 
 let dir: string;
-let server: Server;
-let port: number;
+let server: Awaited<ReturnType<typeof localServer>>;
 /** What the loopback server offers in place of Playwright's download site. */
 let archive: Buffer | undefined;
 
 beforeEach(async () => {
   dir = mkdtempSync(join(tmpdir(), 'tiller-commands-'));
   archive = undefined;
-  server = createServer((request, response) => {
+  server = await localServer((request, response) => {
     if (archive && request.url?.includes('chrom')) response.end(archive);
     else response.writeHead(404).end();
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  port = (server.address() as AddressInfo).port;
 });
 
 afterEach(() => {
@@ -49,12 +45,12 @@ async function tiller(args: string[], { env = {}, asOrdinaryUser = false } = {})
   const dropsRoot = asOrdinaryUser && IS_ROOT;
   const child = spawn(process.execPath, [dropsRoot ? publicCopy() : CLI, ...args], {
     cwd: dir,
-    ...(dropsRoot && { uid: NOBODY, gid: NOBODY }),
+    ...(dropsRoot && UNPRIVILEGED),
     env: {
       ...cliEnv(join(dir, 'data')),
       TILLER_PORT: '0',
-      PLAYWRIGHT_CHROMIUM_DOWNLOAD_HOST: `http://127.0.0.1:${port}`,
-      PLAYWRIGHT_DOWNLOAD_HOST: `http://127.0.0.1:${port}`,
+      PLAYWRIGHT_CHROMIUM_DOWNLOAD_HOST: server.origin,
+      PLAYWRIGHT_DOWNLOAD_HOST: server.origin,
       ...env,
     },
   });
@@ -80,7 +76,12 @@ describe('doctor', () => {
 
   test('gives every fault its remedy', async () => {
     writeFileSync(join(dir, 'file'), '');
-    const { code, stdout } = await tiller(['doctor', `--port=${port}`, '--data-dir=file', '--executable-path=none']);
+    const { code, stdout } = await tiller([
+      'doctor',
+      `--port=${server.port}`,
+      '--data-dir=file',
+      '--executable-path=none',
+    ]);
     expect(stdout).toMatch(/failed +Data folder .*\n +Make it writable/);
     expect(stdout).toMatch(/failed +Port .*\n +Stop the program/);
     expect(stdout).toMatch(/failed +Browser .*\n.*tiller install-browser/);

@@ -1,8 +1,9 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { COMMANDS } from '../../src/commands/registry';
 import { toolListing } from '../../src/faces/mcp/toolListing';
 import { refOf, useAgent } from '../support/agent';
+import { withOptions } from '../support/withOptions';
 import { personAt } from './person';
 
 const agent = useAgent();
@@ -212,13 +213,7 @@ describe('asking and waiting', () => {
   });
 
   describe('with other options', () => {
-    /** The runtime reads its options at each call. */
-    const withOptions = (options: object) => {
-      const before = { ...agent.runtime.options };
-      Object.assign(agent.runtime.options, options);
-      return () => void Object.assign(agent.runtime.options, before);
-    };
-    beforeAll(() => withOptions({ challengeAutoSolve: true }));
+    beforeEach(() => void withOptions(agent.runtime, { challengeAutoSolve: true }));
 
     test('challengeAutoSolve waits out an interstitial', async () => {
       const pass = gate('/cleared');
@@ -228,8 +223,8 @@ describe('asking and waiting', () => {
       expect((content as { text: string }[])[0].text).toMatch(/cleared by itself[^]*# The shop/);
     });
 
-    test('and hands off one that stays, and a CAPTCHA, but no login', async ({ onTestFinished }) => {
-      onTestFinished(withOptions({ waitTimeoutMs: 300 }));
+    test('and hands off one that stays, and a CAPTCHA, but no login', async () => {
+      withOptions(agent.runtime, { waitTimeoutMs: 300 });
       await agent.open(PROSE);
       const { session, tab } = personAt(agent.runtime);
       for (const html of [CLOUDFLARE, recaptcha()]) {
@@ -240,9 +235,9 @@ describe('asking and waiting', () => {
       expect(session.control.requestOn(tab)).toBeUndefined();
     });
 
-    test('wait ends within the call limit', async ({ onTestFinished }) => {
+    test('wait ends within the call limit', async () => {
       await challenge('handoff', { reason: 'Sign in' });
-      onTestFinished(withOptions({ callTimeoutMs: 3000 }));
+      withOptions(agent.runtime, { callTimeoutMs: 3000 });
       expect(await challenge('wait', { timeoutMs: 600_000 })).toContain('Wait again');
     });
   });

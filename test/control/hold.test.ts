@@ -5,6 +5,7 @@ import { WebSocket } from 'ws';
 import { UiConnection } from '../../src/faces/ui/uiConnection';
 import { refOf, useAgent } from '../support/agent';
 import { connectHttp } from '../support/mcpClient';
+import { withOptions } from '../support/withOptions';
 import { personAt } from './person';
 
 const agent = useAgent();
@@ -108,12 +109,11 @@ test('a popup is held with its opener, whichever was taken', async () => {
   expect(await agent.open('<h1>Free</h1>')).toContain('# Free');
 });
 
-test('a hold lasts while a view shows it, and lapses after the view has gone', async ({ onTestFinished }) => {
+test('a hold lasts while a view shows it, and lapses after the view has gone', async () => {
   await agent.open(COUNTER);
   const view = new UiConnection(agent.runtime, () => {});
   view.setVisible(true);
-  agent.runtime.options.handBackAfterMs = 1;
-  onTestFinished(() => void (agent.runtime.options.handBackAfterMs = 120_000));
+  withOptions(agent.runtime, { handBackAfterMs: 1 });
   await personAt(agent.runtime).takeOver();
   await expect(agent.snapshot()).rejects.toThrow(HELD);
   view.close();

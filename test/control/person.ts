@@ -1,10 +1,10 @@
 import { PERSON } from '../../src/protocol/caller';
 import type { TestRuntime } from '../support/runtime';
 
-/** A person at a view, by the commands that a view sends. They act on the tab that was opened last, or on `id`. */
-export function personAt(runtime: TestRuntime, id?: string) {
+/** A person at a view, by the commands that a view sends. They act on the tab that was opened last. */
+export function personAt(runtime: TestRuntime) {
   const session = runtime.sessions.all.at(-1)!;
-  const tab = id ? session.tab(id) : session.tabs.at(-1)!;
+  const tab = session.tabs.at(-1)!;
   const run = (command: string, input: object) =>
     runtime.pipeline.run(PERSON, command, { session: session.id, tab: tab.id, ...input });
   const input = (...events: object[]) => run('panel_input', { events });

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
-import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -8,6 +7,7 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { findBrowser } from '../../src/sources/findBrowser';
 import { readRecords } from '../../src/store/readRecords';
+import { freePorts } from '../support/freePorts';
 import { shootFailures } from '../support/shootFailures';
 import { startSite } from '../support/site';
 import { LAUNCHES, type ServerLaunch } from './agentClients';
@@ -26,14 +26,6 @@ const file = (name: string) => join(editor.folder, name);
 const command = (id: string) => editor.driver.call('command', id);
 const clearToasts = () => command('notifications.clearAll');
 const sessionRows = () => editor.page.getByRole('tree', { name: 'Sessions' }).locator('[aria-level="1"]');
-
-async function freePort() {
-  const probe = createServer();
-  await new Promise<void>((resolve) => probe.listen(0, '127.0.0.1', resolve));
-  const { port } = probe.address() as AddressInfo;
-  await new Promise((resolve) => probe.close(resolve));
-  return port;
-}
 
 /** The real browser, behind a script that files can hold back or break. */
 async function writeBrowserScript() {
@@ -74,7 +66,7 @@ async function logText() {
 }
 
 beforeAll(async () => {
-  [site, port, editor] = await Promise.all([startSite(), freePort(), openWorkbench({})]);
+  [site, [port], editor] = await Promise.all([startSite(), freePorts(1), openWorkbench({})]);
   await writeBrowserScript();
   await editor.presetSettings({
     'tiller.port': port,

@@ -4,14 +4,9 @@ import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import { findBrowser } from '../../src/sources/findBrowser';
-import { localServer } from '../faces/localServer';
+import { freePorts } from '../support/freePorts';
 import { copySeleniumJar, SMALL_JVM } from '../support/seleniumJar';
 import { folderForUnprivileged, UNPRIVILEGED } from '../support/unprivileged';
-
-async function freePorts(count: number) {
-  const servers = await Promise.all(Array.from({ length: count }, () => localServer(() => undefined)));
-  return servers.map(({ port, close }) => (close(), String(port)));
-}
 
 /** A real Selenium hub with two nodes of one place each, all on loopback. */
 export async function startGrid(sessionTimeoutSeconds: number) {
@@ -25,7 +20,7 @@ export async function startGrid(sessionTimeoutSeconds: number) {
     { mode: 0o755 },
   );
 
-  const [hubPort, publish, subscribe, ...nodePorts] = await freePorts(5);
+  const [hubPort, publish, subscribe, ...nodePorts] = (await freePorts(5)).map(String);
   const url = `http://127.0.0.1:${hubPort}`;
   const bus = ['--publish-events', `tcp://127.0.0.1:${publish}`, '--subscribe-events', `tcp://127.0.0.1:${subscribe}`];
   const start = (role: string, port: string, ...more: string[]) =>

@@ -1,17 +1,23 @@
 import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { freePorts } from './freePorts';
 
 /** Whole settings, with none of searx's own engines: it can contact nothing but the one given. */
 function settingsFor(port: number, engineUrl: string) {
   const engine = {
-    ...{ name: 'own', shortcut: 'own', engine: 'json_engine', categories: 'general', enable_http: true },
-    ...{ search_url: `${engineUrl}?q={query}`, results_query: 'results' },
-    ...{ url_query: 'url', title_query: 'title', content_query: 'content' },
+    name: 'own',
+    shortcut: 'own',
+    engine: 'json_engine',
+    categories: 'general',
+    enable_http: true,
+    search_url: `${engineUrl}?q={query}`,
+    results_query: 'results',
+    url_query: 'url',
+    title_query: 'title',
+    content_query: 'content',
   };
   return {
     general: { debug: false, instance_name: 'searx' },
@@ -19,8 +25,13 @@ function settingsFor(port: number, engineUrl: string) {
     // A failure of the engine is not held against it in the next test.
     search: { safe_search: 0, autocomplete: '', default_lang: '', ban_time_on_fail: 0, max_ban_time_on_fail: 0 },
     server: {
-      ...{ port, bind_address: '127.0.0.1', secret_key: 'only-for-tests', base_url: false, image_proxy: false },
-      ...{ http_protocol_version: '1.0', method: 'GET' },
+      port,
+      bind_address: '127.0.0.1',
+      secret_key: 'only-for-tests',
+      base_url: false,
+      image_proxy: false,
+      http_protocol_version: '1.0',
+      method: 'GET',
     },
     ui: {
       static_path: '/usr/share/python3-searx/static',
@@ -36,18 +47,10 @@ function settingsFor(port: number, engineUrl: string) {
   };
 }
 
-async function freePort(): Promise<number> {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
-
 /** Debian's searx on loopback. Its engine answers `?q=` with `{ results: [{ url, title, content }] }`. */
 export async function startSearx(engineUrl: string) {
   const folder = await mkdtemp(join(tmpdir(), 'tiller-searx-'));
-  const port = await freePort();
+  const [port] = await freePorts(1);
   const settingsPath = join(folder, 'settings.yml');
   await writeFile(settingsPath, JSON.stringify(settingsFor(port, engineUrl)));
   const env = { PATH: process.env.PATH, SEARX_SETTINGS_PATH: settingsPath };

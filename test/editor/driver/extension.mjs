@@ -44,8 +44,8 @@ const operations = {
     const { content } = await vscode.lm.invokeTool(name, { input, toolInvocationToken: undefined });
     return content.map((part) => part.value).join('\n');
   },
-  setting: (key, value, target = 'Global') =>
-    vscode.workspace.getConfiguration().update(key, value ?? undefined, vscode.ConfigurationTarget[target]),
+  setting: (key, value) =>
+    vscode.workspace.getConfiguration().update(key, value ?? undefined, vscode.ConfigurationTarget.Global),
   addFolder: (path) =>
     vscode.workspace.updateWorkspaceFolders(vscode.workspace.workspaceFolders.length, 0, {
       uri: vscode.Uri.file(path),
