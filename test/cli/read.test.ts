@@ -80,7 +80,7 @@ test('--json holds the address that was reached, and marks the text', async () =
 test.each([
   ['an error page', () => `${site.origin}/missing`, /^navigation_failed: .*\/missing answered HTTP 404/],
   ['a download', () => site.page('saved', { 'content-disposition': 'attachment' }), /^unsupported: .*to download/],
-  ['a local file', () => 'file:///notes.txt', /^(invalid_input|blocked_by_policy): .*http/],
+  ['a local file', () => 'file:///notes.txt', /^blocked_by_policy: .*http/],
 ])('%s is a failure, and prints no page', async (_what, url, message) => {
   expect(await runTiller(['read', url()], joinedPlace())).toEqual({
     code: 1,

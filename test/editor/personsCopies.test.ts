@@ -40,5 +40,5 @@ test("a person's Markdown is whole, and expires no cursor of the agent's", async
 
 test.each(['screenshot', 'markdown', 'open_session', 'close_session', 'cdp_url', 'delete_profile'])(
   'panel_%s is refused to an agent',
-  (name) => expect(agent.call(`panel_${name}`)).rejects.toThrow(/^(forbidden|not_found)/),
+  (name) => expect(agent.call(`panel_${name}`)).rejects.toThrow(/^forbidden/),
 );

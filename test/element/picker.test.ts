@@ -119,8 +119,9 @@ test("what the person typed is not in what they pass on, and an agent cannot use
   await page.getByRole('application').waitFor();
   await click(60, 130);
   await page.getByRole('button', { name: 'Copy', exact: true }).click();
+  await page.getByRole('dialog', { name: 'Picked element' }).waitFor({ state: 'detached' });
   const copied = await page.evaluate(() => navigator.clipboard.readText());
   expect(copied).toContain('<p#out>');
   expect(copied).not.toContain('swordfish');
-  await expect(agent.call('panel_point_at', { at: { x: 1, y: 1 } })).rejects.toThrow();
+  await expect(agent.call('panel_point_at', { at: { x: 1, y: 1 } })).rejects.toThrow(/^forbidden/);
 });

@@ -31,7 +31,7 @@ test('its helpers open, list, read and picture pages', async () => {
 
 test('an error keeps the state, and so does a promise that was not awaited', async () => {
   await expect(execute(`console.log('Before'); null.x`)).rejects.toThrow(/^script_error: [^]*Before\nTypeError/);
-  await expect(execute('let (')).rejects.toThrow(/^(script_error|invalid_input)/);
+  await expect(execute('let (')).rejects.toThrow(/^script_error/);
   await execute(`void Promise.reject(new Error('Stray')); await page.title()`);
   await execute(`setTimeout(() => null.x); await (await import('node:timers/promises')).setTimeout(20)`);
   expect(await execute('state.count')).toBe('2');

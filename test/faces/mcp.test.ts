@@ -163,7 +163,8 @@ describe('HTTP sessions', () => {
       vi.advanceTimersByTime(30_000);
       return tiller.sessions.all;
     };
-    await vi.waitFor(() => expect(sessionsLater()).toEqual([]), { timeout: 2000 });
+    // Sixty tries make half an hour, so the hour after which any silent client is dropped is never reached.
+    await vi.waitFor(() => expect(sessionsLater()).toEqual([]), { timeout: 15_000, interval: 250 });
   });
 
   test('unused ones make room for new ones', async () => {

@@ -15,7 +15,7 @@ describe.each([
     expect(countTokens(JSON.stringify(listed))).toBeLessThanOrEqual(budget);
   });
 
-  test('every tool can be called', async () => {
+  test('a tool outside the core can be called', async () => {
     expect(await agent.call('browser_session', { action: 'list' })).toBe('No sessions are open.');
   });
 });

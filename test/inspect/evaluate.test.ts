@@ -90,10 +90,14 @@ describe('on a plain page', () => {
   test('stops a loop whose call is cancelled', async () => {
     const cancel = new AbortController();
     const started = agent.site.route('/started', (_request, response) => void (response.end(), cancel.abort()));
-    const expression = `await fetch("${started}", { keepalive: true }); for (;;) {}`;
+    const expression = `fetch("${started}"); for (;;) {}`;
     const call = agent.client.callTool({ name: 'browser_evaluate', arguments: { expression } }, undefined, cancel);
     await expect(call).rejects.toThrow();
-    await expect.poll(() => valueOf('total', { timeoutMs: 1000 })).toBe('7');
+    // Asked past the tool, whose own time limit would stop the loop too.
+    const { cdp } = agent.runtime.sessions.all[0].tabs[0];
+    await expect
+      .poll(() => cdp.send('Runtime.evaluate', { expression: 'total' }))
+      .toMatchObject({ result: { value: 7 } });
   });
 
   test('tells of a dialog instead of hanging, and the script goes on once it is answered', async () => {
