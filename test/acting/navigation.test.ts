@@ -22,7 +22,7 @@ describe('navigation', () => {
 
   test.each([
     ['neither a url nor an action', {}, /^invalid_input/],
-    ['a file', { url: 'file:///etc/hostname' }, /^blocked_by_policy/],
+    ['a file', { url: 'file:///notes.txt' }, /^blocked_by_policy/],
     ['a script', { url: 'javascript:alert(1)' }, /^blocked_by_policy/],
     ['words', { url: 'not a url' }, /^invalid_input/],
   ])('refuses %s', async (_kind, input, refusal) => {

@@ -48,10 +48,10 @@ test('call takes pairs, JSON or standard input', async () => {
 });
 
 test.each([
-  [['screenshot', 'example.com', '-o', 'a.gif'], /^invalid_input: --out/],
+  [['screenshot', 'about:blank', '-o', 'a.gif'], /^invalid_input: --out/],
   [['pdf', 'two words'], /^invalid_input: .*not a URL/],
   [['call', 'fly'], /^not_found: .*browser_navigate/],
-  [['call', 'navigate', 'example.com'], /^invalid_input: Argument 1 has no name/],
+  [['call', 'navigate', 'about:blank'], /^invalid_input: Argument 1 has no name/],
   [['call', 'navigate', '{"url": nowhere}'], /^invalid_input: .*"url"/],
   [['call', 'panel_cdp_url'], /^not_found: /],
 ])('tiller %j fails with its cause', async (args, cause) => {

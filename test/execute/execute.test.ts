@@ -45,7 +45,7 @@ test('a dialog is dismissed within a snippet, and left to the agent between them
 });
 
 test('it goes through the hub, so the rules and the audit log hold', async () => {
-  await expect(execute(`await page.goto('file:///etc/passwd')`)).rejects.toThrow('blocked_by_policy');
+  await expect(execute(`await page.goto('file:///notes.txt')`)).rejects.toThrow('blocked_by_policy');
   expect(await readFile(join(agent.runtime.dataDir, 'audit.ndjson'), 'utf8')).toMatch(
     /"event":"cdp".*"caller":"test client"/,
   );

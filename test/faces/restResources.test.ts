@@ -84,8 +84,8 @@ test.each([
   ['['.repeat(1_000_000), 'not valid JSON'],
   ['["example.com"]', 'must be a JSON object'],
   ['{"url": ["a"]}', 'url: '],
-  ['{"url": "example.com", "waitUntil": "later"}', 'waitUntil: '],
-  ['{"uri": "example.com"}', '"uri"'],
+  ['{"url": "about:blank", "waitUntil": "later"}', 'waitUntil: '],
+  ['{"uri": "about:blank"}', '"uri"'],
 ])('a bad body is refused by its field (%#)', async (body, cause) => {
   const response = await fetch(`${tiller.origin}/v1/markdown`, {
     method: 'POST',
