@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { pageText, refOf, useAgent } from '../support/agent';
+import { withOptions } from '../support/withOptions';
 
-const agent = useAgent({ navigationTimeoutMs: 4000, settleTimeoutMs: 600 });
+const agent = useAgent({ settleTimeoutMs: 600 });
 const go = (input: Record<string, unknown>) => agent.call('browser_navigate', input);
 const tabs = (action: string, more = {}) => agent.call('browser_page', { action, ...more });
 
@@ -58,6 +59,7 @@ describe('navigation', () => {
 
   test('gives up on a server that never answers, and keeps the page', async () => {
     await agent.open('<h1>Still here</h1>');
+    withOptions(agent.runtime, { navigationTimeoutMs: 500 });
     await expect(go({ url: agent.site.route('/never', () => undefined) })).rejects.toThrow(
       /^timeout: .*navigationTimeoutMs/,
     );

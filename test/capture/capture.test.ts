@@ -27,6 +27,7 @@ async function capture(input: Record<string, unknown> = {}) {
   return { text, ...pictureOf(Buffer.from(image.data, 'base64')) };
 }
 
+/** Unlike `agent.open`, this does not wait for a page with no text to show some. */
 const openLoaded = (html: string) => agent.call('browser_navigate', { url: agent.site.page(html), waitUntil: 'load' });
 
 test('the default is a JPEG of the viewport, and no file', async () => {
@@ -38,7 +39,7 @@ test('the default is a JPEG of the viewport, and no file', async () => {
 });
 
 test('the viewport is where the page is scrolled to, and the full page leaves it there', async () => {
-  await agent.open(BARE + block(1500, RED) + block(1500, BLUE));
+  await openLoaded(BARE + block(1500, RED) + block(1500, BLUE));
   await agent.act({ action: 'scroll', value: 'bottom' });
   expect(await capture({ fullPage: true })).toMatchObject({ size: [1280, 3000], corners: [RED, BLUE] });
   expect(await capture()).toMatchObject({ size: [1280, 720], corners: [BLUE, BLUE] });
@@ -55,7 +56,7 @@ test('a right-to-left page that is wider than the viewport', async () => {
 });
 
 test('a huge page is cut, and scrolling reaches the rest', async () => {
-  await agent.open(BARE + block(100_000, RED) + block(100_000, BLUE));
+  await openLoaded(BARE + block(100_000, RED) + block(100_000, BLUE));
   const top = await capture({ fullPage: true });
   expect(top).toMatchObject({ size: [1280, 7680], corners: [RED, RED] });
   expect(top.text).toContain('The whole is 1280x200000');
@@ -64,7 +65,7 @@ test('a huge page is cut, and scrolling reaches the rest', async () => {
 });
 
 test('a picture too heavy for a model is scaled down', async () => {
-  await agent.open(`${BARE}<canvas id="c" width="1280" height="1500"></canvas><script>
+  await openLoaded(`${BARE}<canvas id="c" width="1280" height="1500"></canvas><script>
     const noise = new ImageData(1280, 1500);
     noise.data.forEach((_, at) => (noise.data[at] = at % 4 === 3 ? 255 : Math.random() * 256));
     c.getContext('2d').putImageData(noise, 0, 0)</script>`);
@@ -147,7 +148,7 @@ describe('a file', () => {
   const refusal = (path: string, more = {}) => agent.call('browser_capture', { path, ...more }).catch(String);
 
   test('takes its format from its name, and is never replaced', async () => {
-    await agent.open(BARE + block(720, RED));
+    await openLoaded(BARE + block(720, RED));
     expect((await save('shots/a.PNG')).content).toHaveLength(1);
     await agent.open('Another page');
     expect(await refusal('shots/a.PNG')).toMatch(/invalid_input.*exists already/);
@@ -163,7 +164,8 @@ describe('a file', () => {
   });
 
   test('is not needed for a PDF over REST', async () => {
-    const { body } = await agent.runtime.rest('POST', '/v1/tools/browser_capture', { format: 'pdf' });
+    const input = { session: agent.runtime.sessions.all[0].id, format: 'pdf' };
+    const { body } = await agent.runtime.rest('POST', '/v1/tools/browser_capture', input);
     expect(Buffer.from(body.base64, 'base64').toString('latin1', 0, 5)).toBe('%PDF-');
   });
 });
@@ -202,8 +204,11 @@ test.each([
 
 describe('never hangs', () => {
   test('on a tab in the background', async () => {
-    await agent.open(BARE + block(720, RED));
-    const opened = await agent.call('browser_page', { action: 'open', url: agent.site.page(BARE + block(720, BLUE)) });
+    await openLoaded(BARE + block(720, RED));
+    const opened = await agent.call('browser_page', {
+      action: 'open',
+      url: agent.site.page(`${BARE}${block(720, BLUE)}Front`),
+    });
     // It stops drawing only once it has been idle, so it is asked several times.
     for (const input of [{}, {}, { marks: true }, {}, { fullPage: true }, {}]) {
       const { corners, text } = await capture({ tab: 't1', ...input });
@@ -225,9 +230,10 @@ describe('never hangs', () => {
     let release = () => {};
     const start = agent.site.route('/start', (_request, response) => (go = () => response.end()));
     const stuck = agent.site.route('/stuck', (_request, response) => (release = () => response.end()));
-    await agent.open(`${BARE}${block(720, RED)}<script>fetch('${start}').then(() => {
+    await openLoaded(`${BARE}${block(720, RED)}<script>fetch('${start}').then(() => {
       const request = new XMLHttpRequest(); request.open('GET', '${stuck}', false); request.send(); })</script>`);
     await capture();
+    await expect.poll(() => agent.site.hits).toContain('/start');
     go();
     await expect.poll(() => agent.site.hits).toContain('/stuck');
     const { text, corners } = await capture({ fullPage: true });

@@ -98,7 +98,8 @@ test('a page whose markup never ends is a failure', async () => {
   const url = site.route('/endless', (_request, response) => {
     response.writeHead(200, { 'content-type': 'text/html' }).write('<h1>Start</h1>'.padEnd(3000));
   });
-  expect(await runTiller(['read', url, '--navigation-timeout-ms', '3000'], ownPlace())).toEqual({
+  const limits = ['--navigation-timeout-ms', '3000', '--settle-timeout-ms', '100'];
+  expect(await runTiller(['read', url, ...limits], ownPlace())).toEqual({
     code: 1,
     stdout: '',
     stderr: expect.stringMatching(/^timeout: /),

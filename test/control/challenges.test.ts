@@ -194,7 +194,7 @@ describe('asking and waiting', () => {
 
   test('a challenge that goes ends the wait and the request', async () => {
     const pass = gate('/passed');
-    await agent.open(clearsOn('/passed'));
+    await agent.call('browser_navigate', { url: agent.site.page(clearsOn('/passed')), waitUntil: 'load' });
     expect(await challenge('wait', { timeoutMs: 50 })).toContain('nobody has been asked');
     await challenge('handoff', { reason: 'Pass the check' });
     const waiting = challenge('wait');

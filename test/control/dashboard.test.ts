@@ -102,7 +102,7 @@ test('a long title is cut short, and a button that goes away leaves the focus in
 
 test('the reason stays on show in a popup of the held tab', async () => {
   const popup = agent.site.page('<title>Provider</title><h1>Provider</h1>');
-  await agent.open(`<title>Shop</title><script>onclick = () => open('${popup}')</script>`);
+  await agent.open(`<title>Shop</title>Page<script>onclick = () => open('${popup}')</script>`);
   await challenge('handoff', { reason: 'Use the work account' });
   await bar().getByText('Use the work account').waitFor();
   await view.takeOver();

@@ -93,7 +93,7 @@ test('a takeover stops a running batch, and what is queued behind it', async () 
 });
 
 test('a popup is held with its opener, whichever was taken', async () => {
-  await agent.open(`<script>onclick = () => open('${agent.site.page('<title>Popup</title>')}')</script>`);
+  await agent.open(`Page<script>onclick = () => open('${agent.site.page('<title>Popup</title>')}')</script>`);
   const person = personAt(agent.runtime);
   await person.takeOver();
   await person.click(50, 50);
@@ -122,7 +122,9 @@ test('a hold lasts while a view shows it, and lapses after the view has gone', a
 
 test("an agent that disconnects does not close the person's tab, until they hand it back", async () => {
   const other = await connectHttp(agent.runtime.origin, agent.runtime.agentToken);
-  await other.call('browser_navigate', { url: agent.site.page(`<script>onclick = () => fetch('/alive')</script>`) });
+  await other.call('browser_navigate', {
+    url: agent.site.page(`Page<script>onclick = () => fetch('/alive')</script>`),
+  });
   const person = personAt(agent.runtime);
   await person.takeOver();
   await other.close();
@@ -134,7 +136,7 @@ test("an agent that disconnects does not close the person's tab, until they hand
 
 describe('the CDP gateway', () => {
   test('lets no client in, and takes the pages from one that is there until the hand-back', async () => {
-    const url = agent.site.page(`<title>Shared</title><script>onclick = () => fetch('/private')</script>`);
+    const url = agent.site.page(`<title>Shared</title>Page<script>onclick = () => fetch('/private')</script>`);
     await agent.call('browser_navigate', { url });
     const address = await cdpUrl();
     const browser = await chromium.connectOverCDP(address);
@@ -184,7 +186,7 @@ describe('the CDP gateway', () => {
     await agent.open(COUNTER);
     const browser = await chromium.connectOverCDP(await cdpUrl());
     const page = await (await browser.newContext()).newPage();
-    await page.goto(agent.site.page(`<script>onclick = () => fetch('/in-context')</script>`));
+    await page.goto(agent.site.page(`Page<script>onclick = () => fetch('/in-context')</script>`));
     const person = personAt(agent.runtime);
     await person.takeOver();
     await browser.close();

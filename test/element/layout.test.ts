@@ -9,7 +9,7 @@ const open = (css: string, body: string) => agent.open(`${PHONE}<style>body { ma
 const headings = (found: string[]) => found.filter((line) => /^\w/.test(line));
 
 beforeAll(async () => {
-  await agent.open('');
+  await agent.open('Start');
   await agent.call('browser_emulate', { device: 'iPhone SE' });
 });
 

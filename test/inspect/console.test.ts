@@ -22,7 +22,7 @@ test.each([
   ['error("Saving:", new TypeError("no id"))', 'error: Saving: TypeError: no id'],
   ['assert(false, "must hold")', 'error: Assertion failed: must hold'],
 ])('shows console.%s', async (call, line) => {
-  await agent.open('<link rel="icon" href="data:,">');
+  await agent.open('<link rel="icon" href="data:,">Page');
   const after = await lastId();
   await agent.call('browser_evaluate', { expression: `console.${call}` });
   expect(pageText(await inspect({ after }))).toBe(`${after + 1} ${line}`);
@@ -30,7 +30,7 @@ test.each([
 
 test('filters by level and text, folds repeats, and marks what came before this page', async () => {
   const after = await lastId();
-  await agent.open(`<script>for (const n of [1, 2, 3]) console.info('tick'); console.warn('Low stock');
+  await agent.open(`Page<script>for (const n of [1, 2, 3]) console.info('tick'); console.warn('Low stock');
 console.error('Out of stock')</script>`);
   expect(await inspect({ after })).toMatch(/info: tick \(\/page\d+:1:\d+\) ×3/);
   expect(pageText(await inspect({ after, level: 'warning' }))).not.toContain('tick');
@@ -38,7 +38,7 @@ console.error('Out of stock')</script>`);
     /^\d+ error: Out of stock \(.*:2:9\)$/,
   );
   await agent.call('browser_navigate', {
-    url: agent.site.crossSite(agent.site.page('<script>console.log("new stock")</script>')),
+    url: agent.site.crossSite(agent.site.page('Page<script>console.log("new stock")</script>')),
   });
   expect(await inspect({ after, find: 'stock' })).toMatch(
     /Out of stock.*\n-- The above are from before.*\n\d+ info: new stock/,
@@ -49,7 +49,7 @@ test("has exceptions, rejections, syntax errors and the browser's own messages",
   const after = await lastId();
   const broken = script('/broken.js', '\nlet = = 1');
   const reply = await agent.open(
-    `<script>console.error('only logged'); Promise.reject(new Error('late')); function pay() { null.x } pay()</script>
+    `Page<script>console.error('only logged'); Promise.reject(new Error('late')); function pay() { null.x } pay()</script>
     <script src="${broken}"></script><img src="/x.png">`,
     { 'content-security-policy': "img-src 'none'" },
   );
@@ -78,7 +78,7 @@ test('hears frames and every kind of worker that a page owns, once each', async 
 });
 
 test('gives one message whole, with its objects in depth while the page has them', async () => {
-  await agent.open('<script>console.log("state", { user: { roles: ["admin"] } })</script>');
+  await agent.open('Page<script>console.log("state", { user: { roles: ["admin"] } })</script>');
   const id = Number(/(\d+) info: state/.exec(await inspect({ find: 'state' }))?.[1]);
   expect(await inspect({ id })).toContain('state {"user":{"roles":["admin"]}}');
   await agent.open('Another');
@@ -99,7 +99,7 @@ test('refuses input that would have no effect', async () => {
 });
 
 test('stays bounded, says what it dropped, and shows the newest first', async () => {
-  await agent.open('<link rel="icon" href="data:,">');
+  await agent.open('<link rel="icon" href="data:,">Page');
   await agent.call('browser_evaluate', {
     expression: 'for (let n = 1; n <= 10050; n++) console.log("n" + n); console.log("x".repeat(50000))',
     timeoutMs: 40_000,

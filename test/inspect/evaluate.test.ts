@@ -142,12 +142,14 @@ test('runs on a ref in a frame of the same origin, and sees its values from outs
 test('works under a strict CSP, and among replaced built-ins', async () => {
   await agent.open('<p>Strict</p>', { 'content-security-policy': "default-src 'none'" });
   expect(await valueOf('document.body.innerText')).toBe('"Strict"');
-  await agent.open(`<script>Array.prototype.toJSON = JSON.stringify = Array.prototype.map = Array.prototype.push = () => 'no';
+  await agent.open(`Page<script>Array.prototype.toJSON = JSON.stringify = Array.prototype.map = Array.prototype.push = () => 'no';
     Object.defineProperty = Promise = null</script>`);
   expect(await valueOf('({ a: [1, "b"] })')).toBe('{"a":[1,"b"]}');
 });
 
 test('gives programs the value itself', async () => {
-  const { body } = await agent.runtime.rest('POST', '/v1/tools/browser_evaluate', { expression: '({ a: [1] })' });
+  await agent.open('Plain');
+  const input = { session: agent.runtime.sessions.all[0].id, expression: '({ a: [1] })' };
+  const { body } = await agent.runtime.rest('POST', '/v1/tools/browser_evaluate', input);
   expect(body).toMatchObject({ value: { a: [1] }, untrustedContent: true });
 });

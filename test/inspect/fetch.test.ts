@@ -1,9 +1,10 @@
 import { text } from 'node:stream/consumers';
 import { beforeAll, expect, test } from 'vitest';
 import { pageText, useAgent } from '../support/agent';
+import { withOptions } from '../support/withOptions';
 
 // The site's echo has to show which credentials were sent.
-const agent = useAgent({ navigationTimeoutMs: 5000, redact: false });
+const agent = useAgent({ redact: false });
 const send = (input: object) => agent.call('browser_fetch', { ...input });
 const echoed = async (input: object) => JSON.parse(pageText(await send(input)).split('\n\n')[1]);
 const idOf = async (find: string) => {
@@ -44,7 +45,7 @@ test('sends HttpOnly and SameSite cookies, whatever the CSP, fetch and service w
   const url = agent.site.route('/own/', (_request, response) =>
     response
       .writeHead(200, { 'content-type': 'text/html', 'content-security-policy': "connect-src 'none'" })
-      .end(`<script>navigator.serviceWorker.register('sw.js'); fetch = XMLHttpRequest = null</script>`),
+      .end(`Page<script>navigator.serviceWorker.register('sw.js'); fetch = XMLHttpRequest = null</script>`),
   );
   await agent.call('browser_navigate', { url });
   await agent.call('browser_evaluate', { expression: 'void (await navigator.serviceWorker.ready)' });
@@ -74,7 +75,7 @@ test.each([
 ])('sends %j', async (input, seen) => expect(await echoed({ url: echo, ...input })).toMatchObject(seen));
 
 test('replays a captured request with changes, and keeps its secrets from another origin', async () => {
-  await agent.open(`<script>fetch('/echo?first', { method: 'PUT', body: '{"n":1}', headers: { 'x-csrf': 'k', 'x-old': '1', 'content-type': 'application/vnd+json' } })
+  await agent.open(`Page<script>fetch('/echo?first', { method: 'PUT', body: '{"n":1}', headers: { 'x-csrf': 'k', 'x-old': '1', 'content-type': 'application/vnd+json' } })
     .then((reply) => reply.text())</script>`);
   const id = await idOf('?first');
   await agent.open('Later');
@@ -97,7 +98,7 @@ test('replays a captured request with changes, and keeps its secrets from anothe
 });
 
 test('replays a cross-origin request with its Origin, and form data byte for byte', async () => {
-  await agent.open(`<script>const form = new FormData(); form.set('note', 'é'); form.set('file', new Blob(['inside']), 'a.txt');
+  await agent.open(`Page<script>const form = new FormData(); form.set('note', 'é'); form.set('file', new Blob(['inside']), 'a.txt');
     fetch('${agent.site.crossSite(echo)}?form', { method: 'POST', body: form }).then((reply) => reply.text())</script>`);
   const seen = await echoed({ id: await idOf('?form') });
   expect(seen.origin).toBe(agent.site.origin);
@@ -115,7 +116,7 @@ test('follows a redirect within the origin, and stops at one that leaves it', as
 });
 
 test("stores the reply's cookies, logs the request, and does not blame the page for its failure", async () => {
-  await agent.open('<link rel="icon" href="data:,">');
+  await agent.open('<link rel="icon" href="data:,">Page');
   agent.site.route('/deny', (_request, response) =>
     response.writeHead(422, { 'set-cookie': 'tries=1' }).end('No postcode'),
   );
@@ -141,8 +142,9 @@ test('names the cause of a failure', async () => {
   await expect(send({ url: agent.site.route('/drop', (request) => request.socket.destroy()) })).rejects.toThrow(
     /^network_error.*ERR_/,
   );
-  await expect(send({ url: agent.site.route('/never', () => {}) })).rejects.toThrow(/^timeout/);
   await expect(send({ url: `${agent.runtime.origin}/health` })).rejects.toThrow(/^blocked_by_policy/);
+  withOptions(agent.runtime, { navigationTimeoutMs: 500 });
+  await expect(send({ url: agent.site.route('/never', () => {}) })).rejects.toThrow(/^timeout/);
 });
 
 test.each([

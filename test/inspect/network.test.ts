@@ -26,7 +26,7 @@ test('lists requests, by every filter', async () => {
   serve('/api/order', 422, {}, 'no');
   agent.site.route('/api/drop', (request) => request.socket.destroy());
   agent.site.route('/api/slow', () => {});
-  await agent.open('<link rel="icon" href="data:,"><img src="/api/logo.png">');
+  await agent.open('<link rel="icon" href="data:,">Page<img src="/api/logo.png">');
   await run(`for (const [path, method] of [['items', 'GET'], ['order', 'POST'], ['drop', 'GET']])
     await fetch('/api/' + path, { method }).then((reply) => reply.text(), () => {}); void fetch('/api/slow')`);
   const names = async (filter: object) =>
@@ -46,7 +46,7 @@ test('lists requests, by every filter', async () => {
 test('gives each hop of a redirect the headers that really crossed the network', async () => {
   serve('/hop1', 302, { location: '/hop2', 'set-cookie': ['sid=1; HttpOnly', 'bad=1; Domain=example.com'] });
   serve('/hop2', 200, { 'x-hop': 'two' }, 'arrived');
-  await agent.open('<script>function load() { fetch("/hop1").then((reply) => reply.text()) } load()</script>');
+  await agent.open('Page<script>function load() { fetch("/hop1").then((reply) => reply.text()) } load()</script>');
   await expect
     .poll(() => detail('/hop2'))
     .toMatch(/Redirected from \d+[^]*Cookie: sid=\[redacted\][^]*x-hop: two[^]*arrived/);
@@ -119,7 +119,7 @@ test('lists a WebSocket with its latest messages, and an event stream with its e
   agent.site.route('/events', (_request, response) =>
     response.writeHead(200, { 'content-type': 'text/event-stream' }).write('event: price\ndata: 42\n\n'),
   );
-  await agent.open(`<script>new EventSource('/events'); const socket = new WebSocket('ws://127.0.0.1:${(server.address() as AddressInfo).port}/live');
+  await agent.open(`Page<script>new EventSource('/events'); const socket = new WebSocket('ws://127.0.0.1:${(server.address() as AddressInfo).port}/live');
     socket.onopen = () => { for (let n = 1; n <= 250; n++) socket.send('m' + n) }</script>`);
   await expect.poll(() => network({ type: 'websocket' })).toContain('/live 101 (websocket, 251 messages)');
   expect(await detail('/live')).toMatch(

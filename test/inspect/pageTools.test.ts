@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { pageText, useAgent } from '../support/agent';
+import { withOptions } from '../support/withOptions';
 
 const tool = (name: string, execute: string, more = '') =>
-  `<script>document.modelContext.registerTool({ name: '${name}', description: 'Does ${name}', execute: ${execute}, ${more} })</script>`;
+  `Page<script>document.modelContext.registerTool({ name: '${name}', description: 'Does ${name}', execute: ${execute}, ${more} })</script>`;
 
 describe('when turned on', () => {
-  const agent = useAgent({ pageTools: true, scriptTimeoutMs: 3000 });
+  const agent = useAgent({ pageTools: true });
   const tools = (input = {}) => agent.call('browser_page_tools', input);
 
   test('lists and calls the tools of the current page', async () => {
@@ -28,7 +29,7 @@ describe('when turned on', () => {
   });
 
   test('follows tools as they come and go, on another site too', async () => {
-    const page = agent.site.page(`<script>const gone = new AbortController();
+    const page = agent.site.page(`Page<script>const gone = new AbortController();
       document.modelContext.registerTool({ name: 'brief', description: 'd', execute() {} }, { signal: gone.signal })</script>`);
     await agent.call('browser_navigate', { url: agent.site.crossSite(page) });
     expect(await tools()).toContain('brief');
@@ -63,7 +64,9 @@ describe('when turned on', () => {
         tool('ask', '() => confirm("Buy?")'),
     );
     await expect(tools({ name: 'fail' })).rejects.toThrow(/^script_error.*\n<untrusted-page>\n.*Sold out/);
+    const restore = withOptions(agent.runtime, { scriptTimeoutMs: 500 });
     await expect(tools({ name: 'hang' })).rejects.toThrow(/^timeout/);
+    restore();
     expect(await tools({ name: 'ask' })).toContain('Dialog (confirm): "Buy?"');
     await agent.act({ action: 'dialog', value: 'dismiss' });
   });

@@ -26,7 +26,7 @@ async function startAgent(options: Partial<Options>, host: Partial<Host>) {
     ...mcp,
     runtime,
     site,
-    /** Serves the markup, navigates to it and returns the snapshot. */
+    /** Serves the markup, navigates to it and returns the snapshot. A page that shows nothing costs a second. */
     open: (html: string, headers?: Record<string, string>) =>
       mcp.call('browser_navigate', { url: site.page(html, headers) }),
     act: (...steps: Record<string, unknown>[]) => mcp.call('browser_act', { steps }),
