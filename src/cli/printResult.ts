@@ -7,7 +7,7 @@ export interface Printable {
 }
 
 /** A page must not be able to send commands to the terminal that shows its text. */
-export function withoutControls(text: string): string {
+function withoutControls(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '');
 }
 

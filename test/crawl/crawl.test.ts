@@ -302,15 +302,18 @@ describe('the job', () => {
 
   test('a page whose tab a person takes over is read in another', async () => {
     const site = await siteOf({});
+    let first;
     site.route('/', (_request, response) => {
-      if (site.hits.filter((path) => path === '/').length > 1) {
-        response.setHeader('content-type', 'text/html').end('Here');
-      }
+      response.setHeader('content-type', 'text/html').setHeader('cache-control', 'no-store');
+      if (first) response.end('Here');
+      first ??= response;
     });
     const { id } = await ask({ url: site.origin });
     await expect.poll(() => site.hits, SLOW).toContain('/');
     const session = runtime.sessions.all.at(-1)!;
     void session.control.takeOver(session.tabs[0]);
+    // Chromium's cache would keep the second request waiting for it.
+    first.end('Held');
     expect(await ask({ id, waitMs: 40_000 })).toMatchObject({ state: 'completed', pages: [{ markdown: 'Here' }] });
     await session.close();
   });

@@ -7,7 +7,7 @@ import { runtimeSetUp } from '../support/runtime';
 import { startServe } from '../support/served';
 import { startSite } from '../support/site';
 import { CLI, cliEnv } from '../support/tillerProcess';
-import { PLAIN_LINES, read } from './pages';
+import { PLAIN_LINES, read, requireLoopback } from './pages';
 
 const HOME = `<title>Home</title><h1>Signed in</h1><p>Cancel an asyncio task with a timeout, by the retry policy.</p>
   <table><tr><th>Name<tr><td>Tea</table>`;
@@ -28,7 +28,7 @@ beforeAll(async () => {
   [place, site] = await Promise.all([runtimeSetUp(), startSite()]);
   const serve = (path: string, type: string, body: string) =>
     site.route(path, (_request, response) => response.writeHead(200, { 'content-type': type }).end(body));
-  for (const path of ['/', '/docs/', '/docs/client']) serve(path, 'text/html', HOME);
+  for (const path of ['/', '/account', '/docs/', '/docs/client']) serve(path, 'text/html', HOME);
   serve('/login', 'text/html', LOGIN);
   serve('/search', 'application/json', JSON.stringify({ results: [{ url: site.origin, title: 'Home', content: '' }] }));
 
@@ -48,6 +48,6 @@ afterAll(async () => {
 });
 
 test.each(PLAIN_LINES)('%s succeeds', async (line) => {
-  const command = onLoopback(line).replace(/^curl /, 'curl --fail --silent --show-error ');
+  const command = requireLoopback(onLoopback(line)).replace(/^curl /, 'curl --fail --silent --show-error ');
   await expect(promisify(execFile)('sh', ['-c', command], { cwd: place.root, env })).resolves.toBeDefined();
 });

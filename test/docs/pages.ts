@@ -23,3 +23,13 @@ const needsOwnSetUp = (block: string[]) =>
 export const SET_UP_BLOCKS = BLOCKS.filter(needsOwnSetUp);
 /** All other lines, which one running server can answer. */
 export const PLAIN_LINES = BLOCKS.filter((block) => !needsOwnSetUp(block)).flat();
+
+/** These options take an address that is written down, and never asked. */
+const ONLY_NAMED = /--(public-url|base-url|origin) \S+/g;
+
+/** Refuses a line with a new host in it, which a test would otherwise contact. */
+export function requireLoopback(line: string) {
+  const [foreign] = /\b(https?|wss?):\/\/(?!127\.0\.0\.1:)\S+/.exec(line.replace(ONLY_NAMED, '')) ?? [];
+  if (foreign) throw new Error(`Give ${foreign} a stand-in on loopback.`);
+  return line;
+}

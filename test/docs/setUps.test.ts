@@ -1,15 +1,15 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
-import { createServer, type AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/sources/findBrowser';
 import { startKeyring } from '../secrets/keyring';
+import { freePorts } from '../support/freePorts';
 import { runtimeSetUp } from '../support/runtime';
 import { startSite } from '../support/site';
 import { CLI, cliEnv, runTiller } from '../support/tillerProcess';
-import { SET_UP_BLOCKS } from './pages';
+import { requireLoopback, SET_UP_BLOCKS } from './pages';
 
 const TOKEN = 'a_token_of_enough_length_for_a_reader';
 const STAYS = /^tiller (serve|relay --)/;
@@ -27,17 +27,9 @@ const LIST_TOOLS = [
   .map((message) => `${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`)
   .join('');
 
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return String(port);
-}
-
 /** A reader's machine, on which every host that the docs name is on loopback. */
 async function startMachine() {
-  const [place, site, port, relayPort] = await Promise.all([runtimeSetUp(), startSite(), freePort(), freePort()]);
+  const [place, site, [port, relayPort]] = await Promise.all([runtimeSetUp(), startSite(), freePorts(2)]);
   onTestFinished(() => place.remove().then(site.close));
   site.route('/', (_request, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<title>Home'));
   const bin = join(place.folder, 'bin');
@@ -53,14 +45,14 @@ async function startMachine() {
     HOME: place.folder,
     PATH: bin + delimiter + process.env.PATH,
     TAILNET_FILE: join(place.folder, 'tailnet.json'),
-    TILLER_PORT: port,
+    TILLER_PORT: String(port),
     TILLER_TOKEN: TOKEN,
     TOKEN,
     TILLER_ALLOWED_HOSTS: '127.0.0.1',
   };
   const onLoopback = (line: string) =>
     line
-      .replace(/\b3210\b/, port)
+      .replace(/\b3210\b/, String(port))
       .replace('--host 0.0.0.0', `--host 127.0.0.1 --port ${relayPort}`)
       .replace('relay.example.com:3211', `127.0.0.1:${relayPort}`)
       .replace(/https:\/\/example\.com|http:\/\/hub\.internal:4444/, site.origin)
@@ -68,7 +60,7 @@ async function startMachine() {
       .replace('bridge launch', `$& --executable-path ${join(bin, 'quiet-browser')}`);
 
   const start = (line: string, moreEnv = {}) => {
-    const command = `exec env ${onLoopback(line)}`;
+    const command = `exec env ${requireLoopback(onLoopback(line))}`;
     const child = spawn('sh', ['-c', command], { cwd: place.root, env: { ...env, ...moreEnv } });
     const run = { child, printed: '', exited: once(child, 'exit').then(([code]) => code) };
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (run.printed += text));

@@ -116,7 +116,7 @@ test.each([
   ['a binary file', () => serve('application/zip', Buffer.from([80, 75, 0, 0])), /^unsupported.*neither a PDF nor/],
   ['a missing file', () => `${agent.site.origin}/missing.pdf`, /^network_error.*HTTP 404/],
   ['a huge file', () => serve('text/plain', Buffer.alloc(51 * 1024 * 1024, 'a')), /^too_large/],
-  ['a local file', () => `file://${agent.runtime.root}/log.pdf`, /^(blocked_by_policy|invalid_input)/],
+  ['a local file', () => `file://${agent.runtime.root}/log.pdf`, /^blocked_by_policy/],
 ])('%s as url is refused', async (_kind, make, message) => {
   await expect(extract({ url: make() })).rejects.toThrow(message);
 });

@@ -11,8 +11,9 @@ import { browserCandidates, findBrowser } from '../../src/sources/findBrowser';
 import { checkRoot } from '../../src/sources/launchedSource';
 import { listen, temporaryFolder } from '../egress/fixtures';
 import { launch, makeGate } from '../egress/rig';
+import { isAlive } from '../support/browserPids';
 import { UNPRIVILEGED } from '../support/unprivileged';
-import { isAlive, startRuntime } from './startRuntime';
+import { startRuntime } from './startRuntime';
 
 const FORM = `<form method=post><input name=name><input name=email autocomplete=email><input name=street>
   <input name=city><input type=password name=password><textarea>Speling</textarea><button>Send</button></form>`;

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, readFileSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { build } from 'esbuild';
@@ -29,13 +29,4 @@ export async function startRuntime(request, spawnOptions = {}) {
   onTestFinished(() => stop());
   const [line] = await once(createInterface(child.stdout), 'line');
   return { ...JSON.parse(line), pid: child.pid, stop };
-}
-
-/** A zombie counts as ended: a container may have nothing that reaps it. */
-export function isAlive(pid) {
-  try {
-    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
 }

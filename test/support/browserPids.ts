@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { readdir, readlink } from 'node:fs/promises';
 import { join } from 'node:path';
 
@@ -10,4 +11,13 @@ export async function browserPidIn(sessionFolder: string) {
 export async function browserPids(dataDir: string) {
   const folders = await readdir(join(dataDir, 'sessions'));
   return Promise.all(folders.map((folder) => browserPidIn(join(dataDir, 'sessions', folder))));
+}
+
+/** A zombie counts as ended: a container may have nothing that reaps it. */
+export function isAlive(pid) {
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+  } catch {
+    return false;
+  }
 }
