@@ -59,7 +59,6 @@ const ALWAYS = [
   '--disable-back-forward-cache',
 ];
 
-/** Not RenderDocument: without it pages load a tenth faster, but clicks miss the frames of a tab in the background. */
 export const DISABLED_FEATURES = [
   'BackForwardCache',
 
@@ -91,7 +90,11 @@ const LATE_OPTIMISING = [
   '--invocation-count-for-osr=20000',
 ];
 
-export const THROWAWAY_ARGS = [`--js-flags=${LATE_OPTIMISING.join(' ')}`];
+export const THROWAWAY_ARGS = [
+  `--js-flags=${LATE_OPTIMISING.join(' ')}`,
+  // Pages load a tenth faster. Clicks then miss the frames of a tab that nobody watches, but here only a person clicks.
+  '--disable-features=RenderDocument',
+];
 
 const REFUSED: { pattern: RegExp; reason: string }[] = [
   {
