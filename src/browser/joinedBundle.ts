@@ -1,11 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Protocol } from 'devtools-protocol';
-import { CdpError } from '../cdp/cdpSession';
+import { CdpError, type CdpSession } from '../cdp/cdpSession';
 import { TillerError } from '../protocol/errors';
 import type { PageReply } from '../protocol/pageApi';
 import { describeException } from './consoleLog';
-import { DocumentGone, type PageDocument } from './pageDocument';
+import { DocumentGone, worldNameAt, type PageDocument } from './pageDocument';
+import { preload } from './preloaded';
 
 export type ArgumentsOf<Method> = Method extends (...args: infer Arguments) => unknown ? Arguments : never;
 export type ResultOf<Method> = Method extends (...args: never) => infer Result ? Awaited<Result> : never;
@@ -52,10 +53,25 @@ export class JoinedBundle<Api = unknown> {
     return loading;
   }
 
-  async #load(document: PageDocument): Promise<string | undefined> {
+  async preloadIn(cdp: CdpSession): Promise<void> {
+    const variable = this.#starterVariable;
+    await preload(cdp, { worldName: worldNameAt(0), variable, source: `var ${variable} = ${await this.#starter()};` });
+  }
+
+  get #starterVariable(): string {
+    return `start_${this.#name}`;
+  }
+
+  /** The source of a function that takes the page script's exports, and gives the bundle's. */
+  async #starter(): Promise<string> {
     const bundle = await readFile(path.join(this.assetsDir, `${this.#name}.js`), 'utf8');
+    return `function (tiller) {\n${bundle}\nreturn ${this.#name}; }`;
+  }
+
+  async #load(document: PageDocument): Promise<string | undefined> {
+    const variable = this.#starterVariable;
+    const functionDeclaration = document.startsWith(variable) ? variable : await this.#starter();
     const { objectId } = await document.world();
-    const functionDeclaration = `function (tiller) {\n${bundle}\nreturn ${this.#name}; }`;
     return (await this.#callFunction(document, { objectId, functionDeclaration, arguments: [{ objectId }] })).objectId;
   }
 

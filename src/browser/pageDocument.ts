@@ -3,6 +3,7 @@ import { CdpError, ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
 import { TillerError } from '../protocol/errors';
 import type { ElementId, PageApi, PageReply } from '../protocol/pageApi';
 import { describeException } from './consoleLog';
+import { isPreloaded, preload } from './preloaded';
 import { DocumentRefs, type RefCounter } from './refs';
 import { Riders } from './riders';
 import { UnseenFacts } from './snapshot/unseenFacts';
@@ -39,6 +40,13 @@ export function worldNameAt(frameDepth: number): string {
   return `tiller-${frameDepth}`;
 }
 
+/** The global that the page script defines. */
+const PAGE_VARIABLE = 'tiller';
+
+export function preloadPageScript(cdp: CdpSession, source: string): Promise<void> {
+  return preload(cdp, { worldName: worldNameAt(0), variable: PAGE_VARIABLE, source });
+}
+
 /** One document of one frame, and Tiller's script in its isolated world. The script is put there on first use. */
 export class PageDocument {
   readonly cdp: CdpSession;
@@ -66,6 +74,11 @@ export class PageDocument {
 
   get #depth(): number {
     return this.owner ? this.owner.document.#depth + 1 : 0;
+  }
+
+  /** A frame's document has a world of its own, in which nothing is preloaded. */
+  startsWith(variable: string): boolean {
+    return !this.owner && isPreloaded(this.cdp, variable);
   }
 
   markGone(): void {
@@ -148,7 +161,7 @@ export class PageDocument {
       const world = await this.cdp.send('Page.createIsolatedWorld', { frameId: this.frameId, worldName });
       const contextId = world.executionContextId;
       const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', {
-        expression: this.#script,
+        expression: this.startsWith(PAGE_VARIABLE) ? PAGE_VARIABLE : this.#script,
         contextId,
       });
       if (exceptionDetails || !result.objectId) {
