@@ -19,7 +19,7 @@ import { tokenCommand } from './tokenFlags';
 import { usageCommand } from './usageCommand';
 
 /** Each command's code is loaded only when it runs, so that `tiller mcp` starts quickly. */
-export function createProgram(): Command {
+function createProgram(): Command {
   const program = new Command('tiller')
     .description('A real browser for any AI agent, while you watch and stay in charge.')
     .version(VERSION);
