@@ -2,6 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { PERSON } from '../../src/protocol/caller';
 import { issueToken } from '../../src/store/issuedTokens';
+import { personAt } from '../control/person';
 import { connectHttp } from '../support/mcpClient';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
 import { CALLER, crawlTool, linksTo, siteOf, SLOW } from './crawling';
@@ -316,6 +317,21 @@ describe('the job', () => {
     first.end('Held');
     expect(await ask({ id, waitMs: 40_000 })).toMatchObject({ state: 'completed', pages: [{ markdown: 'Here' }] });
     await session.close();
+  });
+
+  test("a person who watches a crawl's kind of browser can click in the frames of its later pages", async () => {
+    const site = await siteOf({ '/frame': `<body onclick="fetch('/clicked')" style="height: 200px">` });
+    site.serve('/', `<iframe src="${site.otherOrigin}/frame"></iframe>`);
+    await runtime.sessions.throwaways.lend(CALLER, new AbortController().signal, {}, async (session) => {
+      const tab = await session.openTab();
+      const person = personAt(runtime);
+      await session.openTab();
+      const page = { session: session.id, tab: tab.id, url: site.origin };
+      for (let visit = 0; visit < 2; visit++) await runtime.pipeline.run(CALLER, 'browser_navigate', page);
+      await person.takeOver();
+      await tab.cdp.send('Page.startScreencast', {});
+      await expect.poll(() => person.click(60, 60).then(() => site.hits)).toContain('/clicked');
+    });
   });
 
   test('ends with its MCP connection', async () => {
