@@ -142,7 +142,8 @@ export class Client {
   }
 
   #lose(outage: Outage | undefined): void {
-    this.store.update({ view: undefined, outage });
+    // The next link may be to a runtime with other settings, of which the problem is no longer true.
+    this.store.update({ view: undefined, outage, problem: undefined });
     for (const [id, answer] of this.#calls) {
       answer({ type: 'reply', id, failure: { code: 'cancelled', message: 'The link to Tiller ended.' } });
     }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Page } from 'playwright-core';
+import type { Page, WebSocketRoute } from 'playwright-core';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { refOf } from '../support/agent';
 import { liveView, RESULTS } from '../support/viewer';
@@ -149,6 +149,22 @@ describe('the live view', () => {
     await view.alert.getByText('Only http and https').waitFor();
     await view.enter(agent.site.route('/broken', (request) => request.socket.destroy()));
     await view.alert.getByText('Could not open').waitFor();
+  });
+
+  test('a refusal does not outlast the link to the runtime that gave it', async () => {
+    const links: WebSocketRoute[] = [];
+    await page.routeWebSocket(/./, (link) => {
+      link.connectToServer();
+      links.push(link);
+    });
+    await page.reload();
+    await view.enter('file:///notes.txt');
+    const refusal = view.alert.getByText('Only http and https');
+    await refusal.waitFor();
+    await links[0].close();
+    await expect.poll(() => links.length).toBe(2);
+    await view.address.waitFor();
+    expect(await refusal.count()).toBe(0);
   });
 
   test("a person's navigation leaves the agent's news for the agent", async () => {
