@@ -29,13 +29,13 @@ export interface Route {
 class UnlistedHostError extends TillerError {
   readonly kind: AddressKind;
 
-  constructor(endpoint: Endpoint, kind: AddressKind) {
+  constructor(endpoint: Endpoint, kind: AddressKind, { wasAsked = false } = {}) {
     const target = formatEndpoint(endpoint);
-    super(
-      'blocked_by_policy',
-      `${target} is a ${kind} address, which pages may not reach by default. ` +
-        `To allow it, add "${target}" to the allowedHosts setting, or set allowPrivateNetwork.`,
-    );
+    const listing = `add "${target}" to the allowedHosts setting`;
+    const remedy = wasAsked
+      ? `The person was asked in the editor and has not allowed it. Try again once they do, or once they ${listing}.`
+      : `To allow it, ${listing} (--allowed-hosts), or set allowPrivateNetwork.`;
+    super('blocked_by_policy', `${target} is a ${kind} address, which pages may not reach by default. ${remedy}`);
     this.kind = kind;
   }
 }
@@ -91,7 +91,10 @@ export class EgressGate {
       // A service worker or a cache may still answer for a name that does not resolve.
       if (hasCode(error, 'network_error')) return;
       const mayAsk = error instanceof UnlistedHostError && error.kind === 'loopback';
-      if (!mayAsk || !(await this.#ask(formatEndpoint(endpoint)))) throw error;
+      if (!mayAsk || !this.#host.askToAllowHost) throw error;
+      if (!(await this.#ask(formatEndpoint(endpoint)))) {
+        throw new UnlistedHostError(endpoint, error.kind, { wasAsked: true });
+      }
       await this.route(endpoint);
     }
   }

@@ -37,10 +37,18 @@ test.each([
 ])('the refusal of %s names the entry that lifts it', async (url, entry) => {
   const refusal = await verdict(makeGate({ network: names() }), url);
   expect(refusal).toMatch(/^blocked_by_policy: .*allowPrivateNetwork/);
-  expect(refusal).toContain(`add "${entry}" to the allowedHosts`);
+  expect(refusal).toContain(`add "${entry}" to the allowedHosts setting (--allowed-hosts)`);
   for (const options of [{ allowedHosts: [entry] }, { allowPrivateNetwork: true }]) {
     expect(await verdict(makeGate({ options, network: names() }), url)).toBe('admitted');
   }
+});
+
+test('the refusal says so if the person was asked and has not said yes', async () => {
+  const gate = makeGate({ host: { askToAllowHost: async () => false }, network: names() });
+  const refusal = await verdict(gate, 'http://localhost:5173');
+  expect(refusal).toMatch(/^blocked_by_policy: .*The person was asked.*allowedHosts/);
+  // With a flag, `tiller mcp` would leave the window that is asking.
+  expect(refusal).not.toContain('--allowed-hosts');
 });
 
 test('a listed address does not admit a foreign name that resolves to it', async () => {
