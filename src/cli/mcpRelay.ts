@@ -18,7 +18,7 @@ import { stoppedError } from '../protocol/stop';
 import { leaveRuntime, type JoinedRuntime } from '../runtime/joinRuntime';
 
 const REPEATED_INITIALIZE_ID = 'tiller:initialize';
-const RESTART_NOTE = "Tiller's runtime restarted, so your earlier sessions, tabs and refs are gone.";
+const RESTART_NOTE = "Tiller's runtime restarted, so your earlier sessions, tabs and refs are gone, if you had any.";
 
 /** Joins the runtime's successor, or throws what the client is to be told. */
 type FindAgain = () => Promise<JoinedRuntime>;

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { AGENT } from '../faces/http/tokens';
 import { McpConnection } from '../faces/mcp/mcpConnection';
 import { streamTransport } from '../faces/mcp/streamTransport';
@@ -16,7 +17,7 @@ export async function serveOwnMcp(options: Options, host: Host, stop: Promise<un
   const listener = await listenIfPossible({ ...options, port }, host);
   try {
     const runtime = listener ? runtimeOn(listener, options, host) : portlessRuntime(options, host);
-    if (listener && options.dashboard) host.log.info(`Watch at ${listener.origin}/dashboard`);
+    if (listener && options.dashboard) host.log.info(watchHint(listener, options));
     const connection = new McpConnection(runtime, AGENT);
     await connection.connect(streamTransport(process.stdin, process.stdout, host.log));
     await Promise.race([stop, connection.ended]);
@@ -24,6 +25,12 @@ export async function serveOwnMcp(options: Options, host: Host, stop: Promise<un
   } finally {
     await listener?.close();
   }
+}
+
+/** A client's log is no place for the token itself. */
+function watchHint({ origin }: Listener, { token, tokenFile, dataDir }: Options): string {
+  const place = token === undefined ? (tokenFile ?? join(dataDir, 'tokens.json')) : 'your configuration';
+  return `Watch at ${origin}/dashboard, with the owner's token from ${place}`;
 }
 
 /** The tools need no port, and a configured one is often taken by another client's `tiller mcp`. */

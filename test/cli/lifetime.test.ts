@@ -54,6 +54,7 @@ describe('tiller mcp', () => {
       const lines = output.stdout.trimEnd().split('\n');
       expect(lines.map((line) => JSON.parse(line))).toMatchObject([{ error: { code: -32700 } }, { id: 1 }, { id: 2 }]);
       expect(output.stderr).toContain('Session closed');
+      expect(output.stderr).toMatch(/dashboard, with the owner's token from \S+tokens\.json/);
       expect(output.stderr).not.toMatch(/[\da-f]{48}/);
     },
   );

@@ -28,4 +28,9 @@ test('the dashboard shows mapped frames, unfolds library ones, and copies a posi
   expect(await drawer.details.innerText()).toContain('react-dom-client.production.js:');
   expect(await violationsIn(page)).toEqual([]);
   await page.screenshot({ path: join(RESULTS, 'dashboard-source-stack.png') });
+
+  await page.keyboard.press('Escape');
+  await page.setViewportSize({ width: 380, height: 760 });
+  expect(await drawer.row('pricing.js:5').getByText('pricing.js:5').isVisible()).toBe(true);
+  await page.screenshot({ path: join(RESULTS, 'dashboard-source-narrow.png') });
 });

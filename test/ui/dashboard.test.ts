@@ -151,6 +151,17 @@ describe('the live view', () => {
     await view.alert.getByText('Could not open').waitFor();
   });
 
+  test('a first address that is refused stays, to be corrected', async () => {
+    await page.getByText('No page is open').waitFor();
+    await view.enter('file:///notes.txt');
+    await view.alert.getByText('Only http and https').waitFor();
+    await page.getByText('New Tab', { exact: true }).waitFor();
+    expect(await view.address.inputValue()).toBe('file:///notes.txt');
+    const url = agent.site.page('<title>Corrected</title>');
+    await view.enter(url.replace('http://', ''));
+    await expect.poll(() => view.address.inputValue()).toBe(url);
+  });
+
   test('a refusal does not outlast the link to the runtime that gave it', async () => {
     const links: WebSocketRoute[] = [];
     await page.routeWebSocket(/./, (link) => {

@@ -5,7 +5,8 @@ import type { Outage, Transport, TransportListener } from './transport';
 
 const RETRY_MS = 2000;
 const ASKING = {
-  message: "Enter the owner's token, or the whole address that tiller serve prints.",
+  message:
+    "Enter the owner's token, or the whole address that tiller serve prints. tiller mcp logs where its token is.",
   canRetry: false,
   asksForToken: true,
 };

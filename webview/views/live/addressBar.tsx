@@ -31,7 +31,9 @@ export function AddressBar({ watched, inputRef, onEntered }: Props): VNode {
 
   // An address that failed stays, to be corrected. One that is being typed stays whatever the page does.
   useLayoutEffect(() => {
-    if (document.activeElement !== inputRef.current) setDraft(undefined);
+    // A first address opens its own tab, which is blank until that address has been admitted.
+    const awaitsFirstPage = draft?.target === undefined && url === '' && !isWatchOnly(watched);
+    if (document.activeElement !== inputRef.current && !awaitsFirstPage) setDraft(undefined);
   }, [url, watched?.key.session, watched?.key.tab, watched?.tab.isLoading, isWatchOnly(watched)]);
 
   const submit = (): void => {
@@ -51,7 +53,7 @@ export function AddressBar({ watched, inputRef, onEntered }: Props): VNode {
       type="text"
       inputMode="url"
       aria-label="Address"
-      placeholder={isLocked ? LOCKED_HINT : 'Enter an address, such as localhost:3000'}
+      placeholder={isLocked ? LOCKED_HINT : 'Enter an address'}
       title={isLocked ? LOCKED_HINT : undefined}
       readOnly={isLocked}
       autocomplete="off"
