@@ -1,7 +1,6 @@
 import { MASK, MIN_MASKED_LENGTH, typedPatterns } from '../../policy/typedPattern';
 import type { UsedSecrets } from '../../secrets/usedSecrets';
 
-
 const MAX_ENTRIES = 500;
 const MAX_LINE_LENGTH = 4000;
 /** Tiller's own marks, which stay whole whatever was typed. */

@@ -39,7 +39,10 @@ export class TrafficGuard {
     const patterns = [...WITHOUT_TEXT, 'Document' as const].map((resourceType) => ({ resourceType }));
     await Promise.all([
       root.send('Fetch.enable', { patterns }),
-      root.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }, { type: 'service_worker' }] }),
+      root.send('Target.setDiscoverTargets', {
+        discover: true,
+        filter: [{ type: 'page' }, { type: 'service_worker' }],
+      }),
       root.send('Browser.setDownloadBehavior', { behavior: 'deny', eventsEnabled: true }),
     ]);
   }
