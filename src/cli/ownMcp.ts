@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { AGENT } from '../faces/http/tokens';
 import { McpConnection } from '../faces/mcp/mcpConnection';
 import { streamTransport } from '../faces/mcp/streamTransport';
@@ -8,6 +7,7 @@ import type { Options } from '../protocol/options';
 import { openListener, type Listener } from '../runtime/listener';
 import { runtimeOn, portlessRuntime } from '../runtime/runtime';
 import { checkRoot } from '../sources/launchedSource';
+import { tokensFile } from '../store/storedTokens';
 
 /** Serves standard input and output from a runtime of this process's own, until `stop` resolves. */
 export async function serveOwnMcp(options: Options, host: Host, stop: Promise<unknown>): Promise<void> {
@@ -29,7 +29,7 @@ export async function serveOwnMcp(options: Options, host: Host, stop: Promise<un
 
 /** A client's log is no place for the token itself. */
 function watchHint({ origin }: Listener, { token, tokenFile, dataDir }: Options): string {
-  const place = token === undefined ? (tokenFile ?? join(dataDir, 'tokens.json')) : 'your configuration';
+  const place = token === undefined ? (tokenFile ?? tokensFile(dataDir)) : 'your configuration';
   return `Watch at ${origin}/dashboard, with the owner's token from ${place}`;
 }
 

@@ -1,6 +1,6 @@
 // What this script lends to the bundles that join it. A second copy of these modules would not know the closed shadow
 // roots, listeners, ids and password fields that this one has learnt.
-export { nextActivity, whenSized } from './activity';
+export { whenSized } from './activity';
 export { reaches } from './aim';
 export { Camouflage } from './camouflage';
 export { forgetClobbering } from './clobbering';

@@ -19,13 +19,17 @@ export interface StoredTokens {
   agentKey: string;
 }
 
+export function tokensFile(dataDir: string): string {
+  return join(dataDir, 'tokens.json');
+}
+
 export function randomToken(): string {
   return randomBytes(24).toString('hex');
 }
 
 /** Reads the data folder's secrets, and makes them on first use. */
 export async function loadStoredTokens(dataDir: string): Promise<StoredTokens> {
-  const file = join(dataDir, 'tokens.json');
+  const file = tokensFile(dataDir);
   try {
     const text = await readFile(file, 'utf8').catch(async (error: unknown) => {
       if (!hasCode(error, 'ENOENT')) throw error;
