@@ -39,6 +39,9 @@ export class NetworkLog {
     this.bodies = new Bodies(tabCdp);
     this.#tabCdp = tabCdp;
     this.#explain = explain;
+    this.#wireHeaders.onSent.on((request) => {
+      if (request.durationMs !== undefined) this.bodies.copySent(request);
+    });
   }
 
   watch(cdp: CdpSession): Promise<unknown> {

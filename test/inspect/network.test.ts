@@ -3,7 +3,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import type { AddressInfo } from 'node:net';
 import { basename } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { freePathFor } from '../../src/browser/inspect/fileNames';
 import { pageText, useAgent } from '../support/agent';
@@ -20,6 +20,18 @@ const detail = async (find: string, more = {}) => {
   return agent.call('browser_inspect', { kind: 'request', id, ...more });
 };
 const leaveSite = () => agent.call('browser_navigate', { url: agent.site.crossSite(agent.site.page('Elsewhere')) });
+const openTab = () => agent.runtime.sessions.all[0].tabs[0];
+
+/** Gives a wait for the copy of a blob, which is made in the background. Asking for the body would make the copy. */
+function watchCopies() {
+  const sent = vi.spyOn(openTab().network.bodies, 'sent');
+  onTestFinished(() => sent.mockRestore());
+  return async (path: string) => {
+    const call = () => sent.mock.calls.findIndex(([request]) => request.url.endsWith(path));
+    await expect.poll(call).not.toBe(-1);
+    await sent.mock.results[call()].value;
+  };
+}
 
 test('lists requests, by every filter', async () => {
   serve('/api/items', 200, {}, '[]');
@@ -67,18 +79,42 @@ test('keeps both bodies past a cross-site navigation, from pages, frames and wor
   const read = '.then((reply) => reply.text())';
   serve('/poster.js', 200, { 'content-type': 'text/javascript' }, post('worker') + read);
   const frame = agent.site.crossSite(agent.site.page(`<script>${post('frame')}${read}</script>`));
+  await agent.open('Start');
+  const whenCopied = watchCopies();
   await agent.open(`<iframe src="${frame}"></iframe><script>new Worker('/poster.js'); ${post('page')}${read};
     ${post('unread')}; ${post('blob', "new Blob(['sent by blob'])")}${read}</script>`);
   await expect.poll(() => network({ find: '/from-unread' })).toContain(' 200 ');
   for (const name of ['page', 'blob', 'frame', 'worker']) {
     await expect.poll(() => network({ find: `/from-${name}` })).toMatch(/ 200 .* ms/);
   }
+  await whenCopied('/from-blob');
   // The frame answers in order, so this comes after the copy of its body.
   await detail('/from-frame');
   await leaveSite();
   for (const name of ['page', 'unread', 'blob', 'frame', 'worker']) {
     expect(await detail(`/from-${name}`)).toMatch(new RegExp(`\nsent by ${name}\n[^]*\nreply to ${name}\n`));
   }
+});
+
+test('keeps a blob whose headers are reported only after its request has ended', async () => {
+  serve('/late-headers', 200, {}, 'done');
+  await agent.open('Page');
+  const whenCopied = watchCopies();
+  const { cdp } = openTab();
+  const dispatch = cdp.dispatch.bind(cdp);
+  const held = [];
+  const holding = vi.spyOn(cdp, 'dispatch').mockImplementation((event) => {
+    if (event.method === 'Network.requestWillBeSentExtraInfo') held.push(event);
+    else dispatch(event);
+  });
+  onTestFinished(() => holding.mockRestore());
+  await run(`await (await fetch('/late-headers', { method: 'POST', body: new Blob(['a late blob']) })).text()`);
+  await expect.poll(() => network({ find: '/late-headers' })).toMatch(/ 200 .* ms/);
+  holding.mockRestore();
+  held.forEach(dispatch);
+  await whenCopied('/late-headers');
+  await leaveSite();
+  expect(await detail('/late-headers')).toContain('\na late blob\n');
 });
 
 test('decodes text, says binary as such, pages a long body, and says when one was too large', async () => {

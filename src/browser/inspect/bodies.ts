@@ -43,11 +43,14 @@ export class Bodies {
     this.#keep(`sent ${request.id}`, Buffer.concat(parts.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'))));
   }
 
-  noteEnd(request: RequestEntry): void {
-    // A blob or a form with files is not in the event that announces its request.
+  /** A blob or a form with files is not in the event that announces its request, and only its headers give its size. */
+  copySent(request: RequestEntry): void {
     const sentBytes = Number(headerValue(request.sent?.headers, 'content-length'));
     if (request.hasBody && sentBytes <= MAX_COPY_BYTES) void this.sent(request);
+  }
 
+  noteEnd(request: RequestEntry): void {
+    this.copySent(request);
     const isData = isDataRequest(request);
     if (!isData || this.#senders.get(request) === this.#tabCdp || request.bodyBytes > MAX_COPY_BYTES) return;
     void this.received(request).then((content) => this.keepReceived(request, content));

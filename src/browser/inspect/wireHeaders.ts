@@ -1,4 +1,5 @@
 import type { CdpSession } from '../../cdp/cdpSession';
+import { Emitter } from '../../protocol/emitter';
 import { sizeOfHeaders, type RequestEntry } from './requestEntry';
 
 /** Reports come within moments of their requests, so only the latest requests need a place. */
@@ -18,6 +19,8 @@ interface Chain {
  * or after the request's own events, and under an id that all hops of a redirect share. So they are paired by order.
  */
 export class WireHeaders {
+  /** A request has been given the headers that it was sent with. It may have ended by then. */
+  readonly onSent = new Emitter<RequestEntry>();
   readonly #chains = new Map<string, Chain>();
   readonly #charge: (request: RequestEntry, size: number) => void;
 
@@ -62,9 +65,11 @@ export class WireHeaders {
       // A request that was sent again with credentials has more reports than hops, and the last one counts.
       const isLast = index === chain.hops.length - 1;
       const before = sizeOfReports(hop);
+      const sentBefore = hop.sent;
       hop.sent = isLast ? chain.sent.slice(index).at(-1) : chain.sent[index];
       hop.received = isLast ? chain.received.slice(index).at(-1) : chain.received[index];
       this.#charge(hop, sizeOfReports(hop) - before);
+      if (hop.sent && !sentBefore) this.onSent.emit(hop);
     }
   }
 }
