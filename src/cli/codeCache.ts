@@ -9,12 +9,12 @@ import { Script } from 'node:vm';
  * The cache lies beside the bundle, so only who could change the bundle can change it. It is never needed.
  */
 export function runWithCodeCache(bundle: string, { saves }: { saves: boolean }): void {
-  const source = readFileSync(bundle, 'utf8');
+  const source = readFileSync(bundle);
   // V8 itself would take the code of any source that is as long.
   const key = createHash('sha256').update(`${process.versions.v8} ${process.arch}`).update(source).digest('hex');
   const cacheFile = join(dirname(bundle), 'cache', key);
   const cachedData = ifPossible(() => readFileSync(cacheFile));
-  const script = new Script(`(function (require, __dirname, __filename) {${source}\n})`, {
+  const script = new Script(`(function (require, __dirname, __filename) {${source.toString()}\n})`, {
     filename: bundle,
     cachedData,
   });

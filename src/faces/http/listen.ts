@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
-import { isIPv6, type AddressInfo } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { isExposed, isLoopbackHost, MIN_EXPOSED_TOKEN_LENGTH, withoutBrackets } from '../../policy/exposure';
 import { hasCode, messageOf, TillerError } from '../../protocol/errors';
 import type { Options } from '../../protocol/options';
@@ -56,5 +56,5 @@ export async function listen(server: Server, { host, port }: Pick<Options, 'host
   // A listening TCP server always has an address and a port.
   const bound = server.address() as AddressInfo;
   const address = LOOPBACK_FOR_ANY[bound.address] ?? bound.address;
-  return `http://${isIPv6(address) ? `[${address}]` : address}:${bound.port}`;
+  return `http://${address.includes(':') ? `[${address}]` : address}:${bound.port}`;
 }
