@@ -128,13 +128,18 @@ export class Settler {
     }
     const isParsed = (): boolean => load.hasReached('domcontentloaded') || this.#hasNavigated();
     await turn.until(isParsed, turn.options.settleTimeoutMs * MARKUP_PATIENCE);
-    if (!this.#hasNavigated()) await this.watch();
+    if (this.#hasNavigated()) return;
+    // With nothing to wait for, the next call comes at once.
+    if (this.#awaitsAnswer()) await this.watch();
+    else this.watchFromNextCall(turn.tab.documents.main);
   }
 
   async #nextActivity(): Promise<Activity> {
     if (this.#documents.length === 0) await this.watch();
+    const { tab } = this.#turn;
+    const isDrawn = tab.session.draws(tab);
     const next = async (document: PageDocument): Promise<Activity> =>
-      (await this.#turn.call(document, 'nextActivity').catch(ignoreDocumentGone)) ?? CHANGED;
+      (await this.#turn.call(document, 'nextActivity', isDrawn).catch(ignoreDocumentGone)) ?? CHANGED;
     const all = await Promise.all(this.#documents.map(next));
     this.#documents = this.#documents.filter((document) => !document.isGone);
     return {

@@ -52,7 +52,6 @@ async function digestOfPage(turn: Turn, extractor: Extractor): Promise<Digest> {
   const reader = new PageReader(turn, extractor);
   const settler = new Settler(turn);
   try {
-    await settler.watch();
     const digest = await reader.digest();
     if (!digest.mayGrow) return digest;
     await settler.settle(THIN_PAGE_PATIENCE_MS);
