@@ -12,13 +12,12 @@ export async function holdPort(options: Options, host: Host): Promise<LazyRuntim
   try {
     return await holdOn(options.port);
   } catch (error) {
-    if (!hasCode(error, 'listen_failed') || !(await isHeldByAnotherRuntime(options))) throw error;
+    if (!hasCode(error, 'listen_failed') || !isHeldByAnotherRuntime(options)) throw error;
     host.log.warn('Another Tiller has the configured port, so this window takes a free one', { port: options.port });
     return holdOn(0);
   }
 }
 
-async function isHeldByAnotherRuntime({ dataDir, port }: Options): Promise<boolean> {
-  const records = await readRecords(dataDir);
-  return records.some(({ origin }) => portOf(origin) === port);
+function isHeldByAnotherRuntime({ dataDir, port }: Options): boolean {
+  return readRecords(dataDir).some(({ origin }) => portOf(origin) === port);
 }

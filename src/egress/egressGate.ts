@@ -52,7 +52,7 @@ export class EgressGate {
   readonly #allowedHosts: readonly HostEntry[];
   /** A tunnel leads from there to Tiller's own port. */
   readonly #publicEndpoint: Endpoint | undefined;
-  readonly #portLists = new Set<() => Promise<number[]>>();
+  readonly #portLists = new Set<() => number[]>();
   readonly #ownPorts = new Set<{ port: number }>();
   readonly #lookups = new Map<string, Promise<string[]>>();
   readonly #questions = new Map<string, Promise<boolean>>();
@@ -76,7 +76,7 @@ export class EgressGate {
   }
 
   /** Like `reservePort`, for ports that come and go. The list is read for each connection to this machine. */
-  reservePortsFrom(list: () => Promise<number[]>): Unsubscribe {
+  reservePortsFrom(list: () => number[]): Unsubscribe {
     this.#portLists.add(list);
     return () => this.#portLists.delete(list);
   }
@@ -123,7 +123,7 @@ export class EgressGate {
     // One bad answer refuses the name, because an upstream proxy could pick any of them.
     const kinds = resolved.map(classifyAddress);
     if (kinds.includes('metadata')) throw metadataRefusal(endpoint);
-    if (await this.#isTillerPort(resolved, endpoint.port)) throw tillerPortRefusal(endpoint);
+    if (this.#isTillerPort(resolved, endpoint.port)) throw tillerPortRefusal(endpoint);
     const closedKind = kinds.find((kind) => kind !== 'public');
     if (closedKind && !isAllowed()) throw new UnlistedHostError(endpoint, closedKind);
     return { addresses: resolved, mayUseUpstream: isCovered && !kinds.includes('loopback') };
@@ -154,11 +154,10 @@ export class EgressGate {
     return port === this.#publicEndpoint.port || (port === 80 && this.#publicEndpoint.port === 443);
   }
 
-  async #isTillerPort(addresses: readonly string[], port: number): Promise<boolean> {
+  #isTillerPort(addresses: readonly string[], port: number): boolean {
     if (!addresses.some((address) => this.#isThisMachine(address))) return false;
     if ([...this.#ownPorts].some((reservation) => reservation.port === port)) return true;
-    const lists = await Promise.all([...this.#portLists].map((list) => list()));
-    return lists.flat().includes(port);
+    return [...this.#portLists].some((list) => list().includes(port));
   }
 
   #isThisMachine(address: string): boolean {

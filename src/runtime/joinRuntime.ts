@@ -53,7 +53,7 @@ export async function joinRuntime(wanted: JoinRequest, log: Logger): Promise<Joi
     try {
       const socket = await join(record, wanted);
       if (socket) return { socket, origin: record.origin, root, key: record.key };
-      await clearRecord(record.file);
+      clearRecord(record.file);
     } catch (error) {
       log.warn(`The runtime at ${record.origin} could not be joined: ${messageOf(error)}`);
     }
@@ -77,7 +77,8 @@ export async function awaitRuntime(
 
 async function findCandidates(wanted: JoinRequest, log: Logger): Promise<{ record: FoundRecord; root: string }[]> {
   const onNewer = (file: string): void => log.warn(`${file} is a newer Tiller's record. Update Tiller to join it.`);
-  const [records, folder] = await Promise.all([readRecords(wanted.dataDir, onNewer), realpath(wanted.folder)]);
+  const folder = await realpath(wanted.folder);
+  const records = readRecords(wanted.dataDir, onNewer);
   const candidates = await Promise.all(
     records.flatMap((record) =>
       // A root that has been deleted holds no folder, resolved or not.

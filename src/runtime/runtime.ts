@@ -69,7 +69,7 @@ export function runtimeOn(listener: Listener, given: Options, host: Host): Runti
 
 /** Keeps this runtime's browsers away from the ports of the owner's other runtimes. */
 function reserveRecordedPorts({ gate, options }: Backend): void {
-  gate.reservePortsFrom(async () => (await readRecords(options.dataDir)).map(({ origin }) => portOf(origin)));
+  gate.reservePortsFrom(() => readRecords(options.dataDir).map(({ origin }) => portOf(origin)));
 }
 
 /** A runtime with no port, and so with no dashboard and no `cdpUrl`. */

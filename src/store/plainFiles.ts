@@ -3,13 +3,24 @@ import * as z from 'zod';
 import { hasCode } from '../protocol/errors';
 import { storageFailure } from './storageFailure';
 
+const versioned = z.object({ version: z.number() });
+
 export function ignoreMissing(error: unknown): undefined {
   if (!hasCode(error, 'ENOENT', 'ENOTDIR', 'ESRCH')) throw error;
   return undefined;
 }
 
+/** The same for a call that throws. */
+export function unlessMissing<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    return ignoreMissing(error);
+  }
+}
+
 export function isNewerThan(version: number, json: unknown): boolean {
-  return z.object({ version: z.number().gt(version) }).safeParse(json).success;
+  return (versioned.safeParse(json).data?.version ?? version) > version;
 }
 
 /** A file's text, or undefined if there is no such file. */

@@ -1,9 +1,9 @@
-import { readdir, readFile, rm } from 'node:fs/promises';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { RECORD_VERSION, recordsDir, type RuntimeRecord } from './recordFile';
-import { ignoreMissing, isNewerThan, parseJson } from './plainFiles';
+import { isNewerThan, parseJson, unlessMissing } from './plainFiles';
 import { isRunning } from './processes';
 import { storageFailure } from './storageFailure';
 
@@ -24,25 +24,28 @@ export interface FoundRecord extends RuntimeRecord {
   writtenAt: number;
 }
 
-/** The records of this machine's running processes. Those of dead ones are deleted, and newer ones are left alone. */
-export async function readRecords(dataDir: string, onNewer?: (file: string) => void): Promise<FoundRecord[]> {
+/**
+ * The records of this machine's running processes. Those of dead ones are deleted, and newer ones are left alone.
+ * Each request of a page to this machine asks for them, and for so few bytes the thread pool costs more than it saves.
+ */
+export function readRecords(dataDir: string, onNewer?: (file: string) => void): FoundRecord[] {
   const folder = recordsDir(dataDir);
   try {
-    const entries = (await readdir(folder, { withFileTypes: true }).catch(ignoreMissing)) ?? [];
+    const entries = unlessMissing(() => readdirSync(folder, { withFileTypes: true })) ?? [];
     const files = entries.filter((entry) => entry.isFile() && entry.name.endsWith('.json'));
-    const records = await Promise.all(files.map(({ name }) => readRecord(join(folder, name), onNewer)));
+    const records = files.map(({ name }) => readRecord(join(folder, name), onNewer));
     return records.filter((record) => record !== undefined);
   } catch (error) {
     throw storageFailure(folder, error);
   }
 }
 
-export function clearRecord(file: string): Promise<void> {
-  return rm(file, { force: true });
+export function clearRecord(file: string): void {
+  rmSync(file, { force: true });
 }
 
-async function readRecord(file: string, onNewer?: (file: string) => void): Promise<FoundRecord | undefined> {
-  const json = parseJson((await readFile(file, 'utf8').catch(ignoreMissing)) ?? '');
+function readRecord(file: string, onNewer?: (file: string) => void): FoundRecord | undefined {
+  const json = parseJson(unlessMissing(() => readFileSync(file, 'utf8')) ?? '');
   if (isNewerThan(RECORD_VERSION, json)) {
     onNewer?.(file);
     return undefined;
@@ -51,6 +54,6 @@ async function readRecord(file: string, onNewer?: (file: string) => void): Promi
   // A home folder can be shared between machines, where a process id and a loopback address mean nothing.
   if (record && record.machine !== hostname()) return undefined;
   if (record && isRunning(record.pid)) return { ...record, file };
-  await clearRecord(file);
+  clearRecord(file);
   return undefined;
 }

@@ -189,7 +189,7 @@ describe('the workbench', { timeout: 120_000 }, () => {
     const inner = join(editor.root, 'inner');
     await mkdir(inner);
     const second = await editor.openSecondWindow(inner);
-    const records = await readRecords(editor.dataDir);
+    const records = readRecords(editor.dataDir);
     const portOf = (root: string) => Number(new URL(records.find(({ roots }) => roots[0] === root)!.origin).port);
     expect(records).toHaveLength(2);
     expect(portOf(editor.root)).toBe(port);
@@ -217,9 +217,7 @@ describe('the workbench', { timeout: 120_000 }, () => {
     await second.call('command', 'workbench.action.terminal.killAll');
     await command('workbench.action.terminal.killAll');
     await second.close();
-    await expect
-      .poll(async () => (await readRecords(editor.dataDir)).map(({ roots }) => roots))
-      .toEqual([[editor.root]]);
+    await expect.poll(() => readRecords(editor.dataDir).map(({ roots }) => roots)).toEqual([[editor.root]]);
     await editor.row('In a terminal').waitFor({ state: 'detached' });
   });
 

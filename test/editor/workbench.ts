@@ -66,7 +66,7 @@ export async function openWorkbench(workspaceSettings: object) {
   const page = await context.newPage();
   const controls = controlsOf(page);
   const panel = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
-  const record = async () => (await readRecords(server.dataDir)).sort((a, b) => b.writtenAt - a.writtenAt)[0];
+  const record = () => readRecords(server.dataDir).sort((a, b) => b.writtenAt - a.writtenAt)[0];
 
   return {
     ...server,
@@ -94,7 +94,7 @@ export async function openWorkbench(workspaceSettings: object) {
     },
     /** A tool call as an agent outside the editor makes it. Gives the reply's text, or the error's. */
     async rest(tool: string, input: object = {}): Promise<string> {
-      const { origin, agentToken } = await record();
+      const { origin, agentToken } = record();
       const headers = { authorization: `Bearer ${agentToken}`, 'content-type': 'application/json' };
       const request = { method: 'POST', headers, body: JSON.stringify(input) };
       const { text, error } = await (await fetch(`${origin}/v1/tools/${tool}`, request)).json();

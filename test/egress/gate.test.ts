@@ -65,7 +65,7 @@ test('nothing admits a metadata address', async () => {
 test("Tiller's ports are closed on every address of this machine, and only there", async () => {
   const gate = makeGate({ options: { allowPrivateNetwork: true }, network: names() });
   const release = gate.reservePort(4001);
-  const otherRuntimes = vi.fn(async () => [4002]);
+  const otherRuntimes = vi.fn(() => [4002]);
   gate.reservePortsFrom(otherRuntimes);
 
   expect(await verdict(gate, 'http://shop.example:4001')).toBe('admitted');

@@ -102,7 +102,7 @@ test('with no runtime, tiller exec leaves one in the background, which ends with
   const exec = (...args: string[]) => runTiller(['exec', ...args], { dataDir, cwd: agent.runtime.folder });
   expect(await exec('-e', '1')).toMatchObject({ code: 1, stderr: expect.stringContaining('--allow-execute') });
   expect(await exec('--allow-execute', '-e', 'state.n = 41')).toMatchObject({ code: 0 });
-  const [{ pid, roots }] = await readRecords(dataDir);
+  const [{ pid, roots }] = readRecords(dataDir);
   onTestFinished(() => void (isRunning(pid) && process.kill(pid)));
   expect(roots).not.toContain(agent.runtime.folder);
   expect(pageText((await exec('-e', '++state.n')).stdout)).toBe('42');
