@@ -15,26 +15,45 @@ interface Selectors {
 }
 
 const selectorsOfSheet = new WeakMap<CSSStyleSheet, Selectors & { ruleCount: number }>();
-let generators = new WeakSet<Element>();
-let revealers = new WeakSet<Element>();
-let dropZones = new WeakSet<Element>();
+
+/** The elements that match some selectors. They are looked for on first use, since a reading of text needs only one kind. */
+class Matches {
+  readonly #found = new WeakSet<Element>();
+  readonly #searches: [root: Document | ShadowRoot, selectors: string[]][] = [];
+
+  add(root: Document | ShadowRoot, selectors: string[]): void {
+    if (selectors.length > 0) this.#searches.push([root, selectors]);
+  }
+
+  has(element: Element): boolean {
+    if (this.#searches.length > 0) this.#search();
+    return this.#found.has(element);
+  }
+
+  #search(): void {
+    for (const [root, selectors] of this.#searches.splice(0)) {
+      for (const element of root.querySelectorAll(`:is(${selectors.join(',')})`)) this.#found.add(element);
+    }
+  }
+}
+
+let generators = new Matches();
+let revealers = new Matches();
+let dropZones = new Matches();
 
 export function refreshStyleHints(): void {
-  generators = new WeakSet();
-  revealers = new WeakSet();
-  dropZones = new WeakSet();
+  generators = new Matches();
+  revealers = new Matches();
+  dropZones = new Matches();
   addStyleHints(document);
 }
 
 export function addStyleHints(root: Document | ShadowRoot): void {
-  const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].map(selectorsIn);
-  const select = (kind: keyof Selectors): Iterable<Element> => {
-    const selectors = sheets.flatMap((sheet) => sheet[kind]);
-    return selectors.length > 0 ? root.querySelectorAll(`:is(${selectors.join(',')})`) : [];
-  };
-  for (const element of select('generators')) generators.add(element);
-  for (const element of select('revealers')) revealers.add(element);
-  for (const element of root.querySelectorAll(DROP_ZONES)) dropZones.add(element);
+  const sheets = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(withImports).map(selectorsIn);
+  const selectorsOf = (kind: keyof Selectors): string[] => sheets.flatMap((sheet) => sheet[kind]);
+  generators.add(root, selectorsOf('generators'));
+  revealers.add(root, selectorsOf('revealers'));
+  dropZones.add(root, [DROP_ZONES]);
 }
 
 export function isMarkedAsDropZone(element: Element): boolean {
@@ -49,6 +68,17 @@ export function mayGenerateText(element: Element): boolean {
 /** A style sheet may show something else while the pointer is on it. */
 export function mayRevealOnHover(element: Element): boolean {
   return revealers.has(element);
+}
+
+/** Only layer statements can stand before a sheet's imports. */
+function withImports(sheet: CSSStyleSheet): CSSStyleSheet[] {
+  const sheets = [sheet];
+  for (const rule of readableRules(sheet)) {
+    if (rule instanceof CSSLayerStatementRule) continue;
+    if (!(rule instanceof CSSImportRule)) break;
+    if (rule.styleSheet) sheets.push(...withImports(rule.styleSheet));
+  }
+  return sheets;
 }
 
 function selectorsIn(sheet: CSSStyleSheet): Selectors {

@@ -23,6 +23,16 @@ describe('a number keeps its meaning', () => {
   });
 });
 
+test('words from a style sheet that is imported by an import are read', async () => {
+  const sheets = { outer: '@layer base; @import "/inner.css"; @import "/outer.css";', inner: 'b::before{content:"-"}' };
+  for (const [name, css] of Object.entries(sheets)) {
+    agent.site.route(`/${name}.css`, (_request, response) => response.setHeader('content-type', 'text/css').end(css));
+  }
+  expect(pageText(await agent.open('<style>@import "/outer.css";</style><p>Balance <b>40</b></p>'))).toBe(
+    'Balance -40',
+  );
+});
+
 describe('text that cannot be seen stays out', () => {
   test.each([
     ['transparent inside a button', '<button>Shown<span style="opacity:0"> SECRET</span></button>'],
