@@ -1,27 +1,28 @@
 import { isBlank } from '../text';
-import { escapeText, linked } from './markdown';
-import { isElement, type SeenElement, type SeenNode } from './seenTree';
-
-const HOLDS_A_LINE = /^(p|dt|dd|li)$/;
-const MARKS = new Map(Object.entries({ em: '*', i: '*', strong: '**', b: '**' }));
+import { isElement, isTable, type SeenElement, type SeenNode } from './seenTree';
+import { isCodeBlock } from './simpleDom';
+import { asParagraph, codeAsParagraph, contentOf, isPlainBlock, isWrittenParagraph } from './writtenBlock';
 
 /**
  * The same content in far fewer elements, since turndown pays dearly for each. Spans that only colour their text are
- * dissolved, and a paragraph of nothing but text, code, emphasis and links is written here.
+ * dissolved, and plain paragraphs, headings, lists and code are written here. `above` has the nearest ancestor first.
  */
-export function condensed(element: SeenElement): SeenElement {
-  // Code is taken from the tree space for space, at little cost.
-  if (element.tag === 'pre') return element;
+export function condensed(element: SeenElement, above: SeenElement[] = [], isInTable = false): SeenElement {
+  // In a table's cell, code has another form.
+  if (isCodeBlock(element)) return isInTable ? element : codeAsParagraph(element, above);
   const children: SeenNode[] = [];
-  const add = (node: SeenNode): void => {
-    if (!isElement(node)) addText(children, node);
-    else if (isWrapper(node) && node.keepsBreaks === element.keepsBreaks) node.children.forEach(add);
-    else if (onlyGroupsBlocks(node)) node.children.forEach(add);
-    else addElement(children, condensed(node));
+  const holdsCells = isInTable || isTable(element);
+  const addChildrenOf = (parent: SeenElement, grandparent: SeenElement | undefined): void => {
+    const lineage = grandparent ? [parent, grandparent] : [parent];
+    for (const node of parent.children) {
+      if (!isElement(node)) addText(children, node);
+      else if (isWrapper(node) && node.keepsBreaks === element.keepsBreaks) addChildrenOf(node, parent);
+      else if (onlyGroupsBlocks(node)) addChildrenOf(node, parent);
+      else addElement(children, condensed(node, lineage, holdsCells));
+    }
   };
-  element.children.forEach(add);
-  const markdown = HOLDS_A_LINE.test(element.tag) && !element.keepsBreaks ? lineOf(children) : undefined;
-  return { ...element, children, markdown: markdown?.replace(/ {2,}/g, ' ').trim() };
+  addChildrenOf(element, above[0]);
+  return asParagraph({ ...element, children, markdown: contentOf(element, children) }, above[0]);
 }
 
 function addText(children: SeenNode[], text: string): void {
@@ -41,14 +42,6 @@ function addElement(children: SeenNode[], element: SeenElement): void {
   }
 }
 
-function isWrittenParagraph(node: SeenNode): node is SeenElement & { markdown: string } {
-  return isElement(node) && Boolean(node.markdown) && node.tag !== 'li' && isPlainBlock(node);
-}
-
-function isPlainBlock({ flow, isStruck, keepsBreaks, attributes }: SeenElement): boolean {
-  return flow === 'block' && !isStruck && !keepsBreaks && attributes.role === undefined;
-}
-
 function onlyGroupsBlocks(element: SeenElement): boolean {
   const isBlock = (node: SeenNode): boolean => (isElement(node) ? node.flow === 'block' : isBlank(node));
   return /^(section|dl|dd)$/.test(element.tag) && isPlainBlock(element) && element.children.every(isBlock);
@@ -57,32 +50,4 @@ function onlyGroupsBlocks(element: SeenElement): boolean {
 function isWrapper({ tag, flow, isStruck, attributes }: SeenElement): boolean {
   const name = attributes.role ?? attributes.title ?? attributes['aria-label'];
   return tag === 'span' && flow === 'inline' && !isStruck && name === undefined;
-}
-
-/** Undefined if anything in it is less simple than that. */
-function lineOf(nodes: SeenNode[]): string | undefined {
-  let line = '';
-  for (const node of nodes) {
-    const piece = isElement(node) ? phraseOf(node) : escapeText(spaced(node));
-    if (piece === undefined) return undefined;
-    line += piece;
-  }
-  // Text that came after white space has not been escaped as the start of a line.
-  return /^ +[-+=#>~\d]/.test(line) ? undefined : line;
-}
-
-function phraseOf({ tag, flow, isStruck, keepsBreaks, attributes, children }: SeenElement): string | undefined {
-  if (flow !== 'inline' || isStruck || keepsBreaks || attributes.role !== undefined) return undefined;
-  const [only] = children;
-  const code = children.length === 1 && typeof only === 'string' && !only.includes('`') ? spaced(only) : undefined;
-  const content = tag === 'code' ? code : lineOf(children);
-  const words = content?.trim();
-  const mark = tag === 'code' ? '`' : MARKS.get(tag);
-  if (!content || !words || (tag !== 'a' && !mark)) return undefined;
-  // A mark has to touch its words.
-  return content.replace(words, () => (mark ? mark + words + mark : linked(words, attributes.href ?? null)));
-}
-
-function spaced(text: string): string {
-  return text.replace(/[ \t\r\n\u00a0]+/g, ' ');
 }

@@ -8,8 +8,8 @@ import { findAll, type SeenElement } from './seenTree';
 const THIN_LENGTH = 200;
 const MAX_LEADS = 5000;
 const MAX_URL_LENGTH = 2000;
-/** Leaves out the commonest elements that can have no shadow root. */
-const MAY_HOST_LINKS = ':not(a, code, em, strong, b, i, li, dt, dd, tr, td, th)';
+/** Leaves out the commonest elements that can have no shadow root, and spans of words. */
+const MAY_HOST_LINKS = ':not(span:not(:empty), a, code, em, strong, b, i, li, dt, dd, tr, td, th)';
 
 export function digestOf(tree: SeenElement): Digest {
   const { title, canonical } = readIdentity();
@@ -38,7 +38,13 @@ function leadsIn(tree: SeenElement): Lead[] {
   for (const { attributes } of findAll(tree, ({ tag }) => tag === 'a' || tag === 'area')) {
     add(attributes.href, attributes.rel);
   }
-  for (const link of linksUnder(document)) add(link.href, link.rel);
+  // A page's contents lists name the same few addresses hundreds of times, and resolving one is slow.
+  const met = new Set<string>();
+  for (const link of linksUnder(document)) {
+    const key = `${link.getAttribute('href')?.split('#', 1)[0] ?? ''} ${link.rel}`;
+    if (!met.has(key)) add(link.href, link.rel);
+    met.add(key);
+  }
   return [...leads.values()];
 }
 

@@ -89,9 +89,13 @@ export function linked(content: string, href: string | null): string {
 }
 
 function headed(content: string, { localName }: HTMLElement): string {
+  return tidy(content) ? `\n\n${headingOf(content, localName)}\n\n` : '';
+}
+
+export function headingOf(content: string, tag: string): string {
   // A number at its start needs no escape, since a heading is never a list.
   const text = tidy(content).replace(/^(\d+)\\\./, '$1.');
-  return text ? `\n\n${'#'.repeat(Number(localName[1]))} ${text}\n\n` : '';
+  return `${'#'.repeat(Number(tag[1]))} ${text}`;
 }
 
 function pictured(image: HTMLElement): string {
@@ -103,17 +107,23 @@ function pictured(image: HTMLElement): string {
   return `![${words}](${destination(source)})`;
 }
 
-function listed(content: string, item: HTMLElement): string {
-  const list = item.parentElement;
-  let marker = '- ';
+function listed(content: string, { parentElement: list }: HTMLElement): string {
+  let ordinal: number | undefined;
   if (list?.localName === 'ol') {
-    const start = parseInt(list.getAttribute('start') ?? '', 10);
-    const ordinal = ordinals.get(list) ?? (Number.isNaN(start) ? 1 : start);
+    ordinal = ordinals.get(list) ?? firstOrdinal(list.getAttribute('start'));
     ordinals.set(list, ordinal + 1);
-    marker = `${ordinal}. `;
   }
-  const text = content.trim().replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`);
-  return text ? `\n${marker}${text}\n` : '';
+  return content.trim() ? `\n${itemOf(content, ordinal)}\n` : '';
+}
+
+export function firstOrdinal(start: string | null | undefined): number {
+  const ordinal = parseInt(start ?? '', 10);
+  return Number.isNaN(ordinal) ? 1 : ordinal;
+}
+
+export function itemOf(content: string, ordinal: number | undefined): string {
+  const marker = ordinal === undefined ? '- ' : `${ordinal}. `;
+  return marker + content.trim().replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`);
 }
 
 function inOneCell(content: string): string {

@@ -23,7 +23,7 @@ interface Surroundings {
   /** The parent's, where elements may be judged by their kind. */
   kind?: Kind | undefined;
   /** Whether text directly in the parent can be read. */
-  showsText?: () => boolean;
+  showsText?: (() => boolean) | undefined;
   keepsBreaks?: true | undefined;
 }
 
@@ -81,7 +81,9 @@ export class Seeing {
       if (text) alike.children.push(text);
       return alike;
     }
-    const inside = { ...around, kind, depth: around.depth + 1 };
+    // Written out, since spreading is slow and there are thousands of these.
+    const { sight, isInBar, isInCode, depth, showsText, keepsBreaks } = around;
+    const inside = { kind, showsText, keepsBreaks, sight, isInBar, isInCode, depth: depth + 1 };
     for (const child of lent.childrenOf(element)) {
       const seen =
         child instanceof Element ? this.#element(child, inside) : child instanceof Text && withoutUnseen(child.data);

@@ -82,7 +82,7 @@ class SimpleDomWriter {
 
   #codeBlock(block: SeenElement, above: SeenElement[]): Element {
     const code = this.#create('code', codeOf(block));
-    const language = [...findAll(block, ({ tag }) => tag === 'code'), block, ...above].map(languageOf).find(Boolean);
+    const language = languageOfBlock(block, above);
     if (language) code.className = `language-${language}`;
     return this.#create('pre', code);
   }
@@ -118,7 +118,7 @@ class SimpleDomWriter {
   }
 }
 
-function isCodeBlock({ tag, flow, keepsBreaks }: SeenElement): boolean {
+export function isCodeBlock({ tag, flow, keepsBreaks }: SeenElement): boolean {
   return tag === 'pre' || (tag === 'code' && flow === 'block' && keepsBreaks === true);
 }
 
@@ -127,6 +127,11 @@ function tagOf(element: SeenElement): string {
   const tag = ALIASES[element.tag] ?? element.tag;
   if (BLOCK_TAGS.test(tag) || INLINE_TAGS.test(tag)) return tag;
   return element.flow === 'block' || tag === 'iframe' ? 'div' : 'span';
+}
+
+/** `above` holds the nearest ancestors, one of which may name it. */
+export function languageOfBlock(block: SeenElement, above: SeenElement[]): string | undefined {
+  return [...findAll(block, ({ tag }) => tag === 'code'), block, ...above].map(languageOf).find(Boolean);
 }
 
 function languageOf({ tag, attributes }: SeenElement): string | undefined {

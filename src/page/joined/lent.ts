@@ -3,4 +3,5 @@ import type * as Lent from '../lent';
 /** The runtime starts this bundle with the page script's exports under this name. */
 declare const tiller: { lent: typeof Lent };
 
-export const { lent } = tiller;
+/** A copy, since a bundle's exports are getters, which are slow in a loop over every element. */
+export const lent = { ...tiller.lent };
