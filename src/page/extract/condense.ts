@@ -12,12 +12,14 @@ export function condensed(element: SeenElement, above: SeenElement[] = [], isInT
   if (isCodeBlock(element)) return isInTable ? element : codeAsParagraph(element, above);
   const children: SeenNode[] = [];
   const holdsCells = isInTable || isTable(element);
+  // A list directly in an item is spaced differently.
+  const mayUngroup = element.tag !== 'li';
   const addChildrenOf = (parent: SeenElement, grandparent: SeenElement | undefined): void => {
     const lineage = grandparent ? [parent, grandparent] : [parent];
     for (const node of parent.children) {
       if (!isElement(node)) addText(children, node);
       else if (isWrapper(node) && node.keepsBreaks === element.keepsBreaks) addChildrenOf(node, parent);
-      else if (onlyGroupsBlocks(node)) addChildrenOf(node, parent);
+      else if (mayUngroup && onlyGroupsBlocks(node)) addChildrenOf(node, parent);
       else addElement(children, condensed(node, lineage, holdsCells));
     }
   };
