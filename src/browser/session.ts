@@ -178,6 +178,7 @@ export class Session {
     const blank = { url: 'about:blank', background: this.hasWindow };
     const tab = await this.receiveTab(async () => (await this.root.send('Target.createTarget', blank)).targetId);
     await tab.ready;
+    tab.openedAt = Date.now();
     return tab;
   }
 

@@ -13,6 +13,7 @@ import type { UsedSecrets } from '../secrets/usedSecrets';
 import type { Source } from '../sources/source';
 import type { SourceChoice, Sources } from '../sources/sources';
 import type { SourceName } from '../store/policyFile';
+import { compilePatterns } from './compilePatterns';
 import { followAccess } from './rules/followAccess';
 import { SecretGuard } from './secrets/secretGuard';
 import { Session, type CloseCause } from './session';
@@ -215,8 +216,9 @@ export class Sessions {
     // A profile's last session may still be letting go of it.
     if (profile) await Promise.all(this.#closing);
     const proxy = await EgressProxy.start(this.#gate, this.#host.log);
+    const meanwhile = (): void => compilePatterns(this.#options);
     const browser = await source
-      .open({ sessionId: id, creator, profile, headed, incognito, isThrowaway, proxyServer: proxy.server })
+      .open({ sessionId: id, creator, profile, headed, incognito, isThrowaway, proxyServer: proxy.server, meanwhile })
       .catch(async (error: unknown) => {
         await proxy.close();
         throw error;

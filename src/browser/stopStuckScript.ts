@@ -3,6 +3,8 @@ import { within } from '../protocol/within';
 import type { Tab } from './tab';
 
 const LEAVING_PATIENCE_MS = 1000;
+/** For this long after Tiller has opened a blank tab, no script can be stuck in it. */
+const UNUSED_MS = 50;
 
 /** Returns whether a script had to be ended. An idle page is left alone: Chromium would end its next script instead. */
 export async function stopStuckScript(cdp: CdpSession, patienceMs: number): Promise<boolean> {
@@ -14,7 +16,8 @@ export async function stopStuckScript(cdp: CdpSession, patienceMs: number): Prom
 }
 
 /** A stuck page would hold up the next page too, and every tab that shares its process. */
-export async function prepareToLeave({ cdp, dialog, load }: Tab): Promise<void> {
+export async function prepareToLeave({ cdp, dialog, load, openedAt }: Tab): Promise<void> {
+  if (load.url === 'about:blank' && Date.now() - openedAt < UNUSED_MS) return;
   // A dialog or a pending navigation silences a page that is not stuck.
   if (!dialog && !load.pending) await stopStuckScript(cdp, LEAVING_PATIENCE_MS);
 }

@@ -65,6 +65,8 @@ export class Tab {
   readonly ready: Promise<void>;
   title = '';
   hasCrashed = false;
+  /** When it became ready, if Tiller opened it blank. */
+  openedAt = 0;
   dialog: Dialog | undefined;
   seen: Seen | undefined;
   readonly #lifetime = new AbortController();

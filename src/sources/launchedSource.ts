@@ -87,6 +87,7 @@ export class LaunchedSource implements Source {
     const sweep = (this.#sweep ??= this.#clearAbandonedFolders());
     cleanUps.addLast(() => sweep);
 
+    request.meanwhile?.();
     const product = await browser.ready();
     if (headed) await keepFocus(browser.connection, browserDir, this.#log);
     const capabilities = new Set<Capability>(['proxy', 'uploads', 'downloads', 'storage']);

@@ -16,6 +16,8 @@ export interface BrowserRequest {
   isThrowaway?: boolean;
   /** The session's egress proxy, as Chromium's `--proxy-server` takes it. */
   proxyServer: string;
+  /** Work for the time that a new browser takes to start. */
+  meanwhile?: () => void;
 }
 
 export type Capability =
