@@ -59,6 +59,14 @@ const ALWAYS = [
   '--disable-back-forward-cache',
 ];
 
+const HEADLESS = [
+  '--headless',
+  '--mute-audio',
+  '--disable-infobars',
+  // Chromium still draws the toolbar that nobody sees. This stills its animations, and none of a page's.
+  '--animation-duration-scale=0',
+];
+
 export const DISABLED_FEATURES = [
   'BackForwardCache',
 
@@ -141,7 +149,7 @@ export function chromiumArgs(plan: LaunchPlan): string[] {
     `--user-data-dir=${plan.browserDir}`,
     `--proxy-server=${plan.proxyServer}`,
     `--disable-features=${DISABLED_FEATURES.join(',')}`,
-    ...(plan.headed ? [] : ['--headless', '--mute-audio', '--disable-infobars']),
+    ...(plan.headed ? [] : HEADLESS),
     ...(plan.lacksSharedMemory ? ['--disable-dev-shm-usage'] : []),
     ...(plan.sandbox ? [] : ['--no-sandbox']),
     // Only a browser that restores its last session keeps session cookies. A throwaway one needs no keyring.
