@@ -42,8 +42,13 @@ export function worldNameAt(frameDepth: number): string {
 
 /** The global that the page script defines. */
 const PAGE_VARIABLE = 'tiller';
+/** An element with that id would be a global too, but not the window's own. */
+const PRELOADED = `Object.getOwnPropertyDescriptor(window, '${PAGE_VARIABLE}')?.value`;
 
-export function preloadPageScript(cdp: CdpSession, source: string): Promise<void> {
+/** For the main frame alone, since a frame's document has a world of its own. */
+export function preloadPageScript(cdp: CdpSession, script: string): Promise<void> {
+  const start = `function () {\n${script}\nreturn ${PAGE_VARIABLE}; }`;
+  const source = `var ${PAGE_VARIABLE} = window === top ? (${start})() : undefined;`;
   return preload(cdp, { worldName: worldNameAt(0), variable: PAGE_VARIABLE, source });
 }
 
@@ -160,10 +165,11 @@ export class PageDocument {
       const worldName = worldNameAt(this.#depth);
       const world = await this.cdp.send('Page.createIsolatedWorld', { frameId: this.frameId, worldName });
       const contextId = world.executionContextId;
-      const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', {
-        expression: this.startsWith(PAGE_VARIABLE) ? PAGE_VARIABLE : this.#script,
-        contextId,
-      });
+      const evaluate = (expression: string): Promise<Protocol.Runtime.EvaluateResponse> =>
+        this.cdp.send('Runtime.evaluate', { expression, contextId });
+      const preloaded = this.startsWith(PAGE_VARIABLE) ? await evaluate(PRELOADED) : undefined;
+      // Preloading only saves time, and nothing depends on it.
+      const { result, exceptionDetails } = preloaded?.result.objectId ? preloaded : await evaluate(this.#script);
       if (exceptionDetails || !result.objectId) {
         throw new TillerError('internal', `The page script did not start: ${result.description ?? result.type}`);
       }

@@ -12,7 +12,7 @@ interface Script {
 
 /**
  * Leaves a script with a tab's process, which runs it for each new page. That is cheaper than sending it each time,
- * but it delays the start of every page, so it is for a tab whose every page is read.
+ * but it delays the start of every page by a millisecond, so it is for a script that nearly every page needs.
  */
 export async function preload(cdp: CdpSession, { worldName, variable, source }: Script): Promise<void> {
   await cdp.send('Page.addScriptToEvaluateOnNewDocument', { source, worldName, runImmediately: true });

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Access } from '../access/access';
-import type { CdpSession } from '../cdp/cdpSession';
+import { ignoreCdpError, type CdpSession } from '../cdp/cdpSession';
 import type { EgressProxy } from '../egress/egressProxy';
 import { redactorFor, type Redactor } from '../policy/redaction/redactor';
 import type { Caller } from '../protocol/caller';
@@ -14,6 +14,7 @@ import { Control } from './control/control';
 import { Downloads } from './downloads';
 import { Grants } from './emulation/grants';
 import { LostTabs } from './lostTabs';
+import { preloadPageScript } from './pageDocument';
 import { tabChosenByPerson } from './personsTabs';
 import { RefCounter } from './refs';
 import { RequestChecks } from './requestChecks';
@@ -179,6 +180,8 @@ export class Session {
     const tab = await this.receiveTab(async () => (await this.root.send('Target.createTarget', blank)).targetId);
     await tab.ready;
     tab.openedAt = Date.now();
+    // Not waited for, so that it is compiled while the first page is on its way.
+    void preloadPageScript(tab.cdp, this.pageScript).catch(ignoreCdpError);
     return tab;
   }
 

@@ -27,6 +27,8 @@ export class Settler {
   readonly #startedAt = Date.now();
   #documents: PageDocument[] = [];
   #documentCount: number;
+  /** Whether a new page showed nothing as the watch of it began. */
+  #beganBlank: boolean | undefined;
 
   /** Requests count from here on. */
   constructor(turn: Turn) {
@@ -91,14 +93,15 @@ export class Settler {
         [...this.#requests].some((request) => isArriving(request, activity.quietMs));
       const isChanging = activity.animating || (activity.mutating && ++mutatingFrames < MAX_MUTATING_FRAMES);
       const showsNoLife = !activity.changed && !this.#hasCausedSomething() && Date.now() < patientUntil;
-      if (!isLoading && !isChanging && !showsNoLife && !(await this.#isStillBlank())) return;
+      if (!isLoading && !isChanging && !showsNoLife && !(await this.#isStillBlank(activity))) return;
     } while (Date.now() < deadline || (this.#hasNavigated() && Date.now() < lastDeadline));
   }
 
-  async #isStillBlank(): Promise<boolean> {
+  async #isStillBlank({ changed }: Activity): Promise<boolean> {
     const { load, documents } = this.#turn.tab;
     const isNewPage = load.committedAt >= this.#startedAt && Date.now() - load.committedAt < BLANK_PAGE_MS;
     if (!isNewPage || load.url === 'about:blank' || load.isErrorPage) return false;
+    if (!changed && this.#beganBlank === false) return false;
     return (await this.#turn.call(documents.main, 'showsNothing').catch(ignoreDocumentGone)) ?? true;
   }
 
@@ -128,10 +131,19 @@ export class Settler {
     }
     const isParsed = (): boolean => load.hasReached('domcontentloaded') || this.#hasNavigated();
     await turn.until(isParsed, turn.options.settleTimeoutMs * MARKUP_PATIENCE);
-    if (this.#hasNavigated()) return;
-    // With nothing to wait for, the next call comes at once.
-    if (this.#awaitsAnswer()) await this.watch();
-    else this.watchFromNextCall(turn.tab.documents.main);
+    if (!this.#hasNavigated()) await this.#watchNewPage();
+  }
+
+  async #watchNewPage(): Promise<void> {
+    const { documents, session } = this.#turn.tab;
+    const { main } = documents;
+    this.#beganBlank = undefined;
+    // An agent's page is about to be read, and this much can be done while its frame is awaited.
+    if (!session.isThrowaway) main.unseenFacts.prepare();
+    if (this.#awaitsAnswer()) return this.watch();
+    // The next call comes at once, so these need none of their own.
+    this.watchFromNextCall(main);
+    void main.riders.ask('showsNothing').then((isBlank) => (this.#beganBlank = isBlank));
   }
 
   async #nextActivity(): Promise<Activity> {

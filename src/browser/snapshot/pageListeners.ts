@@ -46,8 +46,12 @@ export class PageListeners {
   }
 
   async update(isolatedDocumentId: string): Promise<void> {
-    const roots = await (this.#roots ??= this.#findRoots(isolatedDocumentId));
+    const roots = await this.rootsOf(isolatedDocumentId);
     await Promise.all([this.#updateNodes(roots), this.#updateWindow(roots)]);
+  }
+
+  rootsOf(isolatedDocumentId: string): Promise<Roots> {
+    return (this.#roots ??= this.#findRoots(isolatedDocumentId));
   }
 
   async #findRoots(objectId: string): Promise<Roots> {

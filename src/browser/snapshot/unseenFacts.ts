@@ -8,12 +8,21 @@ export class UnseenFacts {
   readonly #document: PageDocument;
   readonly #listeners: PageListeners;
   readonly #closedRoots: ClosedRoots;
-  #documentId: string | undefined;
+  #documentId: Promise<string | undefined> | undefined;
 
   constructor(document: PageDocument) {
     this.#document = document;
     this.#listeners = new PageListeners(document);
     this.#closedRoots = new ClosedRoots(document);
+  }
+
+  /** Makes the calls that only a first update needs. If they fail, that update says so. */
+  prepare(): void {
+    const findRoots = async (): Promise<unknown> => {
+      const documentId = await this.#findDocument();
+      return documentId && this.#listeners.rootsOf(documentId);
+    };
+    void Promise.allSettled([findRoots()]);
   }
 
   /** Brings the page script up to date. */
@@ -23,7 +32,7 @@ export class UnseenFacts {
 
   /** For a reading of the text alone. Returns whether there were new ones. */
   async updateClosedRoots(): Promise<boolean> {
-    const documentId = (this.#documentId ??= (await this.#document.invoke('documentObject', [])).objectId);
+    const documentId = await this.#findDocument();
     return documentId !== undefined && (await this.#closedRoots.update(documentId).catch(ignoreCdpError)) === true;
   }
 
@@ -32,7 +41,7 @@ export class UnseenFacts {
    * reading runs meanwhile, and again if there were any. If the document goes, the reading says so.
    */
   async around<Result>(read: () => Promise<Result>): Promise<Result> {
-    const documentId = (this.#documentId ??= (await this.#document.invoke('documentObject', [])).objectId);
+    const documentId = await this.#findDocument();
     if (!documentId) return read();
     const [mayHaveNewRoots = true] = await Promise.all([
       this.#closedRoots.mayBeNew().catch(ignoreCdpError),
@@ -44,5 +53,9 @@ export class UnseenFacts {
       read(),
     ]);
     return hadNewRoots ? read() : result;
+  }
+
+  #findDocument(): Promise<string | undefined> {
+    return (this.#documentId ??= this.#document.invoke('documentObject', []).then(({ objectId }) => objectId));
   }
 }
