@@ -217,10 +217,6 @@ export class Session {
     return tab;
   }
 
-  draws(tab: Tab): boolean {
-    return !this.#undrawnTabs.has(tab);
-  }
-
   /** Undrawn tabs count too. */
   tabWithFrame(frameId: string): Tab | undefined {
     return [...this.tabs, ...this.#undrawnTabs].find(({ documents }) => documents.hasFrame(frameId));

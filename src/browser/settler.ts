@@ -148,10 +148,8 @@ export class Settler {
 
   async #nextActivity(): Promise<Activity> {
     if (this.#documents.length === 0) await this.watch();
-    const { tab } = this.#turn;
-    const isDrawn = tab.session.draws(tab);
     const next = async (document: PageDocument): Promise<Activity> =>
-      (await this.#turn.call(document, 'nextActivity', isDrawn).catch(ignoreDocumentGone)) ?? CHANGED;
+      (await this.#turn.call(document, 'nextActivity').catch(ignoreDocumentGone)) ?? CHANGED;
     const all = await Promise.all(this.#documents.map(next));
     this.#documents = this.#documents.filter((document) => !document.isGone);
     return {

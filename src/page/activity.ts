@@ -1,10 +1,8 @@
 import type { Activity } from '../protocol/pageApi';
 import { shareOfViewport } from './rect';
 
-/** Chromium gives no frames to a frame that is off screen. */
+/** Chromium gives no frames to a frame that is off screen, or to an undrawn tab, whose timers get this long instead. */
 const FRAME_LIMIT_MS = 100;
-/** A tab that is never drawn gives the page's timers as long as two frames would take. */
-const UNDRAWN_FRAME_MS = 32;
 /** The runtime may never say that it has finished, so watching ends by itself. */
 const WATCH_LIMIT_MS = 30_000;
 const MAX_ANIMATION_MS = 1000;
@@ -56,12 +54,12 @@ export function noteLastInput(): void {
 }
 
 /** Resolves with the count of changes from before the wait, which takes in those of the task that is running. */
-function nextFrame(limitMs = FRAME_LIMIT_MS): Promise<number> {
+function nextFrame(): Promise<number> {
   return new Promise((resolve) => {
     let before: number | undefined;
     const count = (): number => (before ??= changes);
     setTimeout(count);
-    const limit = setTimeout(() => resolve(count()), limitMs);
+    const limit = setTimeout(() => resolve(count()), FRAME_LIMIT_MS);
     requestAnimationFrame(() => {
       count();
       clearTimeout(limit);
@@ -71,9 +69,9 @@ function nextFrame(limitMs = FRAME_LIMIT_MS): Promise<number> {
   });
 }
 
-export async function nextActivity(isDrawn = true): Promise<Activity> {
+export async function nextActivity(): Promise<Activity> {
   if (!runsCallbacks()) return { changed: true, quietMs: 0, mutating: false, animating: false };
-  const frame = frameAfterInput ?? nextFrame(isDrawn ? FRAME_LIMIT_MS : UNDRAWN_FRAME_MS);
+  const frame = frameAfterInput ?? nextFrame();
   frameAfterInput = undefined;
   const before = await frame;
   return {

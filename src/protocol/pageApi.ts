@@ -187,8 +187,8 @@ export interface PageApi extends LiveApi, LocatorApi {
   rawText(fields: FieldChoice): string;
   textsOf(ids: ElementId[]): string[];
   watchActivity(): void;
-  /** Resolves after the next frame, or in an undrawn tab after about as long. */
-  nextActivity(isDrawn?: boolean): Promise<Activity>;
+  /** Resolves after the next frame. */
+  nextActivity(): Promise<Activity>;
 }
 
 export type PageReply = { value?: unknown } | { refusal: { code: ErrorCode; message: string } };

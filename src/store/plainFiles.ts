@@ -15,7 +15,8 @@ export function unlessMissing<Result>(read: () => Result): Result | undefined {
   try {
     return read();
   } catch (error) {
-    return ignoreMissing(error);
+    ignoreMissing(error);
+    return undefined;
   }
 }
 

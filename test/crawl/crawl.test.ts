@@ -69,6 +69,12 @@ describe('what is read', () => {
     expect(read.slice(1).filter(({ markdown }) => !markdown?.includes('Rendered'))).toEqual([]);
   });
 
+  test('finds the links in the shadow root of a span that has text too', async () => {
+    const menu = `<span><template shadowrootmode=open><slot></slot>${linksTo('/inner')}</template>Menu</span>`;
+    const site = await siteOf({ '/': `<main><h1>Home</h1>${PROSE}</main><nav>${menu}</nav>`, '/inner': '' });
+    expect((await crawl(site.origin)).paths).toEqual(['/', '/inner']);
+  });
+
   test('a marked main part gives the Markdown that browser_extract does, without what is hidden', async () => {
     const line = `<p>Call <a href="/f#x" title="f"><code><span class="w">f_g</span><span class="w">(*a)</span></code></a>,
       <em>not</em> <b>h_</b> &lt;i&gt; [1] <span class="w">2 * 3</span><span class="w" hidden>Unseen</span>

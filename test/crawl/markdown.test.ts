@@ -26,6 +26,8 @@ const code = within(
   ['pre', 'pre class="language-js"'],
   fc.constantFrom('a()\n\n  b()', '<span>x</span> = 1', '```\ny'),
 );
+const linesOfCode = within(['code style="display: block"', 'samp'], within(['div', 'p'], fc.constant('rm *.txt [a]')));
+const indented = within(['div', 'p'], fc.constantFrom('&emsp;# no', '&#x3000;1. one'));
 const { blocks } = fc.letrec<{ block: string; blocks: string }>((tie) => {
   const content = fc.oneof(
     line,
@@ -38,6 +40,13 @@ const { blocks } = fc.letrec<{ block: string; blocks: string }>((tie) => {
     block: fc.oneof(
       { maxDepth: 3 },
       fc.oneof(within(['p', 'h2', 'h3', 'span style="display: block"'], line), code),
+      within(
+        ['div'],
+        fc.oneof(
+          linesOfCode,
+          indented.map((text) => `<p>word</p>${text}`),
+        ),
+      ),
       within(wrappers, content),
       within(['ul', 'ol', 'ol start="9"'], several(within(['li'], content), '\n')),
       within(

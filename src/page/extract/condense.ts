@@ -3,6 +3,8 @@ import { isElement, isTable, type SeenElement, type SeenNode } from './seenTree'
 import { isCodeBlock } from './simpleDom';
 import { asParagraph, codeAsParagraph, contentOf, isPlainBlock, isWrittenParagraph } from './writtenBlock';
 
+const INLINE_CODE = /^(code|kbd|samp|tt)$/;
+
 /**
  * The same content in far fewer elements, since turndown pays dearly for each. Spans that only colour their text are
  * dissolved, and plain paragraphs, headings, lists and code are written here. `above` has the nearest ancestor first.
@@ -10,6 +12,8 @@ import { asParagraph, codeAsParagraph, contentOf, isPlainBlock, isWrittenParagra
 export function condensed(element: SeenElement, above: SeenElement[] = [], isInTable = false): SeenElement {
   // In a table's cell, code has another form.
   if (isCodeBlock(element)) return isInTable ? element : codeAsParagraph(element, above);
+  // Text in these gets no escapes.
+  if (INLINE_CODE.test(element.tag) && element.children.some(isMoreThanText)) return element;
   const children: SeenNode[] = [];
   const holdsCells = isInTable || isTable(element);
   // A list directly in an item is spaced differently.
@@ -52,4 +56,8 @@ function onlyGroupsBlocks(element: SeenElement): boolean {
 function isWrapper({ tag, flow, isStruck, attributes }: SeenElement): boolean {
   const name = attributes.role ?? attributes.title ?? attributes['aria-label'];
   return tag === 'span' && flow === 'inline' && !isStruck && name === undefined;
+}
+
+function isMoreThanText(node: SeenNode): boolean {
+  return isElement(node) && (!isWrapper(node) || node.children.some(isMoreThanText));
 }

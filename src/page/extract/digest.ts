@@ -8,8 +8,8 @@ import { findAll, type SeenElement } from './seenTree';
 const THIN_LENGTH = 200;
 const MAX_LEADS = 5000;
 const MAX_URL_LENGTH = 2000;
-/** Leaves out the commonest elements that can have no shadow root, and spans of words. */
-const MAY_HOST_LINKS = ':not(span:not(:empty), a, code, em, strong, b, i, li, dt, dd, tr, td, th)';
+/** Leaves out the commonest elements that can have no shadow root. */
+const MAY_HOST_LINKS = ':not(a, code, em, strong, b, i, li, dt, dd, tr, td, th)';
 
 export function digestOf(tree: SeenElement): Digest {
   const { title, canonical } = readIdentity();

@@ -16,7 +16,7 @@ function piecesOf(nodes: SeenNode[]): string | undefined {
     line += piece;
   }
   // Text that came after white space has not been escaped as the start of a line.
-  return /^ +[-+=#>~\d]/.test(line) ? undefined : line;
+  return /^\s+[-+=#>~\d]/.test(line) ? undefined : line;
 }
 
 function phraseOf({ tag, flow, isStruck, keepsBreaks, attributes, children }: SeenElement): string | undefined {
