@@ -121,7 +121,8 @@ test('the popup shows the state, and its Stop takes every tab until the person r
   const popup = await person.open(`chrome-extension://${BRIDGE_ID}/popup.html`, { background: true });
   await expect.poll(() => person.evaluate(popup, 'document.body.innerText')).toContain('Agents are using 1 tab.');
   const cdp = await person.attach(popup);
-  await cdp.send('Emulation.setFocusEmulationEnabled', { enabled: true });
+  // The picture of a tab in the background can wait a minute for its frame.
+  await cdp.send('Page.bringToFront');
   await cdp.send('Emulation.setDeviceMetricsOverride', {
     width: 370,
     height: 360,
