@@ -20,6 +20,20 @@ afterAll(() => tiller.close());
 const overHttp = () => connectHttp(tiller.origin, tiller.agentToken);
 const joined = (args?: string[]) => connectStdio({ dataDir: tiller.dataDir, cwd: tiller.root, args });
 
+// First, so that no other client's timers count.
+test('a session that its client has ended leaves no timer to keep it in memory', async () => {
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  onTestFinished(() => timers.mockRestore());
+  const mcp = await connectHttp(tiller.origin, tiller.agentToken);
+  await mcp.client.listTools();
+  await mcp.close();
+  // By the answer to a later request, the server has seen the last one close.
+  await tiller.rest('GET', '/v1/whoami');
+  const waitsForClient = (index: number) => [30_000, 3_600_000].includes(timers.mock.calls[index][1]);
+  const waiting = () => timers.mock.results.filter(({ value }, index) => waitsForClient(index) && !value._destroyed);
+  await expect.poll(() => waiting().length).toBe(0);
+});
+
 describe.each([
   ['Streamable HTTP', overHttp],
   ['a joined tiller mcp', joined],

@@ -21,6 +21,7 @@ export class HttpMcpSession {
   #hasListened = false;
   /** A stop closed its event stream, so the lack of one does not mean that the client has left. */
   #isCutOff = false;
+  #hasEnded = false;
   #timer: NodeJS.Timeout | undefined;
 
   constructor(backend: Backend, identity: Identity) {
@@ -28,6 +29,7 @@ export class HttpMcpSession {
     this.connection = new McpConnection(backend, identity);
     const stopObeying = backend.killSwitch.onStop.on(() => this.#closeStream());
     this.#transport.onclose = () => {
+      this.#hasEnded = true;
       clearTimeout(this.#timer);
       stopObeying();
     };
@@ -78,6 +80,8 @@ export class HttpMcpSession {
   }
 
   #endIfAbandoned(): void {
+    // The request that ends a session closes after it, and a timer would keep the session in memory.
+    if (this.#hasEnded) return;
     const isListener = this.#hasListened && !this.#isCutOff;
     const patience = isListener ? RECONNECT_MS : SILENCE_MS;
     const check = (): void => {
