@@ -22,7 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const grants = new HostGrants(context.workspaceState);
   const host = createEditorHost(context, channel, grants);
   const runtime = new WindowRuntime(host);
-  const panel = new LivePanel(context, runtime, grants);
+  const panel = new LivePanel(context, runtime);
   const stop = new WindowStop(runtime, host.log);
   windowRuntime = runtime;
   showRuntimeNotifications(runtime);

@@ -4,6 +4,7 @@ import type { Sessions } from '../browser/sessions';
 import type { Tab } from '../browser/tab';
 import type { Turn } from '../browser/turn';
 import type { EgressGate } from '../egress/egressGate';
+import type { ServerQuestions } from '../egress/serverQuestions';
 import type { Scope } from '../policy/scopes';
 import type { Caller } from '../protocol/caller';
 import type { Host } from '../protocol/host';
@@ -38,6 +39,8 @@ export interface Services {
   readonly gate: EgressGate;
   readonly access: Access;
   readonly approvals: Approvals;
+  /** Present where the dashboard asks about local servers. */
+  readonly serverQuestions?: ServerQuestions | undefined;
   readonly crawls: Crawls;
   readonly runs: Runs;
   readonly killSwitch: KillSwitch;

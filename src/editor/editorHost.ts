@@ -20,8 +20,7 @@ export function createEditorHost(
     notifiesPerson: true,
     vault: { get: async (name) => (await loadVault()).get(name), names: async () => (await loadVault()).names() },
     roots: trustedFolders,
-    grantedHosts: () => grants.hosts,
-    askToAllowHost: (hostAndPort) => grants.ask(hostAndPort),
+    serverGrants: grants,
   };
 }
 

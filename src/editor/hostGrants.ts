@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { Emitter } from '../protocol/emitter';
+import { SERVER_ANSWER_WAIT_MS, type ServerGrants } from '../protocol/serverGrants';
+import { within } from '../protocol/within';
 import { notify } from './notify';
 
 const STORAGE_KEY = 'allowedServers';
 const VERSION = 1;
-/** Less than a call's default time limit, so that the agent gets a refusal with its remedy, not a timeout. */
-const ANSWER_WAIT_MS = 40_000;
 const ALLOW = 'Allow for This Workspace';
 
 interface Stored {
@@ -14,7 +14,8 @@ interface Stored {
 }
 
 /** The local servers that the person has allowed. The editor keeps them for the workspace, outside its files. */
-export class HostGrants {
+export class HostGrants implements ServerGrants {
+  readonly place = 'the editor';
   /** A question was put, or is over. */
   readonly onChange = new Emitter();
   readonly #storage: vscode.Memento;
@@ -35,7 +36,6 @@ export class HostGrants {
     return [...this.#asking];
   }
 
-  /** A server whose address the person has just typed needs no question. */
   noteTyped(hostAndPort: string | undefined): void {
     this.#typed = hostAndPort;
   }
@@ -43,15 +43,12 @@ export class HostGrants {
   async ask(hostAndPort: string): Promise<boolean> {
     if (this.#refuseNewer()) return false;
     if (hostAndPort === this.#typed) return this.#grant(hostAndPort);
-    let timer: NodeJS.Timeout | undefined;
-    const noAnswer = new Promise<false>((resolve) => (timer = setTimeout(resolve, ANSWER_WAIT_MS, false)));
     this.#asking.add(hostAndPort);
     this.onChange.emit();
     try {
       // The question stays, and a late yes counts for the agent's next try.
-      return await Promise.race([this.#putQuestion(hostAndPort), noAnswer]);
+      return (await within(SERVER_ANSWER_WAIT_MS, this.#putQuestion(hostAndPort))) ?? false;
     } finally {
-      clearTimeout(timer);
       this.#asking.delete(hostAndPort);
       this.onChange.emit();
     }

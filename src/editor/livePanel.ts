@@ -6,7 +6,6 @@ import type { TabKey } from '../protocol/uiCommands';
 import type { ChatRequest } from '../protocol/uiElements';
 import type { FromUi, OpenSourceRequest, SaveRequest, ToUi } from '../protocol/uiMessages';
 import type { LazyRuntime } from '../runtime/lazyRuntime';
-import type { HostGrants } from './hostGrants';
 import { openSource } from './openSource';
 import { saveFromPanel } from './saveFromPanel';
 import type { WindowRuntime } from './windowRuntime';
@@ -17,7 +16,6 @@ const VIEW_TYPE = 'tiller.browser';
 export class LivePanel {
   readonly #context: vscode.ExtensionContext;
   readonly #runtime: WindowRuntime;
-  readonly #grants: HostGrants;
   #panel: vscode.WebviewPanel | undefined;
   #link: Promise<UiConnection | undefined> | undefined;
   /** The UI's script ends whenever the panel is hidden, and starts again when it is shown. */
@@ -28,10 +26,9 @@ export class LivePanel {
   #choices: FromUi[] = [];
   #watched: TabKey | undefined;
 
-  constructor(context: vscode.ExtensionContext, runtime: WindowRuntime, grants: HostGrants) {
+  constructor(context: vscode.ExtensionContext, runtime: WindowRuntime) {
     this.#context = context;
     this.#runtime = runtime;
-    this.#grants = grants;
     runtime.onStateChange.on((state) => {
       if (state.phase === 'starting') this.#unlink();
       else if (state.phase === 'failed') this.#post({ type: 'unavailable', reason: state.reason });
@@ -152,7 +149,7 @@ export class LivePanel {
   async #connect(held: LazyRuntime): Promise<UiConnection | undefined> {
     try {
       const { connectPanel } = await import('./runtimeBundle');
-      return await connectPanel(held, this.#grants, (message) => this.#post(message));
+      return await connectPanel(held, (message) => this.#post(message));
     } catch (error) {
       this.#unlink();
       this.#post({ type: 'unavailable', reason: messageOf(error) });

@@ -14,6 +14,7 @@ import type { Unsubscribe } from '../protocol/emitter';
 import { hasCode, TillerError } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
+import type { ServerGrants } from '../protocol/serverGrants';
 import { type Network, systemNetwork, toNetworkError } from './network';
 import { UpstreamSettings } from './upstreamSettings';
 
@@ -25,16 +26,19 @@ export interface Route {
   readonly mayUseUpstream: boolean;
 }
 
+/** Where the person was asked about a server, and whether anybody was there. */
+interface Asking {
+  place: string;
+  wasSeen: boolean;
+}
+
 /** A refusal that `allowedHosts` would lift. */
 class UnlistedHostError extends TillerError {
   readonly kind: AddressKind;
 
-  constructor(endpoint: Endpoint, kind: AddressKind, { wasAsked = false } = {}) {
+  constructor(endpoint: Endpoint, kind: AddressKind, asking?: Asking) {
     const target = formatEndpoint(endpoint);
-    const listing = `add "${target}" to the allowedHosts setting`;
-    const remedy = wasAsked
-      ? `The person was asked in the editor and has not allowed it. Try again once they do, or once they ${listing}.`
-      : `To allow it, ${listing} (--allowed-hosts), or set allowPrivateNetwork.`;
+    const remedy = remedyFor(target, asking);
     super('blocked_by_policy', `${target} is a ${kind} address, which pages may not reach by default. ${remedy}`);
     this.kind = kind;
   }
@@ -47,7 +51,7 @@ const LOOKUP_LIFETIME_MS = 10_000;
 export class EgressGate {
   readonly network: Network;
   readonly upstream: UpstreamSettings;
-  readonly #host: Host;
+  readonly #grants: ServerGrants | undefined;
   readonly #allowsPrivateNetwork: boolean;
   readonly #allowedHosts: readonly HostEntry[];
   /** A tunnel leads from there to Tiller's own port. */
@@ -55,12 +59,12 @@ export class EgressGate {
   readonly #portLists = new Set<() => number[]>();
   readonly #ownPorts = new Set<{ port: number }>();
   readonly #lookups = new Map<string, Promise<string[]>>();
-  readonly #questions = new Map<string, Promise<boolean>>();
+  readonly #questions = new Map<string, Promise<boolean | undefined>>();
 
   constructor(options: Options, host: Host, env: NodeJS.ProcessEnv = process.env, network: Network = systemNetwork) {
     this.network = network;
     this.upstream = new UpstreamSettings(env);
-    this.#host = host;
+    this.#grants = host.serverGrants;
     this.#allowsPrivateNetwork = options.allowPrivateNetwork;
     this.#allowedHosts = options.allowedHosts.map(parseHostEntry);
     this.#publicEndpoint = options.publicUrl === undefined ? undefined : endpointOf(new URL(options.publicUrl));
@@ -91,10 +95,10 @@ export class EgressGate {
       // A service worker or a cache may still answer for a name that does not resolve.
       if (hasCode(error, 'network_error')) return;
       const mayAsk = error instanceof UnlistedHostError && error.kind === 'loopback';
-      if (!mayAsk || !this.#host.askToAllowHost) throw error;
-      if (!(await this.#ask(formatEndpoint(endpoint)))) {
-        throw new UnlistedHostError(endpoint, error.kind, { wasAsked: true });
-      }
+      if (!mayAsk || !this.#grants) throw error;
+      const answer = await this.#ask(this.#grants, formatEndpoint(endpoint));
+      const asking = { place: this.#grants.place, wasSeen: answer !== undefined };
+      if (!answer) throw new UnlistedHostError(endpoint, error.kind, asking);
       await this.route(endpoint);
     }
   }
@@ -145,7 +149,7 @@ export class EgressGate {
 
   #allows(endpoint: Endpoint): boolean {
     if (this.#allowsPrivateNetwork || isListed(this.#allowedHosts, endpoint)) return true;
-    return isListed(this.#host.grantedHosts?.().map(parseHostEntry) ?? [], endpoint);
+    return isListed(this.#grants?.hosts.map(parseHostEntry) ?? [], endpoint);
   }
 
   #isPublicUrl({ host, port }: Endpoint): boolean {
@@ -165,12 +169,20 @@ export class EgressGate {
     return this.network.ownAddresses().map(canonicalHost).includes(canonicalHost(address));
   }
 
-  async #ask(target: string): Promise<boolean> {
-    const question = this.#questions.get(target) ?? this.#host.askToAllowHost?.(target);
-    if (!question) return false;
+  async #ask(grants: ServerGrants, target: string): Promise<boolean | undefined> {
+    const question = this.#questions.get(target) ?? grants.ask(target);
     this.#questions.set(target, question);
     return question.finally(() => this.#questions.delete(target));
   }
+}
+
+function remedyFor(target: string, asking: Asking | undefined): string {
+  const listing = `add "${target}" to the allowedHosts setting`;
+  if (asking?.wasSeen) {
+    return `The person was asked in ${asking.place} and has not allowed it. Try again once they do, or once they ${listing}.`;
+  }
+  const answering = asking ? ` A person can also allow it in ${asking.place}, with no restart.` : '';
+  return `To allow it, ${listing} (--allowed-hosts), or set allowPrivateNetwork.${answering}`;
 }
 
 function metadataRefusal(endpoint: Endpoint): TillerError {

@@ -1,3 +1,4 @@
+import type { ServerGrants } from './serverGrants';
 import type { Vault } from './vault';
 
 /** Holds the `windowId` of the editor window that a terminal belongs to. */
@@ -26,8 +27,6 @@ export interface Host {
   readonly vault?: Vault;
   /** The folders that files may be uploaded from and saved to. Read at each use, because they can change. */
   roots(): readonly string[];
-  /** Hosts that the person has allowed beside the `allowedHosts` option, in the same form. Read at each use. */
-  grantedHosts?(): readonly string[];
-  /** Asks the person to allow a local server, given as `host:port`. On a yes it is in `grantedHosts` from then on. */
-  askToAllowHost?(hostAndPort: string): Promise<boolean>;
+  /** Its own way to ask about local servers, and to keep the answers. */
+  readonly serverGrants?: ServerGrants | undefined;
 }

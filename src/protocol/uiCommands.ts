@@ -42,6 +42,7 @@ export const PANEL_INPUTS = {
   },
   panel_control: { ...tabKey, action: z.enum(['takeOver', 'handBack', 'decline', 'dismissNote']) },
   panel_approval: { card: z.string(), action: z.enum(ANSWERS) },
+  panel_server: { url: z.string(), action: z.enum(['allow', 'deny']) },
   panel_locate: { ...tabKey, spot: z.union([z.string(), z.strictObject({ frame: z.string(), line: z.int() })]) },
   panel_point_at: {
     ...tabKey,

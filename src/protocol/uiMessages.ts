@@ -49,6 +49,8 @@ export interface BrowserView {
   stop?: StopState | undefined;
   /** The steps that wait for the person, oldest first. */
   cards: Card[];
+  /** The `host:port` of a local server that an agent wants, where the editor does not ask about it. */
+  askedServer?: string | undefined;
 }
 
 export interface Frame extends TabKey {

@@ -5,8 +5,9 @@ import type { Services } from '../commands/command';
 import { Pipeline } from '../commands/pipeline';
 import { COMMANDS } from '../commands/registry';
 import { EgressGate } from '../egress/egressGate';
+import { ServerQuestions } from '../egress/serverQuestions';
 import type { Backend } from '../faces/backend';
-import { isLoopbackHost } from '../policy/exposure';
+import { isExposed, isLoopbackHost } from '../policy/exposure';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
 import { Runs } from '../recording/runs';
@@ -27,7 +28,10 @@ export function createCore(
   dashboardAddress?: string,
 ): Backend {
   const secrets = new UsedSecrets();
-  const host: Host = { ...givenHost, log: maskedLogger(givenHost.log, secrets) };
+  const asksInDashboard = !givenHost.serverGrants && dashboardAddress !== undefined && isForThisMachineAlone(options);
+  const serverQuestions = asksInDashboard ? new ServerQuestions() : undefined;
+  const serverGrants = givenHost.serverGrants ?? serverQuestions;
+  const host: Host = { ...givenHost, serverGrants, log: maskedLogger(givenHost.log, secrets) };
   const gate = new EgressGate(options, host);
   const access = new Access(options, host);
   const sources = new Sources(options, host.log);
@@ -53,6 +57,7 @@ export function createCore(
     secrets,
     gate,
     access,
+    serverQuestions,
     crawls,
     runs,
     cdpUrl,
@@ -62,4 +67,9 @@ export function createCore(
   obeyStop(services);
   keepUsage(services, pipeline);
   return { ...services, pipeline };
+}
+
+/** Someone who holds the owner's token on another machine need not be the owner of this one's servers. */
+function isForThisMachineAlone(options: Options): boolean {
+  return !isExposed(options) && options.relayUrl === undefined;
 }

@@ -39,7 +39,7 @@ export async function startRuntime(options: Options, host: Host, request?: Liste
 /** Builds a runtime on a port that is already held. Closing the runtime closes the listener. */
 export function runtimeOn(listener: Listener, given: Options, host: Host): Runtime {
   const options = listener.publicUrl === given.publicUrl ? given : { ...given, publicUrl: listener.publicUrl };
-  const dashboardAddress = listener.origin + DASHBOARD_PATH;
+  const dashboardAddress = options.dashboard ? listener.origin + DASHBOARD_PATH : undefined;
   const cdpUrl: Backend['cdpUrl'] = (id, debugged) => Promise.resolve(gateway.urlFor(id, debugged));
   const core: Backend = createCore(options, host, cdpUrl, dashboardAddress);
   const gateway = new CdpGateway(core, listener.origin);

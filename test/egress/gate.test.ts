@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { dialAny } from '../../src/egress/network';
 import { UpstreamSettings } from '../../src/egress/upstreamSettings';
+import { withGrants } from '../support/serverGrants';
 import { fakeNetwork, makeGate, PUBLIC_ADDRESS } from './rig';
 
 // The gate only decides: nothing in this file connects anywhere.
@@ -44,7 +45,7 @@ test.each([
 });
 
 test('the refusal says so if the person was asked and has not said yes', async () => {
-  const gate = makeGate({ host: { askToAllowHost: async () => false }, network: names() });
+  const gate = makeGate({ host: withGrants({ ask: async () => false }), network: names() });
   const refusal = await verdict(gate, 'http://localhost:5173');
   expect(refusal).toMatch(/^blocked_by_policy: .*The person was asked.*allowedHosts/);
   // With a flag, `tiller mcp` would leave the window that is asking.
@@ -82,21 +83,21 @@ test("Tiller's ports are closed on every address of this machine, and only there
 describe('asking the person', () => {
   function askingGate(answer) {
     const granted: string[] = [];
-    const askToAllowHost = vi.fn(async (target) => {
+    const ask = vi.fn(async (target) => {
       await new Promise(setImmediate);
       if (answer) granted.push(target);
       return answer;
     });
-    const gate = makeGate({ host: { askToAllowHost, grantedHosts: () => granted }, network: names() });
-    return { gate, askToAllowHost };
+    const gate = makeGate({ host: withGrants({ ask, hosts: granted }), network: names() });
+    return { gate, ask };
   }
 
   test('navigations to one server share a question, and a yes lasts', async () => {
-    const { gate, askToAllowHost } = askingGate(true);
+    const { gate, ask } = askingGate(true);
     const verdicts = await Promise.all(['a', 'b'].map((path) => verdict(gate, `http://localhost:5173/${path}`)));
     expect(verdicts).toEqual(['admitted', 'admitted']);
     expect(await verdict(gate, 'http://localhost:5173')).toBe('admitted');
-    expect(askToAllowHost.mock.calls).toEqual([['localhost:5173']]);
+    expect(ask.mock.calls).toEqual([['localhost:5173']]);
   });
 
   test('a no refuses', async () => {
@@ -104,12 +105,12 @@ describe('asking the person', () => {
   });
 
   test('only a local server is worth a question', async () => {
-    const { gate, askToAllowHost } = askingGate(true);
+    const { gate, ask } = askingGate(true);
     gate.reservePort(4001);
     for (const host of ['localhost:4001', '169.254.169.254', '10.0.0.1', 'mixed.example']) {
       expect(await verdict(gate, `http://${host}`)).toMatch(/^blocked_by_policy/);
     }
-    expect(askToAllowHost).not.toHaveBeenCalled();
+    expect(ask).not.toHaveBeenCalled();
   });
 });
 

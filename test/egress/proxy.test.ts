@@ -10,6 +10,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { EgressProxy } from '../../src/egress/egressProxy';
+import { withGrants } from '../support/serverGrants';
 import { listen } from './fixtures';
 import { fakeNetwork, launch, log, makeGate, PUBLIC_ADDRESS } from './rig';
 
@@ -29,7 +30,7 @@ function sharedBrowser(env = {}) {
   const network = fakeNetwork({ 'shop.example': [PUBLIC_ADDRESS], 'rebound.example': ['127.0.0.1'] });
   const shared = { granted, network, proxy: undefined, tab: undefined };
   beforeAll(async () => {
-    const gate = makeGate({ host: { grantedHosts: () => granted }, network, env });
+    const gate = makeGate({ host: withGrants({ hosts: granted }), network, env });
     const session = await launch(dataDir, gate, {}, { chromiumArgs: ['--ignore-certificate-errors'] });
     shared.proxy = session.proxy;
     shared.tab = await session.newTab();

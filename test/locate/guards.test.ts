@@ -4,11 +4,12 @@ import { pathToFileURL } from 'node:url';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { isLocalUrl } from '../../src/policy/addresses';
 import { useAgent } from '../support/agent';
+import { withGrants } from '../support/serverGrants';
 import { startSite } from '../support/site';
 import { placesIn, writeFiles } from './support/project';
 
 const granted: string[] = [];
-const agent = useAgent({ allowedHosts: [] }, { grantedHosts: () => granted });
+const agent = useAgent({ allowedHosts: [] }, withGrants({ hosts: granted }));
 const LINE = "export const key = 'hunter2';";
 const PRIVATE = `${LINE}\nexport const other = 1;\n`;
 let count = 0;

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import type { Chunk } from '../../src/research/evidence/rank';
 import { connectHttp } from '../support/mcpClient';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
+import { withGrants } from '../support/serverGrants';
 import { startSite } from '../support/site';
 
 let runtime: TestRuntime;
@@ -18,13 +19,13 @@ beforeAll(async () => {
       .writeHead(urls ? 200 : 500)
       .end(JSON.stringify({ results: urls?.map((url) => ({ url, title: 'Listed' })) }));
   });
-  const askToAllowHost = async (target: string) => {
+  const ask = async (target: string) => {
     questions.push(target);
     return false;
   };
   runtime = await startTestRuntime(
     { searxngUrl: site.origin, allowedHosts: [new URL(site.origin).host] },
-    { askToAllowHost },
+    withGrants({ ask }),
   );
 });
 afterAll(async () => {

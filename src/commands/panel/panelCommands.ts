@@ -10,6 +10,7 @@ import { panelDialog, panelInput } from './panelInput';
 import { panelLocate } from './panelLocate';
 import { panelHistory, panelNavigate } from './panelNavigation';
 import { panelReplay } from './panelReplay';
+import { panelServer } from './panelServer';
 import { panelCdpUrl, panelCloseSession, panelDebugUrl, panelDeleteProfile, panelOpenSession } from './panelSessions';
 import { panelCloseTab, panelOpenTab } from './panelTabs';
 import { panelCurl, panelHar, panelMessage, panelRequest } from './views/panelLogs';
@@ -45,5 +46,6 @@ export const PANEL_COMMANDS: readonly Command[] = [
   panelDialog,
   panelControl,
   panelApproval,
+  panelServer,
   panelReplay,
 ];

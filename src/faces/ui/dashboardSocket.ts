@@ -20,6 +20,7 @@ export function serveDashboardSocket(backend: Backend, { request, socket, head }
   request.socket.setKeepAlive(true, KEEP_ALIVE_MS);
   server.handleUpgrade(request, socket, head, (webSocket) => {
     const connection = new UiConnection(backend, (message) => webSocket.send(encodeToUi(message)));
+    connection.onServerTyped.on((typed) => backend.serverQuestions?.noteTyped(typed));
     // With the default binary type, a message is one Buffer.
     webSocket.on('message', (data: RawData) => connection.receive(parseJson((data as Buffer).toString())));
     webSocket.on('error', ({ message }) => backend.host.log.warn("A dashboard's socket failed", { error: message }));

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Tab } from '../../browser/tab';
 import { forPanel } from '../../commands/control/withoutVaultSecrets';
+import { endpointOf, formatEndpoint, toNavigableUrl } from '../../policy/urls';
 import { PERSON } from '../../protocol/caller';
 import { Emitter, type Unsubscribe } from '../../protocol/emitter';
 import { hasCode, TillerError, toTillerError } from '../../protocol/errors';
@@ -22,17 +23,15 @@ const navigationSchema = z.object(PANEL_INPUTS.panel_navigate);
 
 /** The runtime's side of one panel or dashboard, whatever carries the messages. */
 export class UiConnection {
-  /** Fires before the address is opened. */
-  readonly onAddressTyped = new Emitter<string>();
+  /** Gives the `host:port` of a typed address, before it is opened. */
+  readonly onServerTyped = new Emitter<string | undefined>();
   readonly #backend: Backend;
   readonly #send: (message: ToUi) => void;
   readonly #choice: TabChoice;
   readonly #live: LiveFeed;
   readonly #feeds: ViewFeeds;
   readonly #inputs = new WeakMap<Tab, InputQueue>();
-  readonly #stopWarning: Unsubscribe;
-  readonly #unfollowStop: Unsubscribe;
-  readonly #stopAttending: Unsubscribe;
+  readonly #subscriptions: (Unsubscribe | undefined)[];
   #watch: TabWatch | undefined;
   #isVisible = false;
   #isClosed = false;
@@ -53,11 +52,14 @@ export class UiConnection {
     });
     this.#choice = new TabChoice(backend.sessions);
     this.#choice.onChange.on(() => this.#update());
-    this.#stopWarning = backend.sessions.guard.onWarning.on((message) => {
-      if (!backend.host.notifiesPerson) this.#report(new TillerError('blocked_by_policy', message));
-    });
-    this.#unfollowStop = backend.killSwitch.onChange.on(() => this.#update());
-    this.#stopAttending = backend.approvals.attend(() => this.#update());
+    this.#subscriptions = [
+      backend.sessions.guard.onWarning.on((message) => {
+        if (!backend.host.notifiesPerson) this.#report(new TillerError('blocked_by_policy', message));
+      }),
+      backend.killSwitch.onChange.on(() => this.#update()),
+      backend.approvals.attend(() => this.#update()),
+      backend.serverQuestions?.attend(() => this.#update()),
+    ];
   }
 
   receive(raw: unknown): void {
@@ -75,11 +77,9 @@ export class UiConnection {
 
   close(): void {
     this.#isClosed = true;
-    this.#stopWarning();
-    this.#stopAttending();
+    for (const undo of this.#subscriptions.splice(0)) undo?.();
     this.#feeds.close();
     this.#choice.close();
-    this.#unfollowStop();
     this.#watchTab(undefined);
   }
 
@@ -148,7 +148,7 @@ export class UiConnection {
   async #call(id: number, command: string, input: unknown): Promise<void> {
     try {
       const typed = command === 'panel_navigate' ? navigationSchema.safeParse(input).data?.url : undefined;
-      if (typed !== undefined) this.onAddressTyped.emit(typed);
+      if (typed !== undefined) this.onServerTyped.emit(serverOf(typed));
       if (command === 'panel_control') await this.#deliverInput();
       const { data } = await this.#backend.pipeline.run(PERSON, command, input);
       this.#send({ type: 'reply', id, data });
@@ -193,7 +193,19 @@ export class UiConnection {
       isFollowing,
       stop: this.#backend.killSwitch.state,
       cards: this.#backend.approvals.cards,
+      askedServer: this.#backend.serverQuestions?.oldest,
     };
+  }
+}
+
+/** Undefined if the address names no server: navigating to it will say why. */
+function serverOf(address: string): string | undefined {
+  try {
+    const endpoint = endpointOf(toNavigableUrl(address));
+    return endpoint && formatEndpoint(endpoint);
+  } catch (error) {
+    if (hasCode(error, 'invalid_input', 'blocked_by_policy')) return undefined;
+    throw error;
   }
 }
 

@@ -1,5 +1,4 @@
 import { Fragment, type VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import {
   ANSWER_TITLES,
   ANSWERS,
@@ -11,9 +10,7 @@ import {
 import { attempt, pickTab } from '../../actions';
 import { Icon } from '../../components/icon';
 import { useClient } from '../../context';
-
-/** A press that was meant for what stood here a moment ago must not be a yes. */
-const ARMING_MS = 600;
+import { useArming } from './useArming';
 
 interface Props {
   card: Card;
@@ -27,11 +24,7 @@ interface Props {
 /** A step that waits for the person. It never takes the focus, so no stray key answers it. */
 export function ApprovalCard({ card, waiting, isTabShown, onAnswer }: Props): VNode {
   const client = useClient();
-  const [isArmed, setIsArmed] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setIsArmed(true), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, []);
+  const isArmed = useArming();
   const answer = (action: Answer): void => {
     onAnswer();
     attempt(client, () => client.call('panel_approval', { card: card.id, action }));

@@ -1,0 +1,112 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { freePorts } from '../support/freePorts';
+import { startTestRuntime } from '../support/runtime';
+import { startSite } from '../support/site';
+import { liveView, RESULTS } from '../support/viewer';
+import { useLiveDashboard } from './liveDashboard';
+
+const { agent, newPage } = useLiveDashboard({ allowedHosts: [] });
+const open = (url: string) => agent.call('browser_navigate', { url });
+
+async function startServer() {
+  const site = await startSite();
+  onTestFinished(site.close);
+  const url = site.page('<h1>My app</h1><body style="background:lime">');
+  return { url, server: new URL(url).host };
+}
+
+async function openDashboard() {
+  const page = await newPage();
+  const view = liveView(page);
+  await page.goto(agent.runtime.dashboardUrl);
+  await view.address.waitFor();
+  return { page, view, question: page.getByText('a server on this machine') };
+}
+
+test("one click allows a local server, and the agent's call goes on", async () => {
+  const [{ url, server }, { page, view, question }] = await Promise.all([startServer(), openDashboard()]);
+  const opening = open(url);
+  expect(await question.innerText()).toContain(server);
+  await expect.poll(() => page.title()).toContain('An agent needs you');
+  await view.button('Allow').click({ trial: true });
+  await page.screenshot({ path: join(RESULTS, 'dashboard-local-server.png') });
+  await page.setViewportSize({ width: 360, height: 640 });
+  await page.screenshot({ path: join(RESULTS, 'dashboard-local-server-narrow.png') });
+  await view.button('Allow').click();
+  expect(await opening).toContain('# My app');
+  await question.waitFor({ state: 'detached' });
+  await expect.poll(() => view.colourAt(600, 400)).toBe('g');
+});
+
+test('a no refuses the call, and only the person can answer', async () => {
+  const [{ url, server }, { view, question }] = await Promise.all([startServer(), openDashboard()]);
+  const opening = open(url).catch((error) => error.message);
+  await question.waitFor();
+  const yes = { url: server, action: 'allow' };
+  expect((await agent.runtime.rest('POST', '/v1/tools/panel_server', yes)).status).toBe(403);
+  await view.button('Deny').click();
+  expect(await opening).toMatch(/^blocked_by_policy.*asked in Tiller's dashboard and has not allowed it/);
+  const late = await agent.runtime.rest('POST', '/v1/tools/panel_server', yes, agent.runtime.ownerToken);
+  expect(late.status).toBe(404);
+  expect(agent.runtime.serverQuestions.hosts).not.toContain(server);
+});
+
+test('with no dashboard open the refusal comes at once, and the questions wait in their order', async () => {
+  const servers = await Promise.all([startServer(), startServer()]);
+  for (const { url } of servers) {
+    await expect(open(url)).rejects.toThrow(/--allowed-hosts.*can also allow it in Tiller's dashboard/);
+  }
+  const { view, question } = await openDashboard();
+  for (const { url, server } of servers) {
+    await question.getByText(server).waitFor();
+    await view.button('Allow').click();
+    await question.getByText(server).waitFor({ state: 'detached' });
+    expect(await open(url)).toContain('# My app');
+  }
+});
+
+test('an address that the person types needs no question, and answers one that waits', async () => {
+  const [typed, wanted, { view, question }] = await Promise.all([startServer(), startServer(), openDashboard()]);
+  await view.enter(typed.url);
+  await expect.poll(() => view.colourAt(600, 400)).toBe('g');
+  expect(await question.count()).toBe(0);
+
+  const opening = agent.runtime.gate.admitNavigation(new URL(wanted.url));
+  await question.waitFor();
+  await view.enter(wanted.url);
+  await opening;
+  await question.waitFor({ state: 'detached' });
+});
+
+test('an agent that tries port after port leaves ten questions', async () => {
+  const runtime = await startTestRuntime({ allowedHosts: [] });
+  onTestFinished(runtime.close);
+  const servers = (await freePorts(12)).map((port) => `127.0.0.1:${port}`);
+  for (const server of servers)
+    await expect(runtime.gate.admitNavigation(new URL(`http://${server}`))).rejects.toThrow();
+  const asked = [];
+  while (runtime.serverQuestions.oldest) {
+    asked.push(runtime.serverQuestions.oldest);
+    runtime.serverQuestions.answer(asked.at(-1), false);
+  }
+  expect(asked).toEqual(servers.slice(0, 10));
+});
+
+test.each([
+  ['has no dashboard', { dashboard: false }],
+  ['other machines can reach', { publicUrl: 'https://tiller.example', token: 'a-token-of-enough-length' }],
+])('a Tiller that %s does not ask', async (_name, options) => {
+  const [runtime, { url }] = await Promise.all([startTestRuntime({ allowedHosts: [], ...options }), startServer()]);
+  onTestFinished(runtime.close);
+  await expect(runtime.gate.admitNavigation(new URL(url))).rejects.toThrow(/or set allowPrivateNetwork\.$/);
+});
+
+test('closing the dashboard ends the wait', async () => {
+  const [{ url, server }, { page, question }] = await Promise.all([startServer(), openDashboard()]);
+  const opening = open(url).catch((error) => error.message);
+  await question.waitFor();
+  await page.close();
+  expect(await opening).toContain('--allowed-hosts');
+  agent.runtime.serverQuestions.answer(server, false);
+});
