@@ -24,6 +24,17 @@ jobs:
           init-shell: none
       - run: .ci/run
 
+  docker:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: npm ci --ignore-scripts
+      - run: npm run test:container
+
   # The other tests use Debian's programs, /proc or a POSIX shell.
   desktop:
     strategy:

@@ -7,14 +7,31 @@ export const read = (page: string) => readFileSync(join(PROJECT, page), 'utf8');
 const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(join(PROJECT, 'docs')).map((name) => `docs/${name}`)];
 export const TEXTS = PAGES.filter((page) => page.endsWith('.md')).map((page) => [page, read(page)]);
 
-/** Each shell block's lines that run Tiller or curl, without their comments. */
-const BLOCKS = TEXTS.flatMap(([, text]) => [...text.matchAll(/^```sh\n([^]*?)\n```/gm)]).map(([, block]) =>
+/** Each shell block's lines, without their comments. */
+const ALL_BLOCKS = TEXTS.flatMap(([, text]) => [...text.matchAll(/^```sh\n([^]*?)\n```/gm)]).map(([, block]) =>
   block
     .replaceAll('\\\n', '')
     .split('\n')
-    .map((line) => line.replace(/\s+# .*/, ''))
-    .filter((line) => /^(\w+=\S+ )*(tiller|curl) /.test(line)),
+    .map((line) => line.replace(/\s+# .*/, '')),
 );
+
+const VARIABLES = /^(\w+=(\$\(.*?\)|\S+) )*/;
+const starts = (line: string, start: RegExp) => line.replace(VARIABLES, '').search(start) === 0;
+
+export const linesThatStart = (start: RegExp) => [...new Set(ALL_BLOCKS.flat().filter((line) => starts(line, start)))];
+
+/** The first of them is what runs the tests. The others are run in a copy of the project, by package/install.test.ts. */
+export const NPM_LINES = {
+  test: 'npm test',
+  start: 'npm start',
+  package: 'npm run package',
+  pack: 'npm pack',
+  install: 'npm install --global ./tiller-*.tgz',
+  allTasks: 'npm run eval',
+  someTasks: 'npm run eval -- quill --verbose',
+};
+
+const BLOCKS = ALL_BLOCKS.map((block) => block.filter((line) => starts(line, /(tiller|curl) /)));
 
 const needsOwnSetUp = (block: string[]) =>
   block.some((line) => /tiller (serve|secret|bridge|exec|token revoke oauth)/.test(line));

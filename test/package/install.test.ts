@@ -1,6 +1,6 @@
-import { execFile, spawn } from 'node:child_process';
+import { exec, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
@@ -11,7 +11,7 @@ import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { VERSION } from '../../src/protocol/version';
+import { NPM_LINES } from '../docs/pages';
 import { cliEnv } from '../support/tillerProcess';
 
 // An install from git fetches every development dependency, to build.
@@ -20,6 +20,7 @@ const INSTALL_TIMEOUT_MS = 360_000;
 const dir = mkdtempSync(join(tmpdir(), 'tiller-install-'));
 /** The working tree as a repository of its own. Packing rebuilds dist, which other tests are running from. */
 const source = join(dir, 'source');
+const prefix = join(dir, 'global prefix');
 const site = createServer((_, response) => {
   response.setHeader('content-type', 'text/html');
   response.end('<h1 id="sum"></h1><script>sum.textContent = "Sum " + (40 + 2)</script>');
@@ -29,9 +30,11 @@ async function run(cwd: string, program: string, ...args: string[]) {
   return (await promisify(execFile)(program, args, { cwd })).stdout;
 }
 
-// On Windows npm is a batch file, so its script is used where that is known.
-const [NPM, ...NPM_ARGS] = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ['npm'];
-const npm = (cwd: string, ...args: string[]) => run(cwd, NPM, ...NPM_ARGS, ...args);
+/** Runs one of the docs' lines in the copy. A global install goes to `prefix`. */
+async function inSource(line: string) {
+  const env = { ...cliEnv(join(dir, 'data')), npm_config_prefix: prefix, npm_config_prefer_offline: 'true' };
+  return (await promisify(exec)(line, { cwd: source, env, maxBuffer: 2 ** 26 })).stdout;
+}
 
 beforeAll(async () => {
   await once(site.listen(0, '127.0.0.1'), 'listening');
@@ -49,22 +52,14 @@ afterAll(() => {
   rmSync(dir, { recursive: true, force: true });
 });
 
-async function install(folder: string, spec: string) {
-  const project = join(dir, folder);
-  mkdirSync(project);
-  writeFileSync(join(project, 'package.json'), '{}');
-  await npm(project, 'install', '--prefer-offline', '--no-audit', '--no-fund', spec);
-  return project;
-}
-
-async function openPage(project: string) {
+async function openPage(command: string) {
   const host = `127.0.0.1:${(site.address() as AddressInfo).port}`;
   const client = new Client({ name: 'install-test', version: '1' });
   const transport = new StdioClientTransport({
-    command: join(project, 'node_modules/.bin/tiller'),
+    command,
     args: ['mcp', '--allowed-hosts', host, '--port', '0', '--log-level', 'warn'],
-    cwd: project,
-    env: cliEnv(join(project, 'data')) as Record<string, string>,
+    cwd: dir,
+    env: cliEnv(join(dir, 'data')) as Record<string, string>,
   });
   try {
     await client.connect(transport);
@@ -77,19 +72,23 @@ async function openPage(project: string) {
 const renderedPage = [{ type: 'text', text: expect.stringContaining('# Sum 42') }];
 
 test('installed from npm pack, tiller mcp opens a page', { timeout: INSTALL_TIMEOUT_MS }, async () => {
-  await npm(source, 'pack', '--pack-destination', dir);
-  const project = await install('from pack', join(dir, `tiller-${VERSION}.tgz`));
-  expect((await openPage(project)).content).toEqual(renderedPage);
+  await inSource(NPM_LINES.pack);
+  await inSource(NPM_LINES.install);
+  expect((await openPage(join(prefix, 'bin/tiller'))).content).toEqual(renderedPage);
 });
 
 test('installed from a git URL, tiller mcp opens a page', { timeout: INSTALL_TIMEOUT_MS }, async () => {
-  const project = await install('from git', `git+${pathToFileURL(source).href}`);
-  expect((await openPage(project)).content).toEqual(renderedPage);
+  const project = join(dir, 'from git');
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), '{}');
+  const spec = `git+${pathToFileURL(source).href}`;
+  await run(project, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', spec);
+  expect((await openPage(join(project, 'node_modules/.bin/tiller'))).content).toEqual(renderedPage);
 });
 
 test('npm start packages and serves, and ends when npm is told to', { timeout: INSTALL_TIMEOUT_MS }, async () => {
   const env = { ...cliEnv(join(dir, 'data')), TILLER_ALLOW_ROOT: undefined };
-  const child = spawn(NPM, [...NPM_ARGS, 'start', '--', '--port', '0'], {
+  const child = spawn('sh', ['-c', `exec ${NPM_LINES.start} -- --port 0`], {
     cwd: source,
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -113,4 +112,16 @@ test('npm start packages and serves, and ends when npm is told to', { timeout: I
   }
   // The server shares this pipe, so it closes only once the server is gone.
   await finished(child.stdout);
+});
+
+test('npm run package writes the extension', { timeout: INSTALL_TIMEOUT_MS }, async () => {
+  const vsix = join(source, 'tiller.vsix');
+  rmSync(vsix, { force: true });
+  await inSource(NPM_LINES.package);
+  expect(statSync(vsix).size).toBeLessThan(25_000_000);
+});
+
+test('npm run eval passes every task, and shows the calls of some', { timeout: 2 * INSTALL_TIMEOUT_MS }, async () => {
+  expect(await inSource(NPM_LINES.allTasks)).toMatch(/│ all +│ 50 +│ 50 /);
+  expect(await inSource(NPM_LINES.someTasks)).toContain('browser_act');
 });
