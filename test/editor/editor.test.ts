@@ -232,10 +232,10 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     expect(await upload(join(second, 'more.txt'))).toMatch(/^blocked_by_policy/);
     await editor.driver.call('addFolder', second);
     await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: /^Yes/ }).click();
-    await expect.poll(async () => (await editor.record()).roots).toEqual([editor.root, second]);
+    await expect.poll(() => editor.record().roots).toEqual([editor.root, second]);
     expect(await upload(join(second, 'more.txt'))).not.toMatch(/^blocked_by_policy/);
     await editor.driver.call('removeLastFolder');
-    await expect.poll(async () => (await editor.record()).roots).toEqual([editor.root]);
+    await expect.poll(() => editor.record().roots).toEqual([editor.root]);
     expect(await upload(join(second, 'more.txt'))).toMatch(/^blocked_by_policy/);
   });
 
@@ -377,7 +377,7 @@ describe('a handoff', { timeout: 120_000 }, () => {
     await editor.runCommand('Tiller: Copy OAuth Consent Code');
     await editor.toast('The consent code').waitFor();
     await editor.shoot('consent-code');
-    const { origin } = await editor.record();
+    const { origin } = editor.record();
     const client = await handClient({ origin, ownerToken: await editor.driver.call('clipboard') });
     expect((await initialize(origin, (await client.grant()).access_token)).status).toBe(200);
   });
@@ -387,6 +387,6 @@ test('a killed extension host leaves no browser', async () => {
   await editor.rest('browser_navigate', { url: 'about:blank' });
   const browsers = await browserPids(editor.dataDir);
   expect(browsers.filter(isAlive)).not.toEqual([]);
-  process.kill((await editor.record()).pid, 'SIGKILL');
+  process.kill(editor.record().pid, 'SIGKILL');
   await expect.poll(() => browsers.filter(isAlive)).toEqual([]);
 });

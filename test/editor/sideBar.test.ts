@@ -110,7 +110,7 @@ describe('the workbench', { timeout: 120_000 }, () => {
     const text = await editor.driver.call('activeText');
     expect(await editor.driver.call('clipboard')).toBe(text.trim());
     expect(text).not.toMatch(/[\da-f]{32}|token|tiller\.tiller-\d/i);
-    expect(text).not.toContain((await editor.record()).agentToken);
+    expect(text).not.toContain(editor.record().agentToken);
     await editor.shoot(`connect-${name}`);
     await command('workbench.action.revertAndCloseActiveEditor');
     await clearToasts();
@@ -248,7 +248,7 @@ describe('the workbench', { timeout: 120_000 }, () => {
     const log = await logText();
     expect(log).toMatch(/\[info\] Session opened .*caller="Test Agent"/);
     expect(log).toMatch(/\[error\] tiller\.deleteProfile failed\. The profile "shop" is in use/);
-    expect(log).not.toContain((await editor.record()).agentToken);
+    expect(log).not.toContain(editor.record().agentToken);
     await command('workbench.action.closePanel');
   });
 
