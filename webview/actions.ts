@@ -32,8 +32,8 @@ export function closeTab(client: Client, target: TabKey): void {
   attempt(client, () => client.call('panel_close_tab', target));
 }
 
-export function navigate(client: Client, target: TabKey | undefined, url: string): void {
-  if (target) attempt(client, () => client.call('panel_navigate', { ...target, url }));
+export function navigate(client: Client, target: TabKey | undefined, url: string, { isRetry = false } = {}): void {
+  if (target) attempt(client, () => client.call('panel_navigate', { ...target, url, isRetry }));
   else openTab(client, { url });
 }
 

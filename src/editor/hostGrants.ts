@@ -1,12 +1,13 @@
 import * as vscode from 'vscode';
 import { Emitter } from '../protocol/emitter';
-import { SERVER_ANSWER_WAIT_MS, type ServerGrants } from '../protocol/serverGrants';
+import { SERVER_ANSWER_WAIT_MS, type ServerAnswer, type ServerGrants } from '../protocol/serverGrants';
 import { within } from '../protocol/within';
 import { notify } from './notify';
 
 const STORAGE_KEY = 'allowedServers';
 const VERSION = 1;
 const ALLOW = 'Allow for This Workspace';
+const DENY = 'Deny';
 
 interface Stored {
   version: number;
@@ -40,14 +41,14 @@ export class HostGrants implements ServerGrants {
     this.#typed = hostAndPort;
   }
 
-  async ask(hostAndPort: string): Promise<boolean> {
-    if (this.#refuseNewer()) return false;
+  async ask(hostAndPort: string): Promise<ServerAnswer> {
+    if (this.#refuseNewer()) return 'unasked';
     if (hostAndPort === this.#typed) return this.#grant(hostAndPort);
     this.#asking.add(hostAndPort);
     this.onChange.emit();
     try {
       // The question stays, and a late yes counts for the agent's next try.
-      return (await within(SERVER_ANSWER_WAIT_MS, this.#putQuestion(hostAndPort))) ?? false;
+      return (await within(SERVER_ANSWER_WAIT_MS, this.#putQuestion(hostAndPort))) ?? 'unanswered';
     } finally {
       this.#asking.delete(hostAndPort);
       this.onChange.emit();
@@ -64,16 +65,17 @@ export class HostGrants implements ServerGrants {
   }
 
   /** Not modal: a dialog would take the keyboard, and an Enter meant for the editor would say yes. */
-  async #putQuestion(hostAndPort: string): Promise<boolean> {
+  async #putQuestion(hostAndPort: string): Promise<ServerAnswer> {
     const question = `An agent wants to open ${hostAndPort}, a server on this machine, in Tiller's browser.`;
-    const answer = await vscode.window.showWarningMessage(question, ALLOW, 'Deny');
-    return answer === ALLOW && this.#grant(hostAndPort);
+    const answer = await vscode.window.showWarningMessage(question, ALLOW, DENY);
+    if (answer === ALLOW) return this.#grant(hostAndPort);
+    return answer === DENY ? 'denied' : 'unanswered';
   }
 
-  async #grant(hostAndPort: string): Promise<true> {
+  async #grant(hostAndPort: string): Promise<'allowed'> {
     const stored: Stored = { version: VERSION, hosts: [...new Set([...this.hosts, hostAndPort])] };
     await this.#storage.update(STORAGE_KEY, stored);
-    return true;
+    return 'allowed';
   }
 
   #refuseNewer(): boolean {

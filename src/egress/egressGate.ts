@@ -1,5 +1,4 @@
 import {
-  type AddressKind,
   canonicalHost,
   classifyAddress,
   isAddress,
@@ -8,14 +7,15 @@ import {
   isMetadataName,
 } from '../policy/addresses';
 import { isLoopbackHost } from '../policy/exposure';
-import { type HostEntry, isListed, parseHostEntry } from '../policy/hostList';
+import { type HostEntry, isListed, parseHostEntry, validEntries } from '../policy/hostList';
 import { type Endpoint, endpointOf, formatEndpoint } from '../policy/urls';
 import type { Unsubscribe } from '../protocol/emitter';
-import { hasCode, TillerError } from '../protocol/errors';
+import { hasCode, type TillerError } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
-import type { ServerGrants } from '../protocol/serverGrants';
+import type { ServerAnswer, ServerGrants } from '../protocol/serverGrants';
 import { type Network, systemNetwork, toNetworkError } from './network';
+import { type Asking, metadataRefusal, tillerPortRefusal, UnlistedHostError } from './refusals';
 import { UpstreamSettings } from './upstreamSettings';
 
 /** How a permitted endpoint is reached. */
@@ -24,24 +24,6 @@ export interface Route {
   readonly addresses: readonly string[];
   readonly lookupFailure?: TillerError;
   readonly mayUseUpstream: boolean;
-}
-
-/** Where the person was asked about a server, and whether anybody was there. */
-interface Asking {
-  place: string;
-  wasSeen: boolean;
-}
-
-/** A refusal that `allowedHosts` would lift. */
-class UnlistedHostError extends TillerError {
-  readonly kind: AddressKind;
-
-  constructor(endpoint: Endpoint, kind: AddressKind, asking?: Asking) {
-    const target = formatEndpoint(endpoint);
-    const remedy = remedyFor(target, asking);
-    super('blocked_by_policy', `${target} is a ${kind} address, which pages may not reach by default. ${remedy}`);
-    this.kind = kind;
-  }
 }
 
 /** Long enough for the connections of one page load to share a look-up. */
@@ -59,7 +41,7 @@ export class EgressGate {
   readonly #portLists = new Set<() => number[]>();
   readonly #ownPorts = new Set<{ port: number }>();
   readonly #lookups = new Map<string, Promise<string[]>>();
-  readonly #questions = new Map<string, Promise<boolean | undefined>>();
+  readonly #questions = new Map<string, Promise<ServerAnswer>>();
 
   constructor(options: Options, host: Host, env: NodeJS.ProcessEnv = process.env, network: Network = systemNetwork) {
     this.network = network;
@@ -94,11 +76,9 @@ export class EgressGate {
     } catch (error) {
       // A service worker or a cache may still answer for a name that does not resolve.
       if (hasCode(error, 'network_error')) return;
-      const mayAsk = error instanceof UnlistedHostError && error.kind === 'loopback';
-      if (!mayAsk || !this.#grants) throw error;
+      if (!(error instanceof UnlistedHostError) || !error.asking || !this.#grants) throw error;
       const answer = await this.#ask(this.#grants, formatEndpoint(endpoint));
-      const asking = { place: this.#grants.place, wasSeen: answer !== undefined };
-      if (!answer) throw new UnlistedHostError(endpoint, error.kind, asking);
+      if (answer !== 'allowed') throw new UnlistedHostError(endpoint, 'loopback', { ...error.asking, answer });
       await this.route(endpoint);
     }
   }
@@ -129,7 +109,9 @@ export class EgressGate {
     if (kinds.includes('metadata')) throw metadataRefusal(endpoint);
     if (this.#isTillerPort(resolved, endpoint.port)) throw tillerPortRefusal(endpoint);
     const closedKind = kinds.find((kind) => kind !== 'public');
-    if (closedKind && !isAllowed()) throw new UnlistedHostError(endpoint, closedKind);
+    if (closedKind && !isAllowed()) {
+      throw new UnlistedHostError(endpoint, closedKind, closedKind === 'loopback' ? this.#asking(endpoint) : undefined);
+    }
     return { addresses: resolved, mayUseUpstream: isCovered && !kinds.includes('loopback') };
   }
 
@@ -149,7 +131,13 @@ export class EgressGate {
 
   #allows(endpoint: Endpoint): boolean {
     if (this.#allowsPrivateNetwork || isListed(this.#allowedHosts, endpoint)) return true;
-    return isListed(this.#grants?.hosts.map(parseHostEntry) ?? [], endpoint);
+    return isListed(validEntries(this.#grants?.hosts ?? []), endpoint);
+  }
+
+  /** Undefined if there is nowhere to ask, or if a yes could not be kept, as for port 0. */
+  #asking(endpoint: Endpoint): Asking | undefined {
+    const canBeKept = validEntries([formatEndpoint(endpoint)]).length > 0;
+    return this.#grants && canBeKept ? { place: this.#grants.place } : undefined;
   }
 
   #isPublicUrl({ host, port }: Endpoint): boolean {
@@ -169,32 +157,9 @@ export class EgressGate {
     return this.network.ownAddresses().map(canonicalHost).includes(canonicalHost(address));
   }
 
-  async #ask(grants: ServerGrants, target: string): Promise<boolean | undefined> {
+  async #ask(grants: ServerGrants, target: string): Promise<ServerAnswer> {
     const question = this.#questions.get(target) ?? grants.ask(target);
     this.#questions.set(target, question);
     return question.finally(() => this.#questions.delete(target));
   }
-}
-
-function remedyFor(target: string, asking: Asking | undefined): string {
-  const listing = `add "${target}" to the allowedHosts setting`;
-  if (asking?.wasSeen) {
-    return `The person was asked in ${asking.place} and has not allowed it. Try again once they do, or once they ${listing}.`;
-  }
-  const answering = asking ? ` A person can also allow it in ${asking.place}, with no restart.` : '';
-  return `To allow it, ${listing} (--allowed-hosts), or set allowPrivateNetwork.${answering}`;
-}
-
-function metadataRefusal(endpoint: Endpoint): TillerError {
-  return new TillerError(
-    'blocked_by_policy',
-    `${formatEndpoint(endpoint)} is a cloud metadata address, which hands out credentials. No setting allows it.`,
-  );
-}
-
-function tillerPortRefusal(endpoint: Endpoint): TillerError {
-  return new TillerError(
-    'blocked_by_policy',
-    `${formatEndpoint(endpoint)} is one of Tiller's own ports. No setting lets a page reach it; use your own browser.`,
-  );
 }

@@ -1,26 +1,28 @@
+import { isListed, parseHostEntry } from '../policy/hostList';
 import { Emitter, type Unsubscribe } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
-import { SERVER_ANSWER_WAIT_MS, type ServerGrants } from '../protocol/serverGrants';
+import { SERVER_ANSWER_WAIT_MS, type ServerAnswer, type ServerGrants } from '../protocol/serverGrants';
 import { within } from '../protocol/within';
 
 /** An agent that tries port after port must not bury the person in questions. */
 const MAX_QUESTIONS = 10;
-
-/** `unwatched`: the last dashboard has closed, so no answer is near. */
-type Ending = 'allowed' | 'denied' | 'unwatched';
 
 /**
  * Asks about local servers in the dashboard, where there is no editor to ask in. A question stands until it is
  * answered, and a yes lasts until Tiller exits.
  */
 export class ServerQuestions implements ServerGrants {
-  readonly place = "Tiller's dashboard";
+  readonly place: string;
   readonly #onChange = new Emitter();
   readonly #allowed = new Set<string>();
   /** Each with the way to answer the call that waits, if one does. */
-  readonly #open = new Map<string, (ending: Ending) => void>();
+  readonly #open = new Map<string, (answer: ServerAnswer) => void>();
   #views = 0;
   #typed: string | undefined;
+
+  constructor(dashboardAddress: string) {
+    this.place = `the dashboard at ${dashboardAddress}`;
+  }
 
   get hosts(): string[] {
     return [...this.#allowed];
@@ -37,35 +39,46 @@ export class ServerQuestions implements ServerGrants {
     this.#views++;
     return () => {
       undo();
-      if (--this.#views === 0) for (const release of this.#open.values()) release('unwatched');
+      if (--this.#views === 0) for (const release of this.#open.values()) release('unseen');
     };
   }
 
   noteTyped(server: string | undefined): void {
     this.#typed = server;
-    if (server !== undefined && this.#open.has(server)) this.answer(server, true);
+    if (server !== undefined && this.#open.has(server)) this.#allow(server);
   }
 
-  async ask(server: string): Promise<boolean | undefined> {
+  async ask(server: string): Promise<ServerAnswer> {
     if (server === this.#typed) {
-      this.#allowed.add(server);
-      return true;
+      this.#allow(server);
+      return 'allowed';
     }
-    if (!this.#open.has(server) && this.#open.size >= MAX_QUESTIONS) return undefined;
-    const ending = new Promise<Ending>((resolve) => this.#open.set(server, resolve));
+    if (!this.#open.has(server) && this.#open.size >= MAX_QUESTIONS) return 'unasked';
+    const answer = new Promise<ServerAnswer>((resolve) => this.#open.set(server, resolve));
     this.#onChange.emit();
-    if (this.#views === 0) return undefined;
-    const ended = await within(SERVER_ANSWER_WAIT_MS, ending);
-    return ended === 'unwatched' ? undefined : ended === 'allowed';
+    if (this.#views === 0) return 'unseen';
+    return (await within(SERVER_ANSWER_WAIT_MS, answer)) ?? 'unanswered';
   }
 
   /** Whoever calls this has made sure that the answer is the person's. */
   answer(server: string, isAllowed: boolean): void {
-    const tell = this.#open.get(server);
-    if (!tell) throw noSuchQuestion();
-    if (isAllowed) this.#allowed.add(server);
-    this.#open.delete(server);
-    tell(isAllowed ? 'allowed' : 'denied');
+    if (!this.#open.has(server)) throw noSuchQuestion();
+    if (isAllowed) this.#allow(server);
+    else this.#end(server, 'denied');
+  }
+
+  #allow(server: string): void {
+    this.#allowed.add(server);
+    this.#end(server, 'allowed');
+  }
+
+  /** One answer holds for all names of the server, such as localhost and 127.0.0.1. */
+  #end(server: string, answer: ServerAnswer): void {
+    for (const [asked, tell] of this.#open) {
+      if (!isListed([parseHostEntry(server)], parseHostEntry(asked))) continue;
+      this.#open.delete(asked);
+      tell(answer);
+    }
     this.#onChange.emit();
   }
 }

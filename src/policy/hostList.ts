@@ -1,6 +1,6 @@
-import { TillerError } from '../protocol/errors';
+import { hasCode, TillerError } from '../protocol/errors';
 import { canonicalHost, isAddress } from './addresses';
-import { defaultPort, type Endpoint, formatEndpoint } from './urls';
+import { defaultPort, formatEndpoint } from './urls';
 
 /** A canonical host. Without a port, the entry covers all of them. */
 export interface HostEntry {
@@ -38,8 +38,20 @@ export function parseHostEntry(entry: string): HostEntry {
   return port === undefined ? { host } : { host, port };
 }
 
+/** For entries that no person wrote, and so none can correct. */
+export function validEntries(entries: readonly string[]): HostEntry[] {
+  return entries.flatMap((entry) => {
+    try {
+      return parseHostEntry(entry);
+    } catch (error) {
+      if (hasCode(error, 'invalid_config')) return [];
+      throw error;
+    }
+  });
+}
+
 /** Matches the host as the page named it. A listed address does not admit names that resolve to it (DNS rebinding). */
-export function isListed(entries: readonly HostEntry[], { host, port }: Endpoint): boolean {
+export function isListed(entries: readonly HostEntry[], { host, port }: HostEntry): boolean {
   return entries.some((entry) => {
     const isSameHost = entry.host === host || (THIS_MACHINE.has(entry.host) && THIS_MACHINE.has(host));
     return isSameHost && (entry.port === undefined || entry.port === port);

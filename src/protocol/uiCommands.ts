@@ -28,7 +28,8 @@ export const PANEL_INPUTS = {
   panel_markdown: tabKey,
   panel_open_tab: { session: z.string().optional() },
   panel_close_tab: tabKey,
-  panel_navigate: { ...tabKey, url: z.string() },
+  /** `isRetry`: the address is the tab's own, which a page may have chosen. */
+  panel_navigate: { ...tabKey, url: z.string(), isRetry: z.boolean().optional() },
   panel_history: { ...tabKey, action: z.enum(['back', 'forward', 'reload', 'stop']) },
   panel_dialog: { ...tabKey, accept: z.boolean(), promptText: z.string().optional() },
   panel_device: { ...tabKey, device: z.string().max(100).optional(), viewport: z.string().max(100).optional() },

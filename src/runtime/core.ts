@@ -29,7 +29,7 @@ export function createCore(
 ): Backend {
   const secrets = new UsedSecrets();
   const asksInDashboard = !givenHost.serverGrants && dashboardAddress !== undefined && isForThisMachineAlone(options);
-  const serverQuestions = asksInDashboard ? new ServerQuestions() : undefined;
+  const serverQuestions = asksInDashboard ? new ServerQuestions(dashboardAddress) : undefined;
   const serverGrants = givenHost.serverGrants ?? serverQuestions;
   const host: Host = { ...givenHost, serverGrants, log: maskedLogger(givenHost.log, secrets) };
   const gate = new EgressGate(options, host);

@@ -9,12 +9,11 @@ import { connectHttp } from '../support/mcpClient';
 
 const PORT = 3210;
 const ORIGIN = `http://127.0.0.1:${PORT}`;
-const TOKEN = 'a-token-of-enough-length';
 /** For the image, its container, its volume and the compose project, so that the reader's own are left alone. */
 const NAME = 'tiller-check';
 const [BUILD, RUN, COMPOSE, ...UNTRIED] = linesThatStart(/docker /);
 
-const place = { cwd: PROJECT, env: { ...process.env, TOKEN, COMPOSE_PROJECT_NAME: NAME }, maxBuffer: 2 ** 26 };
+const place = { cwd: PROJECT, env: { ...process.env, COMPOSE_PROJECT_NAME: NAME }, maxBuffer: 2 ** 26 };
 const sh = async (line: string) => (await promisify(exec)(line, place)).stdout.trim();
 const renamed = (line: string) => line.replace(/(?<= )tiller\b/g, NAME);
 
@@ -56,7 +55,7 @@ test("the image builds, serves with Chromium's sandbox on, and keeps its data ov
   onTestFinished(() => sh(`docker rm --force ${NAME}; docker volume rm --force ${NAME}`));
 
   const first = await serve(run);
-  await useBrowser(TOKEN);
+  await useBrowser(await sh(`docker exec ${NAME} printenv TILLER_TOKEN`));
   const commandLines = await sh(`docker exec ${NAME} sh -c 'cat /proc/[0-9]*/cmdline || true'`);
   expect(commandLines).toContain('--type=renderer');
   expect(commandLines).not.toContain('--no-sandbox');

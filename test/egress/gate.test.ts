@@ -45,7 +45,7 @@ test.each([
 });
 
 test('the refusal says so if the person was asked and has not said yes', async () => {
-  const gate = makeGate({ host: withGrants({ ask: async () => false }), network: names() });
+  const gate = makeGate({ host: withGrants({ ask: async () => 'unanswered' }), network: names() });
   const refusal = await verdict(gate, 'http://localhost:5173');
   expect(refusal).toMatch(/^blocked_by_policy: .*The person was asked.*allowedHosts/);
   // With a flag, `tiller mcp` would leave the window that is asking.
@@ -86,7 +86,7 @@ describe('asking the person', () => {
     const ask = vi.fn(async (target) => {
       await new Promise(setImmediate);
       if (answer) granted.push(target);
-      return answer;
+      return answer ? 'allowed' : 'denied';
     });
     const gate = makeGate({ host: withGrants({ ask, hosts: granted }), network: names() });
     return { gate, ask };
@@ -101,13 +101,31 @@ describe('asking the person', () => {
   });
 
   test('a no refuses', async () => {
-    expect(await verdict(askingGate(false).gate, 'http://localhost:5173')).toMatch(/allowedHosts/);
+    expect(await verdict(askingGate(false).gate, 'http://localhost:5173')).toMatch(/asked in the editor and denied it/);
+  });
+
+  test('a server that only a page has tried is refused with the way to ask', async () => {
+    const { gate, ask } = askingGate(true);
+    await expect(gate.route({ host: 'localhost', port: 8080 })).rejects.toThrow('open http://localhost:8080 directly');
+    expect(ask).not.toHaveBeenCalled();
+  });
+
+  test('a stored grant that is no valid entry leaves the others whole', async () => {
+    const gate = makeGate({ host: withGrants({ hosts: ['localhost:0', 'localhost:5173'] }), network: names() });
+    expect(await verdict(gate, 'http://localhost:5173')).toBe('admitted');
   });
 
   test('only a local server is worth a question', async () => {
     const { gate, ask } = askingGate(true);
     gate.reservePort(4001);
-    for (const host of ['localhost:4001', '169.254.169.254', '10.0.0.1', 'mixed.example']) {
+    for (const host of [
+      'localhost:4001',
+      'localhost:0',
+      'a$b.localhost',
+      '169.254.169.254',
+      '10.0.0.1',
+      'mixed.example',
+    ]) {
       expect(await verdict(gate, `http://${host}`)).toMatch(/^blocked_by_policy/);
     }
     expect(ask).not.toHaveBeenCalled();

@@ -21,7 +21,7 @@ beforeAll(async () => {
   });
   const ask = async (target: string) => {
     questions.push(target);
-    return false;
+    return 'denied';
   };
   runtime = await startTestRuntime(
     { searxngUrl: site.origin, allowedHosts: [new URL(site.origin).host] },

@@ -46,7 +46,7 @@ test('a no refuses the call, and only the person can answer', async () => {
   const yes = { url: server, action: 'allow' };
   expect((await agent.runtime.rest('POST', '/v1/tools/panel_server', yes)).status).toBe(403);
   await view.button('Deny').click();
-  expect(await opening).toMatch(/^blocked_by_policy.*asked in Tiller's dashboard and has not allowed it/);
+  expect(await opening).toMatch(/^blocked_by_policy.*asked in the dashboard.* and denied it/);
   const late = await agent.runtime.rest('POST', '/v1/tools/panel_server', yes, agent.runtime.ownerToken);
   expect(late.status).toBe(404);
   expect(agent.runtime.serverQuestions.hosts).not.toContain(server);
@@ -55,7 +55,7 @@ test('a no refuses the call, and only the person can answer', async () => {
 test('with no dashboard open the refusal comes at once, and the questions wait in their order', async () => {
   const servers = await Promise.all([startServer(), startServer()]);
   for (const { url } of servers) {
-    await expect(open(url)).rejects.toThrow(/--allowed-hosts.*can also allow it in Tiller's dashboard/);
+    await expect(open(url)).rejects.toThrow(`can allow it in the dashboard at ${agent.runtime.origin}/dashboard`);
   }
   const { view, question } = await openDashboard();
   for (const { url, server } of servers) {
@@ -109,4 +109,27 @@ test('closing the dashboard ends the wait', async () => {
   await page.close();
   expect(await opening).toContain('--allowed-hosts');
   agent.runtime.serverQuestions.answer(server, false);
+});
+
+test('one yes answers for every name of the server', async () => {
+  const [{ url }, { view, question }] = await Promise.all([startServer(), openDashboard()]);
+  const names = [url, url.replace('127.0.0.1', 'localhost')];
+  const admissions = names.map((name) => agent.runtime.gate.admitNavigation(new URL(name)));
+  await view.button('Allow').click();
+  await Promise.all(admissions);
+  await question.waitFor({ state: 'detached' });
+});
+
+test('Enter on an address that a page chose is no yes', async () => {
+  const [first, chosen, { view, question }] = await Promise.all([startServer(), startServer(), openDashboard()]);
+  const opening = open(first.url);
+  await view.button('Allow').click();
+  await opening;
+  await agent.call('browser_evaluate', { expression: `location = '${chosen.url}'` }).catch(() => undefined);
+  await expect.poll(() => view.address.inputValue()).toBe(chosen.url);
+  await view.takeOver();
+  await view.address.press('Enter');
+  await question.getByText(chosen.server).waitFor();
+  await view.button('Deny').click();
+  await view.alert.getByText('denied it').waitFor();
 });

@@ -13,9 +13,9 @@ export const panelNavigate = defineCommand({
   title: 'Open Address',
   description: 'Opens an address that the person typed, under the same network rules as an agent.',
   input: PANEL_INPUTS.panel_navigate,
-  async run(call, { url: typed, ...address }) {
+  async run(call, { url: typed, session, tab }) {
     const url = await admitUrl(call, typed);
-    await call.onTab(address, (turn) => {
+    await call.onTab({ session, tab }, (turn) => {
       refuseIfWatching(turn.tab);
       return personStepsIn(turn.tab).navigate(url, () => openAddress(turn, url));
     });

@@ -147,8 +147,8 @@ export class UiConnection {
 
   async #call(id: number, command: string, input: unknown): Promise<void> {
     try {
-      const typed = command === 'panel_navigate' ? navigationSchema.safeParse(input).data?.url : undefined;
-      if (typed !== undefined) this.onServerTyped.emit(serverOf(typed));
+      const navigation = command === 'panel_navigate' ? navigationSchema.safeParse(input).data : undefined;
+      if (navigation) this.onServerTyped.emit(navigation.isRetry ? undefined : serverOf(navigation.url));
       if (command === 'panel_control') await this.#deliverInput();
       const { data } = await this.#backend.pipeline.run(PERSON, command, input);
       this.#send({ type: 'reply', id, data });

@@ -40,7 +40,7 @@ export function AddressBar({ watched, inputRef, onEntered }: Props): VNode {
     if (isLocked || !text.trim()) return;
     const target = draft ? draft.target : watched?.key;
     if (target) client.send({ type: 'watch', target });
-    navigate(client, target, text);
+    navigate(client, target, text, { isRetry: !draft });
     // An on-screen keyboard would stay over the new page.
     if (isTouchDevice()) inputRef.current?.blur();
     else onEntered();

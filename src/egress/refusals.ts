@@ -1,0 +1,54 @@
+import type { AddressKind } from '../policy/addresses';
+import { type Endpoint, formatEndpoint } from '../policy/urls';
+import { TillerError } from '../protocol/errors';
+import type { ServerAnswer } from '../protocol/serverGrants';
+
+/** Where the person can be asked about a local server, and what came of it if they were. */
+export interface Asking {
+  place: string;
+  answer?: Exclude<ServerAnswer, 'allowed'>;
+}
+
+/** A refusal that `allowedHosts` would lift. */
+export class UnlistedHostError extends TillerError {
+  readonly asking: Asking | undefined;
+
+  constructor(endpoint: Endpoint, kind: AddressKind, asking?: Asking) {
+    const target = formatEndpoint(endpoint);
+    const cause = `${target} is a ${kind} address, which pages may not reach by default.`;
+    super('blocked_by_policy', `${cause} ${remedyFor(target, asking)}`);
+    this.asking = asking;
+  }
+}
+
+function remedyFor(target: string, asking: Asking | undefined): string {
+  const listing = `add "${target}" to the allowedHosts setting`;
+  const bySettings = `To allow it, ${listing} (--allowed-hosts), or set allowPrivateNetwork.`;
+  if (!asking) return bySettings;
+  switch (asking.answer) {
+    case undefined:
+      return `To allow it, open http://${target} directly, which asks the person, or ${listing}.`;
+    case 'denied':
+      return `The person was asked in ${asking.place} and denied it. Try again only if they say so, or once they ${listing}.`;
+    case 'unanswered':
+      return `The person was asked in ${asking.place} and has not allowed it. Try again once they do, or once they ${listing}.`;
+    case 'unseen':
+      return `${bySettings} With no restart, a person can allow it in ${asking.place}.`;
+    case 'unasked':
+      return bySettings;
+  }
+}
+
+export function metadataRefusal(endpoint: Endpoint): TillerError {
+  return new TillerError(
+    'blocked_by_policy',
+    `${formatEndpoint(endpoint)} is a cloud metadata address, which hands out credentials. No setting allows it.`,
+  );
+}
+
+export function tillerPortRefusal(endpoint: Endpoint): TillerError {
+  return new TillerError(
+    'blocked_by_policy',
+    `${formatEndpoint(endpoint)} is one of Tiller's own ports. No setting lets a page reach it; use your own browser.`,
+  );
+}
