@@ -83,8 +83,9 @@ test('an agent that tries port after port leaves ten questions', async () => {
   const runtime = await startTestRuntime({ allowedHosts: [] });
   onTestFinished(runtime.close);
   const servers = (await freePorts(12)).map((port) => `127.0.0.1:${port}`);
-  for (const server of servers)
+  for (const server of servers) {
     await expect(runtime.gate.admitNavigation(new URL(`http://${server}`))).rejects.toThrow();
+  }
   const asked = [];
   while (runtime.serverQuestions.oldest) {
     asked.push(runtime.serverQuestions.oldest);
