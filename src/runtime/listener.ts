@@ -55,8 +55,8 @@ export async function openListener(given: Options, host: Host, { joinRoots }: Li
     throw error;
   });
 
-  const record = new RecordFile(options.dataDir);
   const warn = (error: unknown): void => host.log.warn(`The runtime's record is out of date. ${messageOf(error)}`);
+  const record = new RecordFile(options.dataDir, warn);
   const rootsChanged = (): Promise<void> => {
     const roots = joinRoots ?? host.roots();
     const { windowId } = host;

@@ -6,6 +6,7 @@ import { storageFailure } from './storageFailure';
 import { replaceWhole } from './wholeFile';
 
 export const RECORD_VERSION = 1;
+const NAME_CHECK_MS = 5000;
 
 /** What a running runtime tells the owner's other processes about itself. */
 export interface RuntimeRecord {
@@ -26,22 +27,33 @@ export function recordsDir(dataDir: string): string {
 /** This process's own record. Changes reach the disk in the order that they were asked for. */
 export class RecordFile {
   readonly #file: string;
+  readonly #onLateFailure: (error: unknown) => void;
   #lastChange: Promise<unknown> = Promise.resolve();
   #isRemoved = false;
+  #nameCheck: NodeJS.Timeout | undefined;
 
-  constructor(dataDir: string) {
+  /** `onLateFailure` hears of a change that nobody asked for. */
+  constructor(dataDir: string, onLateFailure: (error: unknown) => void) {
+    this.#onLateFailure = onLateFailure;
     this.#file = join(recordsDir(dataDir), `${randomUUID()}.json`);
   }
 
   write(record: RuntimeRecord): Promise<void> {
     if (this.#isRemoved) return Promise.resolve();
-    const text = JSON.stringify({ version: RECORD_VERSION, machine: hostname(), writtenAt: Date.now(), ...record });
+    const machine = hostname();
+    const text = JSON.stringify({ version: RECORD_VERSION, machine, writtenAt: Date.now(), ...record });
+    clearInterval(this.#nameCheck);
+    // A Mac's name can change with the network, and readers pass over the record of another machine.
+    this.#nameCheck = setInterval(() => {
+      if (hostname() !== machine) this.write(record).catch(this.#onLateFailure);
+    }, NAME_CHECK_MS).unref();
     // A record need not outlast a power cut, and every start would wait for the disk.
     return this.#change(() => replaceWhole(this.#file, text, { flush: false }));
   }
 
   remove(): Promise<void> {
     this.#isRemoved = true;
+    clearInterval(this.#nameCheck);
     return this.#change(() => rm(this.#file, { force: true }));
   }
 

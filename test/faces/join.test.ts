@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { mkdir, readdir, readFile, stat, symlink, writeFile } from 'node:fs/promises';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { joinRuntime } from '../../src/runtime/joinRuntime';
 import { holdRuntime } from '../../src/runtime/lazyRuntime';
 import { startRuntime } from '../../src/runtime/runtime';
@@ -74,8 +76,11 @@ test('stale records are cleared, and no token goes to whatever has their port', 
   });
   onTestFinished(stranger.close);
   const record = { origin: stranger.origin, roots: [root], agentToken: 'secret-token', key: 'secret-key' };
-  await new RecordFile(dataDir).write({ ...record, pid: process.pid });
-  await new RecordFile(dataDir).write({ ...record, pid: spawnSync(process.execPath, ['--version']).pid });
+  await new RecordFile(dataDir, console.error).write({ ...record, pid: process.pid });
+  await new RecordFile(dataDir, console.error).write({
+    ...record,
+    pid: spawnSync(process.execPath, ['--version']).pid,
+  });
   await writeFile(join(recordsDir(dataDir), 'damaged.json'), '{');
   const newer = join(recordsDir(dataDir), 'newer.json');
   await writeFile(newer, '{"version":2}');
@@ -83,6 +88,18 @@ test('stale records are cleared, and no token goes to whatever has their port', 
   expect(await originFor()).toBeUndefined();
   expect(heard).toEqual([expect.not.stringContaining('secret')]);
   expect(await records()).toEqual([newer]);
+});
+
+test("a runtime is found again after the machine's name has changed", async () => {
+  const { start, originFor } = await setUp();
+  const runtime = await start();
+  const renamed = vi.spyOn(os, 'hostname').mockReturnValue('on-another-network');
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    renamed.mockRestore();
+    syncBuiltinESMExports();
+  });
+  await expect.poll(originFor).toBe(runtime.origin);
 });
 
 test('a runtime flag means a runtime of its own, which nothing joins', async () => {
