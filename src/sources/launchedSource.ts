@@ -28,7 +28,7 @@ export function checkRoot({ allowRoot }: Pick<Options, 'allowRoot'>): void {
   throw new TillerError(
     'invalid_config',
     "Tiller is running as root, where Chromium's sandbox cannot work. Run it as an ordinary user, " +
-      'or set allowRoot (--allow-root, TILLER_ALLOW_ROOT=true) to go without the sandbox.',
+      'or set allowRoot (--allow-root, TILLER_ALLOW_ROOT=true, or tiller.allowRoot in the editor) to go without the sandbox.',
   );
 }
 
