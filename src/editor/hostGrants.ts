@@ -20,7 +20,8 @@ export class HostGrants implements ServerGrants {
   /** A question was put, or is over. */
   readonly onChange = new Emitter();
   readonly #storage: vscode.Memento;
-  readonly #asking = new Set<string>();
+  /** Each with the way to answer the call that waits. */
+  readonly #asking = new Map<string, (answer: Promise<ServerAnswer>) => void>();
   #typed: string | undefined;
 
   constructor(storage: vscode.Memento) {
@@ -34,21 +35,23 @@ export class HostGrants implements ServerGrants {
 
   /** The servers that an agent is waiting to be allowed. */
   get asking(): string[] {
-    return [...this.#asking];
+    return [...this.#asking.keys()];
   }
 
   noteTyped(hostAndPort: string | undefined): void {
     this.#typed = hostAndPort;
+    if (hostAndPort !== undefined) this.#asking.get(hostAndPort)?.(this.#grant(hostAndPort));
   }
 
   async ask(hostAndPort: string): Promise<ServerAnswer> {
     if (this.#refuseNewer()) return 'unasked';
     if (hostAndPort === this.#typed) return this.#grant(hostAndPort);
-    this.#asking.add(hostAndPort);
+    const typed = new Promise<ServerAnswer>((resolve) => this.#asking.set(hostAndPort, resolve));
     this.onChange.emit();
     try {
       // The question stays, and a late yes counts for the agent's next try.
-      return (await within(SERVER_ANSWER_WAIT_MS, this.#putQuestion(hostAndPort))) ?? 'unanswered';
+      const answer = Promise.race([this.#putQuestion(hostAndPort), typed]);
+      return (await within(SERVER_ANSWER_WAIT_MS, answer)) ?? 'unanswered';
     } finally {
       this.#asking.delete(hostAndPort);
       this.onChange.emit();
@@ -69,13 +72,25 @@ export class HostGrants implements ServerGrants {
     const question = `An agent wants to open ${hostAndPort}, a server on this machine, in Tiller's browser.`;
     const answer = await vscode.window.showWarningMessage(question, ALLOW, DENY);
     if (answer === ALLOW) return this.#grant(hostAndPort);
-    return answer === DENY ? 'denied' : 'unanswered';
+    return answer === DENY ? this.#deny(hostAndPort) : 'unanswered';
   }
 
   async #grant(hostAndPort: string): Promise<'allowed'> {
-    const stored: Stored = { version: VERSION, hosts: [...new Set([...this.hosts, hostAndPort])] };
-    await this.#storage.update(STORAGE_KEY, stored);
+    await this.#store([...new Set([...this.hosts, hostAndPort])]);
     return 'allowed';
+  }
+
+  /** A notification may outlast a typed yes. The last word counts, under every name of the server. */
+  async #deny(hostAndPort: string): Promise<'denied'> {
+    this.#typed = undefined;
+    const port = hostAndPort.slice(hostAndPort.lastIndexOf(':'));
+    const kept = this.hosts.filter((host) => !host.endsWith(port));
+    if (kept.length < this.hosts.length) await this.#store(kept);
+    return 'denied';
+  }
+
+  async #store(hosts: string[]): Promise<void> {
+    await this.#storage.update(STORAGE_KEY, { version: VERSION, hosts } satisfies Stored);
   }
 
   #refuseNewer(): boolean {

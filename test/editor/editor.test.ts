@@ -251,6 +251,27 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     await answer(site.origin, 'Deny');
     expect(await refused).toMatch(/^blocked_by_policy/);
   });
+
+  test('takes a typed address as the yes that an agent waits for, and a later no as the last word', async ({
+    onTestFinished,
+  }) => {
+    const wanted = await startSite();
+    onTestFinished(wanted.close);
+    const url = wanted.page('<h1>Wanted</h1>');
+    const waiting = editor.rest('browser_navigate', { url });
+    await editor.status.getByText('Allow?').waitFor();
+    await editor.runCommand('Tiller: Open Browser');
+    await editor.page.getByPlaceholder('localhost:3000').fill(url);
+    await editor.page.keyboard.press('Enter');
+    expect(await waiting).toContain('# Wanted');
+
+    await answer(wanted.origin, 'Deny');
+    // This reply reaches the extension host after the answer does.
+    await editor.driver.call('command', 'notifications.clearAll');
+    const refused = editor.rest('browser_navigate', { url });
+    await answer(wanted.origin, 'Deny');
+    expect(await refused).toContain('denied it');
+  });
 });
 
 describe('a secret', { timeout: 120_000 }, () => {
