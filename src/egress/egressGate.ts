@@ -67,18 +67,27 @@ export class EgressGate {
     return () => this.#portLists.delete(list);
   }
 
-  /** Refuses an agent's navigation before it starts, after giving the person a chance to allow a local server. */
-  async admitNavigation(url: URL): Promise<void> {
+  /** Refuses a navigation before it starts. It asks nobody, so it is the one for an address that a page chose. */
+  async checkNavigation(url: URL): Promise<void> {
     const endpoint = endpointOf(url);
     if (!endpoint) return;
     try {
       await this.route(endpoint);
     } catch (error) {
       // A service worker or a cache may still answer for a name that does not resolve.
-      if (hasCode(error, 'network_error')) return;
+      if (!hasCode(error, 'network_error')) throw error;
+    }
+  }
+
+  /** The same for an agent's own address, after giving the person a chance to allow a local server. */
+  async admitNavigation(url: URL): Promise<void> {
+    try {
+      await this.checkNavigation(url);
+    } catch (error) {
       if (!(error instanceof UnlistedHostError) || !error.asking || !this.#grants) throw error;
+      const { endpoint, asking } = error;
       const answer = await this.#ask(this.#grants, formatEndpoint(endpoint));
-      if (answer !== 'allowed') throw new UnlistedHostError(endpoint, 'loopback', { ...error.asking, answer });
+      if (answer !== 'allowed') throw new UnlistedHostError(endpoint, 'loopback', { ...asking, answer });
       await this.route(endpoint);
     }
   }

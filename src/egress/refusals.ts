@@ -11,12 +11,14 @@ export interface Asking {
 
 /** A refusal that `allowedHosts` would lift. */
 export class UnlistedHostError extends TillerError {
+  readonly endpoint: Endpoint;
   readonly asking: Asking | undefined;
 
   constructor(endpoint: Endpoint, kind: AddressKind, asking?: Asking) {
     const target = formatEndpoint(endpoint);
     const cause = `${target} is a ${kind} address, which pages may not reach by default.`;
     super('blocked_by_policy', `${cause} ${remedyFor(target, asking)}`);
+    this.endpoint = endpoint;
     this.asking = asking;
   }
 }

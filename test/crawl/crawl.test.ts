@@ -141,6 +141,18 @@ describe('what is read', () => {
     await expect(ask({ url: closed.origin })).rejects.toMatchObject({ code: 'blocked_by_policy' });
     expect(closed.hits).toEqual([]);
   });
+
+  test('a link or a sitemap that names another local server raises no question', async () => {
+    const other = await siteOf({ '/': '' });
+    const site = await siteOf({ '/': linksTo(other.origin) });
+    site.serve('/robots.txt', `Sitemap: ${other.origin}/sitemap.xml`);
+    const asking = await startTestRuntime({ allowedHosts: [new URL(site.origin).host] });
+    onTestFinished(asking.close);
+    const { paths, errors } = await crawlTool(() => asking).crawl(site.origin, { sameOrigin: false });
+    expect(paths).toEqual(['/']);
+    expect(errors).toContainEqual(expect.objectContaining({ message: expect.stringContaining('directly') }));
+    expect([asking.serverQuestions.oldest, other.hits]).toEqual([undefined, []]);
+  });
 });
 
 describe('what goes wrong', () => {

@@ -1,10 +1,10 @@
 import type { SkipReason } from '../../protocol/crawl';
 import { TillerError, toTillerError } from '../../protocol/errors';
-import type { ReaderServices, Reading } from '../reading/readUrl';
+import type { Reading } from '../reading/readUrl';
 import type { Browsers } from '../reading/spread';
 import { withoutTracking } from '../sameAddress';
 import type { CrawlJob } from './crawlJob';
-import { Fetcher, WIDTH } from './fetcher';
+import { Fetcher, WIDTH, type ReaderServices } from './fetcher';
 import { Frontier } from './frontier';
 import type { CrawlPlan, Stop } from './plan';
 import { Repeats } from './repeats';

@@ -4,8 +4,8 @@ import type { Sessions } from '../../browser/sessions';
 import type { Caller } from '../../protocol/caller';
 import { Emitter } from '../../protocol/emitter';
 import { TillerError, toTillerError } from '../../protocol/errors';
-import type { ReaderServices } from '../reading/readUrl';
 import { CrawlJob } from './crawlJob';
+import type { ReaderServices } from './fetcher';
 import type { CrawlPlan } from './plan';
 
 /** Fewer than there are throw-away sessions, so that a quick action never waits for a crawl. */

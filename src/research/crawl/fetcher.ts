@@ -5,9 +5,11 @@ import { isPageRequest } from '../../browser/pageRequest';
 import type { Session } from '../../browser/session';
 import type { Tab } from '../../browser/tab';
 import type { Turn } from '../../browser/turn';
+import type { EgressGate } from '../../egress/egressGate';
 import { isLocalUrl } from '../../policy/addresses';
 import { TillerError } from '../../protocol/errors';
-import { readUrl, type ReaderServices, type Reading } from '../reading/readUrl';
+import type { Host } from '../../protocol/host';
+import { readUrl, type Reading } from '../reading/readUrl';
 import { Spread, type Browsers } from '../reading/spread';
 import { TabPool } from '../reading/tabPool';
 import { pastDialogs } from '../visit';
@@ -42,6 +44,11 @@ type OnRefused = (retryAfter: string | undefined) => void;
 
 function asksToWait(status: number | undefined, retryAfter: string | undefined): status is number {
   return status === 429 || (status === 503 && retryAfter !== undefined);
+}
+
+export interface ReaderServices {
+  readonly gate: EgressGate;
+  readonly host: Host;
 }
 
 /** One browser's part in a crawl. */
@@ -130,8 +137,7 @@ export class Fetcher {
     const signal = this.#signal;
     const limitMs = this.#first.options.navigationTimeoutMs;
     this.#first.rules.check(url);
-    // Before the page's time starts, since the person may be asked.
-    await untilAborted(this.#services.gate.admitNavigation(url), signal);
+    await untilAborted(this.#services.gate.checkNavigation(url), signal);
     for (let tries = 1; ; tries++) {
       try {
         return await this.paceOf(url).run(signal, (onRefused) =>
@@ -166,7 +172,7 @@ export class Fetcher {
       turn.interrupt(new TillerError('unsupported', 'It is a file to download, not a page.'));
     });
     try {
-      const reading = await readUrl(turn, this.#services, url);
+      const reading = await readUrl(turn, this.#services.host, url);
       const mustBeDrawn = (): Promise<boolean> => pastDialogs(turn, () => needsFrames(turn));
       this.#rereadsLeft ??= (await mustBeDrawn()) ? 0 : MAX_REREADS;
       if (!isDrawn && (await mustBeDrawn())) throw new NeedsDrawing();

@@ -1,8 +1,7 @@
 import { surveyTab } from '../../browser/challenge/surveyTab';
 import type { Turn } from '../../browser/turn';
-import { endpointOf } from '../../policy/urls';
 import { CHALLENGE_NAMES } from '../../protocol/challenge';
-import { hasCode, TillerError, toTillerError, type ErrorCode } from '../../protocol/errors';
+import { TillerError, toTillerError, type ErrorCode } from '../../protocol/errors';
 import { shorten } from '../../protocol/shorten';
 import type { Inquiry } from '../inquiry';
 import { readUrl } from '../reading/readUrl';
@@ -62,9 +61,11 @@ export async function readSources(
 
 async function readSource(turn: Turn, inquiry: Inquiry, { url: askedUrl, listedTitle }: Wanted): Promise<Source> {
   const target = new URL(askedUrl);
-  turn.tab.session.rules.check(target);
-  if (listedTitle !== undefined) await turn.run(() => refuseClosedHost(inquiry, target));
-  const { url, title, canonical, markdown } = await readUrl(turn, inquiry, target);
+  const { gate, host } = inquiry;
+  turn.tab.session.rules.check(target, turn.tab);
+  // Whoever wrote a search result must not be able to raise a question about a local server.
+  await turn.run(() => (listedTitle === undefined ? gate.admitNavigation(target) : gate.checkNavigation(target)));
+  const { url, title, canonical, markdown } = await readUrl(turn, host, target);
   // A download leaves the last page in the tab.
   const challenge = url === turn.tab.url ? (await surveyTab(turn))?.challenge : undefined;
   if (challenge?.isWall) {
@@ -80,13 +81,4 @@ async function readSource(turn: Turn, inquiry: Inquiry, { url: askedUrl, listedT
     markdown: markdown.slice(0, MAX_SOURCE_LENGTH),
     isTruncated: markdown.length > MAX_SOURCE_LENGTH,
   };
-}
-
-/** Whoever wrote a search result must not be able to make the editor ask the person to open a local server. */
-async function refuseClosedHost({ gate }: Inquiry, url: URL): Promise<void> {
-  const endpoint = endpointOf(url);
-  await (endpoint &&
-    gate.route(endpoint).catch((error: unknown) => {
-      if (hasCode(error, 'blocked_by_policy')) throw error;
-    }));
 }

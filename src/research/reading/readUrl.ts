@@ -6,7 +6,6 @@ import { readPdfApart } from '../../browser/extract/readPdfApart';
 import { explainErrorPage } from '../../browser/navigate';
 import { Settler } from '../../browser/settler';
 import type { Turn } from '../../browser/turn';
-import type { EgressGate } from '../../egress/egressGate';
 import type { Digest } from '../../protocol/extractApi';
 import type { Host } from '../../protocol/host';
 import { pastDialogs, visit } from '../visit';
@@ -14,22 +13,16 @@ import { pastDialogs, visit } from '../visit';
 /** How long a page that says no more than "Loading" may wait on a timer. */
 const THIN_PAGE_PATIENCE_MS = 1000;
 
-export interface ReaderServices {
-  readonly gate: EgressGate;
-  readonly host: Host;
-}
-
 export interface Reading extends Digest {
   /** Where the redirects ended. */
   url: string;
   status: number | undefined;
 }
 
-/** Admits an address, opens it, and reads the page, PDF or text file that is there. An HTTP error is a failure. */
-export async function readUrl(turn: Turn, { gate, host }: ReaderServices, url: URL): Promise<Reading> {
+/** Opens an address that has passed the gate, and reads the page, PDF or text file. An HTTP error is a failure. */
+export async function readUrl(turn: Turn, host: Host, url: URL): Promise<Reading> {
   const { tab } = turn;
   tab.session.rules.check(url, tab);
-  await turn.run(() => gate.admitNavigation(url));
   // The tab's last page may have started one.
   tab.notices.take('download');
   const before = { documents: tab.load.documentCount, download: tab.session.downloads.entries.lastId };
