@@ -408,6 +408,9 @@ test('a killed extension host leaves no browser', async () => {
   await editor.rest('browser_navigate', { url: 'about:blank' });
   const browsers = await browserPids(editor.dataDir);
   expect(browsers.filter(isAlive)).not.toEqual([]);
-  process.kill(editor.record().pid, 'SIGKILL');
+  const { pid } = editor.record();
+  process.kill(pid, 'SIGKILL');
   await expect.poll(() => browsers.filter(isAlive)).toEqual([]);
+  // VS Code starts another host, which would outlive a server that ended while it was starting.
+  await expect.poll(() => editor.record()?.pid ?? pid, { timeout: 40_000 }).not.toBe(pid);
 });
