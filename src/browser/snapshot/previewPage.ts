@@ -12,7 +12,7 @@ export interface PagePreview extends PageView {
 /** Reads the page for a person. The refs are those that an agent would get now, and none that it holds goes stale. */
 export async function previewPage(turn: Turn): Promise<PagePreview> {
   const places = new Map<PageLine, LinePlace>();
-  const view = await readPage(turn, undefined, async (document) => {
+  const view = await readPage(turn, undefined, (document) => async () => {
     const content = await document.call('preview');
     for (const [line, source] of content.lines.entries()) {
       if (source.kind !== 'note') places.set(source, { frame: document.frameId, line });

@@ -28,14 +28,19 @@ type FrameReading = DocumentReading | 'silent' | 'closed' | undefined;
 
 const FRAME_NOTES = { silent: 'the frame is not ready', closed: 'the frame shows a site that is closed to agents' };
 
-/** Asks one document for its lines. */
-export type Reader = (document: PageDocument) => Promise<PageContent>;
+/** Gives the way to ask one document for its lines. What it begins runs while the document learns its unseen facts. */
+export type Reader = (document: PageDocument) => () => Promise<PageContent>;
 
-const readWhole: Reader = (document) => document.call('read', null, null);
+const readWhole: Reader = (document) => () => document.call('read', null, null);
 
 /** Spares the walk of a page that has stood still. The check has its price, so it does not follow an action. */
-export const readUnlessStill: Reader = async (document) =>
-  document.call('read', null, document.owner ? null : await drawStampOf(document));
+export const readUnlessStill: Reader = (document) => {
+  if (document.owner) return readWhole(document);
+  const stamp = drawStampOf(document);
+  // It may fail before it is awaited.
+  void Promise.allSettled([stamp]);
+  return async () => document.call('read', null, await stamp);
+};
 
 /** A frame in another process can be stuck while the page is not. */
 const REMOTE_FRAME_LIMIT_MS = 2000;
@@ -58,9 +63,10 @@ async function readDocument(
   root?: ElementId,
 ): Promise<DocumentReading> {
   const { tab } = turn;
+  const askForLines = root === undefined ? reader(document) : () => document.call('read', root, null);
   const content = await document.unseenFacts.around(async () => {
     await withholdFields(tab, document);
-    const read = await (root === undefined ? reader(document) : document.call('read', root, null));
+    const read = await askForLines();
     document.refs.forget(read.released);
     return read;
   });
