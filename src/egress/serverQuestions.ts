@@ -6,6 +6,8 @@ import { within } from '../protocol/within';
 
 /** An agent that tries port after port must not bury the person in questions. */
 const MAX_QUESTIONS = 10;
+/** A dashboard that is reloaded is gone for a moment. */
+const RETURN_WAIT_MS = 5000;
 
 /**
  * Asks about local servers in the dashboard, where there is no editor to ask in. A question stands until it is
@@ -18,6 +20,7 @@ export class ServerQuestions implements ServerGrants {
   /** Each with the way to answer the call that waits, if one does. */
   readonly #open = new Map<string, (answer: ServerAnswer) => void>();
   #views = 0;
+  #absence: NodeJS.Timeout | undefined;
   #typed: string | undefined;
 
   constructor(dashboardAddress: string) {
@@ -37,9 +40,10 @@ export class ServerQuestions implements ServerGrants {
   attend(onChange: () => void): Unsubscribe {
     const undo = this.#onChange.on(onChange);
     this.#views++;
+    clearTimeout(this.#absence);
     return () => {
       undo();
-      if (--this.#views === 0) for (const release of this.#open.values()) release('unseen');
+      if (--this.#views === 0) this.#absence = setTimeout(() => this.#endWaits(), RETURN_WAIT_MS).unref();
     };
   }
 
@@ -65,6 +69,10 @@ export class ServerQuestions implements ServerGrants {
     if (!this.#open.has(server)) throw noSuchQuestion();
     if (isAllowed) this.#allow(server);
     else this.#end(server, 'denied');
+  }
+
+  #endWaits(): void {
+    for (const release of this.#open.values()) release('unseen');
   }
 
   #allow(server: string): void {

@@ -112,6 +112,15 @@ test('closing the dashboard ends the wait', async () => {
   agent.runtime.serverQuestions.answer(server, false);
 });
 
+test('reloading the dashboard does not', async () => {
+  const [{ url }, { page, view, question }] = await Promise.all([startServer(), openDashboard()]);
+  const admission = agent.runtime.gate.admitNavigation(new URL(url)).catch((error) => error.message);
+  await question.waitFor();
+  await page.reload();
+  await view.button('Allow').click();
+  expect(await admission).toBeUndefined();
+});
+
 test('one yes answers for every name of the server', async () => {
   const [{ url }, { view, question }] = await Promise.all([startServer(), openDashboard()]);
   const names = [url, url.replace('127.0.0.1', 'localhost')];
