@@ -116,10 +116,19 @@ export class Sessions {
     try {
       return await starting;
     } catch (error) {
-      if (isLaunchFailure(error)) this.onBrowserFailure.emit(toTillerError(error));
-      throw error;
+      throw this.#reported(error);
     } finally {
       this.#starting.delete(starting);
+    }
+  }
+
+  /** Throws what is already known to keep a first browser from starting. It starts none. */
+  async checkFirstStart(): Promise<void> {
+    if (this.#open.size > 0) return;
+    try {
+      await this.sources.choose({}).check?.();
+    } catch (error) {
+      throw this.#reported(error);
     }
   }
 
@@ -172,6 +181,11 @@ export class Sessions {
     await Promise.all([this.#closeWhere(() => true), Promise.allSettled(unlisted)]);
     await Promise.all(this.#closing);
     this.sources.close();
+  }
+
+  #reported(error: unknown): unknown {
+    if (isLaunchFailure(error)) this.onBrowserFailure.emit(toTillerError(error));
+    return error;
   }
 
   #checkOpen(): void {

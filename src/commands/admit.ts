@@ -18,7 +18,8 @@ export async function admitUrl(call: Call & Partial<TabCall>, typed: string, pla
   // The gate looks the name up, which a denied name must not come to.
   if (call.turn) call.turn.tab.session.rules.check(url, call.turn.tab);
   else if (place) checkAt(call, place, url);
-  await call.gate.admitNavigation(url);
+  const { caller, signal, sessions } = call;
+  await call.gate.admitNavigation(url, { caller, signal, beforeAsking: () => sessions.checkFirstStart() });
   return url;
 }
 

@@ -1,8 +1,15 @@
 import * as vscode from 'vscode';
 import { Emitter } from '../protocol/emitter';
-import { SERVER_ANSWER_WAIT_MS, type ServerAnswer, type ServerGrants } from '../protocol/serverGrants';
+import {
+  MAX_SERVER_QUESTIONS,
+  SERVER_ANSWER_WAIT_MS,
+  type ServerAnswer,
+  type ServerGrants,
+  type ServerQuestion,
+} from '../protocol/serverGrants';
 import { within } from '../protocol/within';
 import { notify } from './notify';
+import { withoutLinks } from './plainText';
 
 const STORAGE_KEY = 'allowedServers';
 const VERSION = 1;
@@ -21,7 +28,9 @@ export class HostGrants implements ServerGrants {
   readonly onChange = new Emitter();
   readonly #storage: vscode.Memento;
   /** Each with the way to answer the call that waits. */
-  readonly #asking = new Map<string, (answer: Promise<ServerAnswer>) => void>();
+  readonly #asking = new Map<string, (answer: ServerAnswer | Promise<ServerAnswer>) => void>();
+  /** The notifications in which a yes counts. An extension cannot take one back. */
+  readonly #standing = new Set<ServerQuestion>();
   #typed: string | undefined;
 
   constructor(storage: vscode.Memento) {
@@ -33,29 +42,37 @@ export class HostGrants implements ServerGrants {
     return stored?.version === VERSION ? stored.hosts : [];
   }
 
-  /** The servers that an agent is waiting to be allowed. */
+  /** The servers that a call is waiting to be allowed. */
   get asking(): string[] {
     return [...this.#asking.keys()];
   }
 
-  noteTyped(hostAndPort: string | undefined): void {
-    this.#typed = hostAndPort;
-    if (hostAndPort !== undefined) this.#asking.get(hostAndPort)?.(this.#grant(hostAndPort));
+  noteTyped(server: string | undefined): void {
+    this.#typed = server;
+    if (server !== undefined) this.#asking.get(server)?.(this.#grant(server));
   }
 
-  async ask(hostAndPort: string): Promise<ServerAnswer> {
+  async ask(question: ServerQuestion): Promise<ServerAnswer> {
+    const { server } = question;
     if (this.#refuseNewer()) return 'unasked';
-    if (hostAndPort === this.#typed) return this.#grant(hostAndPort);
-    const typed = new Promise<ServerAnswer>((resolve) => this.#asking.set(hostAndPort, resolve));
+    if (server === this.#typed) return this.#grant(server);
+    const others = [...this.#standing].filter((standing) => standing.server !== server);
+    if (others.length >= MAX_SERVER_QUESTIONS) return 'crowded';
+    const endedElsewhere = new Promise<ServerAnswer>((resolve) => this.#asking.set(server, resolve));
     this.onChange.emit();
     try {
       // The question stays, and a late yes counts for the agent's next try.
-      const answer = Promise.race([this.#putQuestion(hostAndPort), typed]);
+      const answer = Promise.race([this.#putQuestion(question), endedElsewhere]);
       return (await within(SERVER_ANSWER_WAIT_MS, answer)) ?? 'unanswered';
     } finally {
-      this.#asking.delete(hostAndPort);
+      this.#asking.delete(server);
       this.onChange.emit();
     }
+  }
+
+  withdrawAll(): void {
+    this.#standing.clear();
+    for (const tell of this.#asking.values()) tell('unasked');
   }
 
   async forget(): Promise<void> {
@@ -68,22 +85,26 @@ export class HostGrants implements ServerGrants {
   }
 
   /** Not modal: a dialog would take the keyboard, and an Enter meant for the editor would say yes. */
-  async #putQuestion(hostAndPort: string): Promise<ServerAnswer> {
-    const question = `An agent wants to open ${hostAndPort}, a server on this machine, in Tiller's browser.`;
-    const answer = await vscode.window.showWarningMessage(question, ALLOW, DENY);
-    if (answer === ALLOW) return this.#grant(hostAndPort);
-    return answer === DENY ? this.#deny(hostAndPort) : 'unanswered';
+  async #putQuestion(question: ServerQuestion): Promise<ServerAnswer> {
+    this.#standing.add(question);
+    const answer = await vscode.window.showWarningMessage(textOf(question), ALLOW, DENY);
+    const wasStanding = this.#standing.delete(question);
+    if (answer === DENY) return this.#deny(question.server);
+    if (answer !== ALLOW) return 'unanswered';
+    if (wasStanding) return this.#grant(question.server);
+    notify('information', 'Nothing was allowed: a stop ended that question.');
+    return 'unasked';
   }
 
-  async #grant(hostAndPort: string): Promise<'allowed'> {
-    await this.#store([...new Set([...this.hosts, hostAndPort])]);
+  async #grant(server: string): Promise<'allowed'> {
+    await this.#store([...new Set([...this.hosts, server])]);
     return 'allowed';
   }
 
   /** A notification may outlast a typed yes. The last word counts, under every name of the server. */
-  async #deny(hostAndPort: string): Promise<'denied'> {
+  async #deny(server: string): Promise<'denied'> {
     this.#typed = undefined;
-    const port = hostAndPort.slice(hostAndPort.lastIndexOf(':'));
+    const port = server.slice(server.lastIndexOf(':'));
     const kept = this.hosts.filter((host) => !host.endsWith(port));
     if (kept.length < this.hosts.length) await this.#store(kept);
     return 'denied';
@@ -99,4 +120,10 @@ export class HostGrants implements ServerGrants {
     notify('error', `${cause} Update the extension, or use the allowedHosts setting.`);
     return true;
   }
+}
+
+function textOf({ server, agent }: ServerQuestion): string {
+  const opening = `${server}, a server on this machine, in Tiller's browser`;
+  if (agent === undefined) return `Open ${opening}? Agents can then open it too.`;
+  return withoutLinks(`${agent} wants to open ${opening}.`);
 }

@@ -47,7 +47,7 @@ function lookOf(state: RuntimeState, asking: string[]): Look {
     return { text: '$(error) Tiller: Failed', tooltip, command: COMMAND_IDS.restart, alarm: 'error' };
   }
   if (asking.length > 0) {
-    const tooltip = `An agent wants to open ${asking.join(', ')}. Click to answer.`;
+    const tooltip = `May Tiller's browser open ${asking.join(', ')}? Click to answer.`;
     return { text: '$(bell-dot) Tiller: Allow?', tooltip, command: 'notifications.showList', alarm: 'warning' };
   }
   if (state.held.current?.approvals.cards.length) {

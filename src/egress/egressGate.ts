@@ -9,11 +9,12 @@ import {
 import { isLoopbackHost } from '../policy/exposure';
 import { type HostEntry, isListed, parseHostEntry, validEntries } from '../policy/hostList';
 import { type Endpoint, endpointOf, formatEndpoint } from '../policy/urls';
+import { PERSON, type Caller } from '../protocol/caller';
 import type { Unsubscribe } from '../protocol/emitter';
 import { hasCode, type TillerError } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
-import type { ServerAnswer, ServerGrants } from '../protocol/serverGrants';
+import type { ServerAnswer, ServerGrants, ServerQuestion } from '../protocol/serverGrants';
 import { type Network, systemNetwork, toNetworkError } from './network';
 import { type Asking, metadataRefusal, tillerPortRefusal, UnlistedHostError } from './refusals';
 import { UpstreamSettings } from './upstreamSettings';
@@ -24,6 +25,14 @@ export interface Route {
   readonly addresses: readonly string[];
   readonly lookupFailure?: TillerError;
   readonly mayUseUpstream: boolean;
+}
+
+/** The call that wants an address opened. */
+export interface Asker {
+  readonly caller: Caller;
+  readonly signal: AbortSignal;
+  /** Throws if a yes would be of no use. */
+  beforeAsking?(): Promise<void>;
 }
 
 /** Long enough for the connections of one page load to share a look-up. */
@@ -41,7 +50,7 @@ export class EgressGate {
   readonly #portLists = new Set<() => number[]>();
   readonly #ownPorts = new Set<{ port: number }>();
   readonly #lookups = new Map<string, Promise<string[]>>();
-  readonly #questions = new Map<string, Promise<ServerAnswer>>();
+  readonly #answers = new Map<string, Promise<ServerAnswer>>();
 
   constructor(options: Options, host: Host, env: NodeJS.ProcessEnv = process.env, network: Network = systemNetwork) {
     this.network = network;
@@ -80,14 +89,19 @@ export class EgressGate {
   }
 
   /** The same for an agent's own address, after giving the person a chance to allow a local server. */
-  async admitNavigation(url: URL): Promise<void> {
+  async admitNavigation(url: URL, asker: Asker): Promise<void> {
     try {
       await this.checkNavigation(url);
     } catch (error) {
       if (!(error instanceof UnlistedHostError) || !error.asking || !this.#grants) throw error;
       const { endpoint, asking } = error;
-      const answer = await this.#ask(this.#grants, formatEndpoint(endpoint));
-      if (answer !== 'allowed') throw new UnlistedHostError(endpoint, 'loopback', { ...asking, answer });
+      const isPersons = asker.caller.id === PERSON.id;
+      const question = { server: formatEndpoint(endpoint), agent: isPersons ? undefined : asker.caller.name };
+      await asker.beforeAsking?.();
+      asker.signal.throwIfAborted();
+      const answer = await this.#ask(this.#grants, question);
+      asker.signal.throwIfAborted();
+      if (answer !== 'allowed') throw new UnlistedHostError(endpoint, 'loopback', { ...asking, answer, isPersons });
       await this.route(endpoint);
     }
   }
@@ -166,9 +180,9 @@ export class EgressGate {
     return this.network.ownAddresses().map(canonicalHost).includes(canonicalHost(address));
   }
 
-  async #ask(grants: ServerGrants, target: string): Promise<ServerAnswer> {
-    const question = this.#questions.get(target) ?? grants.ask(target);
-    this.#questions.set(target, question);
-    return question.finally(() => this.#questions.delete(target));
+  async #ask(grants: ServerGrants, question: ServerQuestion): Promise<ServerAnswer> {
+    const answer = this.#answers.get(question.server) ?? grants.ask(question);
+    this.#answers.set(question.server, answer);
+    return answer.finally(() => this.#answers.delete(question.server));
   }
 }

@@ -1,12 +1,14 @@
 import type { AddressKind } from '../policy/addresses';
 import { type Endpoint, formatEndpoint } from '../policy/urls';
 import { TillerError } from '../protocol/errors';
-import type { ServerAnswer } from '../protocol/serverGrants';
+import { MAX_SERVER_QUESTIONS, type ServerAnswer } from '../protocol/serverGrants';
 
 /** Where the person can be asked about a local server, and what came of it if they were. */
 export interface Asking {
   place: string;
   answer?: Exclude<ServerAnswer, 'allowed'>;
+  /** The person reads the refusal, not an agent. */
+  isPersons?: boolean;
 }
 
 /** A refusal that `allowedHosts` would lift. */
@@ -31,11 +33,15 @@ function remedyFor(target: string, asking: Asking | undefined): string {
     case undefined:
       return `To allow it, open http://${target} directly, which asks the person, or ${listing}.`;
     case 'denied':
+      if (asking.isPersons) return 'You denied it. To allow it after all, open it again.';
       return `The person was asked in ${asking.place} and denied it. Try again only if they say so, or once they ${listing}.`;
     case 'unanswered':
+      if (asking.isPersons) return `To allow it, open it again and answer the question in ${asking.place}.`;
       return `The person was asked in ${asking.place} and has not allowed it. Try again once they do, or once they ${listing}.`;
     case 'unseen':
       return `${bySettings} With no restart, a person can allow it in ${asking.place}.`;
+    case 'crowded':
+      return `${MAX_SERVER_QUESTIONS} questions about other servers wait in ${asking.place}. Try again once one is answered, or ${listing}.`;
     case 'unasked':
       return bySettings;
   }

@@ -1,13 +1,23 @@
 import { isListed, parseHostEntry } from '../policy/hostList';
 import { Emitter, type Unsubscribe } from '../protocol/emitter';
 import { TillerError } from '../protocol/errors';
-import { SERVER_ANSWER_WAIT_MS, type ServerAnswer, type ServerGrants } from '../protocol/serverGrants';
+import {
+  MAX_SERVER_QUESTIONS,
+  SERVER_ANSWER_WAIT_MS,
+  type ServerAnswer,
+  type ServerGrants,
+  type ServerQuestion,
+} from '../protocol/serverGrants';
 import { within } from '../protocol/within';
 
-/** An agent that tries port after port must not bury the person in questions. */
-const MAX_QUESTIONS = 10;
 /** A dashboard that is reloaded is gone for a moment. */
 const RETURN_WAIT_MS = 5000;
+
+interface OpenQuestion {
+  question: ServerQuestion;
+  /** Answers the call that waits, if one does. */
+  tell: (answer: ServerAnswer) => void;
+}
 
 /**
  * Asks about local servers in the dashboard, where there is no editor to ask in. A question stands until it is
@@ -17,8 +27,7 @@ export class ServerQuestions implements ServerGrants {
   readonly place: string;
   readonly #onChange = new Emitter();
   readonly #allowed = new Set<string>();
-  /** Each with the way to answer the call that waits, if one does. */
-  readonly #open = new Map<string, (answer: ServerAnswer) => void>();
+  readonly #open = new Map<string, OpenQuestion>();
   #views = 0;
   #absence: NodeJS.Timeout | undefined;
   #typed: string | undefined;
@@ -31,9 +40,9 @@ export class ServerQuestions implements ServerGrants {
     return [...this.#allowed];
   }
 
-  /** One is shown at a time, and a new one never takes its place. */
-  get oldest(): string | undefined {
-    return this.#open.keys().next().value;
+  /** Oldest first. One is shown at a time, so a new one never takes its place. */
+  get open(): ServerQuestion[] {
+    return [...this.#open.values()].map(({ question }) => question);
   }
 
   /** A view shows the questions, and is told of each change, until this is undone. */
@@ -43,7 +52,7 @@ export class ServerQuestions implements ServerGrants {
     clearTimeout(this.#absence);
     return () => {
       undo();
-      if (--this.#views === 0) this.#absence = setTimeout(() => this.#endWaits(), RETURN_WAIT_MS).unref();
+      if (--this.#views === 0) this.#absence = setTimeout(() => this.#endWaits('unseen'), RETURN_WAIT_MS).unref();
     };
   }
 
@@ -52,13 +61,14 @@ export class ServerQuestions implements ServerGrants {
     if (server !== undefined && this.#open.has(server)) this.#allow(server);
   }
 
-  async ask(server: string): Promise<ServerAnswer> {
+  async ask(question: ServerQuestion): Promise<ServerAnswer> {
+    const { server } = question;
     if (server === this.#typed) {
       this.#allow(server);
       return 'allowed';
     }
-    if (!this.#open.has(server) && this.#open.size >= MAX_QUESTIONS) return 'unasked';
-    const answer = new Promise<ServerAnswer>((resolve) => this.#open.set(server, resolve));
+    if (!this.#open.has(server) && this.#open.size >= MAX_SERVER_QUESTIONS) return 'crowded';
+    const answer = new Promise<ServerAnswer>((tell) => this.#open.set(server, { question, tell }));
     this.#onChange.emit();
     if (this.#views === 0) return 'unseen';
     return (await within(SERVER_ANSWER_WAIT_MS, answer)) ?? 'unanswered';
@@ -71,8 +81,14 @@ export class ServerQuestions implements ServerGrants {
     else this.#end(server, 'denied');
   }
 
-  #endWaits(): void {
-    for (const release of this.#open.values()) release('unseen');
+  withdrawAll(): void {
+    this.#endWaits('unasked');
+    this.#open.clear();
+    this.#onChange.emit();
+  }
+
+  #endWaits(answer: ServerAnswer): void {
+    for (const { tell } of this.#open.values()) tell(answer);
   }
 
   #allow(server: string): void {
@@ -82,7 +98,7 @@ export class ServerQuestions implements ServerGrants {
 
   /** One answer holds for all names of the server, such as localhost and 127.0.0.1. */
   #end(server: string, answer: ServerAnswer): void {
-    for (const [asked, tell] of this.#open) {
+    for (const [asked, { tell }] of this.#open) {
       if (!isListed([parseHostEntry(server)], parseHostEntry(asked))) continue;
       this.#open.delete(asked);
       tell(answer);

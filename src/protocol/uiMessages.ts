@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Card } from './approvals';
 import type { ErrorCode } from './errors';
+import type { ServerQuestion } from './serverGrants';
 import type { SourcePlace } from './sourcePlace';
 import type { StopState } from './stop';
 import { tabKeySchema, type TabKey } from './uiCommands';
@@ -49,8 +50,8 @@ export interface BrowserView {
   stop?: StopState | undefined;
   /** The steps that wait for the person, oldest first. */
   cards: Card[];
-  /** The `host:port` of a local server that an agent wants, where the editor does not ask about it. */
-  askedServer?: string | undefined;
+  /** The questions about local servers, oldest first. None where the editor asks them. */
+  serverQuestions: ServerQuestion[];
 }
 
 export interface Frame extends TabKey {

@@ -5,7 +5,7 @@ import { messageOf } from '../protocol/errors';
 import { UsageLedger } from '../store/usageLedger';
 
 /** Follows the stop for as long as the runtime lives. The pipeline and the faces end their own work. */
-export function obeyStop({ killSwitch, crawls, sessions, host: { log } }: Services): void {
+export function obeyStop({ killSwitch, crawls, sessions, host: { log, serverGrants } }: Services): void {
   const stopWatching = killSwitch.watch();
   sessions.onRelease.on((caller) => {
     if (!caller) stopWatching();
@@ -13,6 +13,7 @@ export function obeyStop({ killSwitch, crawls, sessions, host: { log } }: Servic
   killSwitch.onStop.on(() => {
     log.warn('Agents are stopped');
     crawls.cancelAll('A person stopped all agents.');
+    serverGrants?.withdrawAll();
     killSwitch.revokeEarlier().catch((error: unknown) => log.error('Tokens remain', { error: messageOf(error) }));
   });
 }

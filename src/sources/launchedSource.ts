@@ -44,21 +44,33 @@ export class LaunchedSource implements Source {
     this.#log = log;
   }
 
-  async open(request: BrowserRequest): Promise<SourcedBrowser> {
-    checkRoot(this.#options);
-    checkChromiumArgs(this.#options.chromiumArgs);
-    return new CleanUps(this.#log).around((cleanUps) => this.#launch(request, cleanUps));
+  async check(): Promise<void> {
+    await this.#usableBrowser();
   }
 
-  async #launch(request: BrowserRequest, cleanUps: CleanUps): Promise<Omit<SourcedBrowser, 'close'>> {
-    const { dataDir, executablePath, pageTools } = this.#options;
+  async open(request: BrowserRequest): Promise<SourcedBrowser> {
+    const executable = await this.#usableBrowser();
+    return new CleanUps(this.#log).around((cleanUps) => this.#launch(executable, request, cleanUps));
+  }
+
+  async #usableBrowser(): Promise<string> {
+    checkRoot(this.#options);
+    checkChromiumArgs(this.#options.chromiumArgs);
+    return findBrowser(this.#options.executablePath);
+  }
+
+  async #launch(
+    executable: string,
+    request: BrowserRequest,
+    cleanUps: CleanUps,
+  ): Promise<Omit<SourcedBrowser, 'close'>> {
+    const { dataDir, pageTools } = this.#options;
     const { sessionId, headed, isThrowaway, proxyServer } = request;
     const extraArgs = [
       ...(pageTools ? ['--enable-features=WebMCP'] : []),
       ...(isThrowaway ? THROWAWAY_ARGS : []),
       ...this.#options.chromiumArgs,
     ];
-    const executable = await findBrowser(executablePath);
 
     const profile = request.profile === undefined ? undefined : await openProfile(dataDir, request.profile, sessionId);
     if (profile) cleanUps.add(() => profile.release());

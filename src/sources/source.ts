@@ -82,5 +82,7 @@ export interface SourcedBrowser {
 export interface Source {
   /** As the policy file names it. */
   readonly name: SourceName;
+  /** Throws if `open` is sure to fail. */
+  check?(): Promise<void>;
   open(request: BrowserRequest): Promise<SourcedBrowser>;
 }

@@ -151,7 +151,7 @@ describe('what is read', () => {
     const { paths, errors } = await crawlTool(() => asking).crawl(site.origin, { sameOrigin: false });
     expect(paths).toEqual(['/']);
     expect(errors).toContainEqual(expect.objectContaining({ message: expect.stringContaining('directly') }));
-    expect([asking.serverQuestions.oldest, other.hits]).toEqual([undefined, []]);
+    expect([asking.serverQuestions.open, other.hits]).toEqual([[], []]);
   });
 });
 

@@ -6,6 +6,7 @@ import { handClient, initialize } from '../oauth/handClient';
 import { startPersonsBrowser } from '../ownBrowser/personsBrowser';
 import { refOf } from '../support/agent';
 import { browserPids, isAlive } from '../support/browserPids';
+import { freePorts } from '../support/freePorts';
 import { shootFailures } from '../support/shootFailures';
 import { startSite } from '../support/site';
 import { violationsIn } from '../ui/accessibility';
@@ -48,6 +49,7 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     const url = site.page('<h1>Hello</h1>');
     const refused = editor.rest('browser_navigate', { url });
     await editor.status.getByText('Allow?').waitFor();
+    await editor.toast('REST (agent) wants to open').waitFor();
     await editor.shoot('question');
     await answer(site.origin, 'Deny');
     expect(await refused).toMatch(/^blocked_by_policy.*allowedHosts/);
@@ -187,8 +189,12 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     await editor.rest('browser_session', { action: 'close', session });
   });
 
-  test('stops agents from the status bar and by the key in a terminal, until the person resumes', async () => {
+  test('stops agents from the status bar and by the key in a terminal, until the person resumes', async ({
+    onTestFinished,
+  }) => {
     const { page, status } = editor;
+    const unasked = await startSite();
+    onTestFinished(unasked.close);
     const resume = async () => {
       await status.getByText('Stopped').click();
       await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click();
@@ -196,11 +202,19 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     };
     await editor.rest('browser_snapshot');
     const waiting = editor.rest('browser_act', { steps: [{ action: 'wait', value: 'Never', timeoutMs: 25_000 }] });
+    const asking = editor.rest('browser_navigate', { url: unasked.origin });
+    await status.getByText('Allow?').waitFor();
     await page.locator('[id="tiller.tiller.stop"]').click();
     expect(await waiting).toMatch(/^stopped: /);
+    expect(await asking).toMatch(/^stopped: /);
     await editor.panel.getByText('Agents are stopped.').waitFor();
+    await answer(unasked.origin, ALLOW);
+    await editor.toast('Nothing was allowed').waitFor();
     await editor.shoot('stopped');
     await resume();
+    const askedAgain = editor.rest('browser_navigate', { url: unasked.origin });
+    await answer(unasked.origin, 'Deny');
+    expect(await askedAgain).toContain('denied it');
 
     await editor.driver.call('runInTerminal', 'cat');
     await editor.driver.call('command', 'workbench.action.terminal.focus');
@@ -271,6 +285,15 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     const refused = editor.rest('browser_navigate', { url });
     await answer(wanted.origin, 'Deny');
     expect(await refused).toContain('denied it');
+  });
+
+  test('puts ten questions at most', async () => {
+    const open = (port: number) => editor.rest('browser_navigate', { url: `127.0.0.1:${port}` });
+    const replies = (await freePorts(11)).map(open);
+    expect(await Promise.race(replies)).toContain('10 questions about other servers wait in the editor');
+    await editor.driver.call('command', 'notifications.clearAll');
+    const dismissed = (await Promise.all(replies)).filter((reply) => reply.includes('has not allowed it'));
+    expect(dismissed).toHaveLength(10);
   });
 });
 

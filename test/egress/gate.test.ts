@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { dialAny } from '../../src/egress/network';
 import { UpstreamSettings } from '../../src/egress/upstreamSettings';
-import { withGrants } from '../support/serverGrants';
+import { admit, withGrants } from '../support/serverGrants';
 import { fakeNetwork, makeGate, PUBLIC_ADDRESS } from './rig';
 
 // The gate only decides: nothing in this file connects anywhere.
@@ -15,7 +15,7 @@ const names = () =>
   });
 
 const verdict = (gate, url) =>
-  gate.admitNavigation(new URL(url)).then(
+  admit(gate, url).then(
     () => 'admitted',
     (error) => `${error.code}: ${error.message}`,
   );
@@ -83,9 +83,9 @@ test("Tiller's ports are closed on every address of this machine, and only there
 describe('asking the person', () => {
   function askingGate(answer) {
     const granted: string[] = [];
-    const ask = vi.fn(async (target) => {
+    const ask = vi.fn(async ({ server }) => {
       await new Promise(setImmediate);
-      if (answer) granted.push(target);
+      if (answer) granted.push(server);
       return answer ? 'allowed' : 'denied';
     });
     const gate = makeGate({ host: withGrants({ ask, hosts: granted }), network: names() });
@@ -97,7 +97,7 @@ describe('asking the person', () => {
     const verdicts = await Promise.all(['a', 'b'].map((path) => verdict(gate, `http://localhost:5173/${path}`)));
     expect(verdicts).toEqual(['admitted', 'admitted']);
     expect(await verdict(gate, 'http://localhost:5173')).toBe('admitted');
-    expect(ask.mock.calls).toEqual([['localhost:5173']]);
+    expect(ask.mock.calls).toEqual([[{ server: 'localhost:5173', agent: 'Test agent' }]]);
   });
 
   test('a no refuses', async () => {

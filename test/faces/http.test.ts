@@ -11,6 +11,7 @@ import { checkExposure } from '../../src/faces/http/listen';
 import { VERSION } from '../../src/protocol/version';
 import { startRuntime } from '../../src/runtime/runtime';
 import { runtimeSetUp, startTestRuntime, type TestRuntime } from '../support/runtime';
+import { admit } from '../support/serverGrants';
 import { addProbeCommands, waits } from './probeCommands';
 
 let tiller: TestRuntime;
@@ -216,6 +217,6 @@ test("no page may reach this runtime's port, or another runtime's", async () => 
   const other = await startRuntime(tiller.options, tiller.host);
   onTestFinished(other.close);
   for (const { origin } of [tiller, other]) {
-    await expect(tiller.gate.admitNavigation(new URL(origin))).rejects.toMatchObject({ code: 'blocked_by_policy' });
+    await expect(admit(tiller.gate, origin)).rejects.toMatchObject({ code: 'blocked_by_policy' });
   }
 });

@@ -9,6 +9,7 @@ import { optionsSchema, type Options } from '../../src/protocol/options';
 import { startRuntime } from '../../src/runtime/runtime';
 import { runtimeSetUp, startTestRuntime } from '../support/runtime';
 import { startServe } from '../support/served';
+import { admit } from '../support/serverGrants';
 import { DIST, runTiller } from '../support/tillerProcess';
 import { handClient, initialize } from './handClient';
 
@@ -87,7 +88,7 @@ test.each([
   const { gate } = await start({ publicUrl, allowPrivateNetwork: true });
   vi.spyOn(gate, 'resolve').mockResolvedValue(['127.0.0.1']);
   for (const address of addresses) {
-    await expect(gate.admitNavigation(new URL(address))).rejects.toThrow("Tiller's own ports");
+    await expect(admit(gate, address)).rejects.toThrow("Tiller's own ports");
   }
 });
 

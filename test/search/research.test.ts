@@ -19,8 +19,8 @@ beforeAll(async () => {
       .writeHead(urls ? 200 : 500)
       .end(JSON.stringify({ results: urls?.map((url) => ({ url, title: 'Listed' })) }));
   });
-  const ask = async (target: string) => {
-    questions.push(target);
+  const ask = async ({ server }) => {
+    questions.push(server);
     return 'denied';
   };
   runtime = await startTestRuntime(

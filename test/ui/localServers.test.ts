@@ -1,7 +1,8 @@
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { freePorts } from '../support/freePorts';
 import { startTestRuntime } from '../support/runtime';
+import { admit } from '../support/serverGrants';
 import { startSite } from '../support/site';
 import { liveView, RESULTS } from '../support/viewer';
 import { useLiveDashboard } from './liveDashboard';
@@ -27,7 +28,7 @@ async function openDashboard() {
 test("one click allows a local server, and the agent's call goes on", async () => {
   const [{ url, server }, { page, view, question }] = await Promise.all([startServer(), openDashboard()]);
   const opening = open(url);
-  expect(await question.innerText()).toContain(server);
+  expect(await question.innerText()).toContain(`test client wants to open ${server}`);
   await expect.poll(() => page.title()).toContain('An agent needs you');
   await view.button('Allow').click({ trial: true });
   await page.screenshot({ path: join(RESULTS, 'dashboard-local-server.png') });
@@ -57,7 +58,12 @@ test('with no dashboard open the refusal comes at once, and the questions wait i
   for (const { url } of servers) {
     await expect(open(url)).rejects.toThrow(`can allow it in the dashboard at ${agent.runtime.origin}/dashboard`);
   }
-  const { view, question } = await openDashboard();
+  const { page, view, question } = await openDashboard();
+  await page.getByText('1 of 2').waitFor();
+  await view.button('Allow').click({ trial: true });
+  await page.screenshot({ path: join(RESULTS, 'dashboard-local-servers.png') });
+  await page.setViewportSize({ width: 360, height: 640 });
+  await page.screenshot({ path: join(RESULTS, 'dashboard-local-servers-narrow.png') });
   for (const { url, server } of servers) {
     await question.getByText(server).waitFor();
     await view.button('Allow').click();
@@ -72,7 +78,7 @@ test('an address that the person types needs no question, and answers one that w
   await expect.poll(() => view.colourAt(600, 400)).toBe('g');
   expect(await question.count()).toBe(0);
 
-  const opening = agent.runtime.gate.admitNavigation(new URL(wanted.url));
+  const opening = admit(agent.runtime.gate, wanted.url);
   await question.waitFor();
   await view.enter(wanted.url);
   await opening;
@@ -83,15 +89,48 @@ test('an agent that tries port after port leaves ten questions', async () => {
   const runtime = await startTestRuntime({ allowedHosts: [] });
   onTestFinished(runtime.close);
   const servers = (await freePorts(12)).map((port) => `127.0.0.1:${port}`);
-  for (const server of servers) {
-    await expect(runtime.gate.admitNavigation(new URL(`http://${server}`))).rejects.toThrow();
-  }
-  const asked = [];
-  while (runtime.serverQuestions.oldest) {
-    asked.push(runtime.serverQuestions.oldest);
-    runtime.serverQuestions.answer(asked.at(-1), false);
-  }
-  expect(asked).toEqual(servers.slice(0, 10));
+  const refusalOf = (server: string) => admit(runtime.gate, `http://${server}`).catch((error) => error.message);
+  for (const server of servers.slice(0, 10)) expect(await refusalOf(server)).toContain('a person can allow it');
+  expect(await refusalOf(servers[10])).toContain('10 questions about other servers wait in the dashboard');
+
+  runtime.serverQuestions.answer(servers[0], false);
+  expect(await refusalOf(servers[11])).toContain('a person can allow it');
+  expect(runtime.serverQuestions.open.map(({ server }) => server)).toEqual([...servers.slice(1, 10), servers[11]]);
+});
+
+test('a stop ends the questions', async () => {
+  const [{ url, server }, { question }] = await Promise.all([startServer(), openDashboard()]);
+  const { killSwitch, serverQuestions } = agent.runtime;
+  const person = { token: 'owner', caller: 'You' };
+  const opening = open(url).catch((error) => error.message);
+  await question.waitFor();
+  await killSwitch.stop(person);
+  onTestFinished(() => killSwitch.resume(person));
+  expect(await opening).toMatch(/^stopped/);
+  await question.waitFor({ state: 'detached' });
+  expect(() => serverQuestions.answer(server, true)).toThrow('Nobody is asking');
+});
+
+test.each([
+  ['root is not allowed', { allowRoot: false }, 'invalid_config'],
+  ['the browser is missing', { executablePath: '/no/such/browser' }, 'browser_not_found'],
+])('where %s, the person is told that, and is not asked', async (_name, options, code) => {
+  const [runtime, { url }] = await Promise.all([startTestRuntime({ allowedHosts: [], ...options }), startServer()]);
+  onTestFinished(runtime.close);
+  const getuid = vi.spyOn(process, 'getuid').mockReturnValue(0);
+  onTestFinished(() => getuid.mockRestore());
+  const told = [];
+  runtime.sessions.onBrowserFailure.on((error) => told.push(error.code));
+  const { body } = await runtime.rest('POST', '/v1/tools/browser_navigate', { url });
+  expect([body.error.code, told, runtime.serverQuestions.open]).toEqual([code, [code], []]);
+});
+
+test("an agent's name is shown as text", async () => {
+  const [{ url }, { view, question }] = await Promise.all([startServer(), openDashboard()]);
+  const admission = admit(agent.runtime.gate, url, '<b>Bold</b>');
+  expect(await question.innerText()).toContain('<b>Bold</b> wants to open');
+  await view.button('Allow').click();
+  await admission;
 });
 
 test.each([
@@ -100,7 +139,7 @@ test.each([
 ])('a Tiller that %s does not ask', async (_name, options) => {
   const [runtime, { url }] = await Promise.all([startTestRuntime({ allowedHosts: [], ...options }), startServer()]);
   onTestFinished(runtime.close);
-  await expect(runtime.gate.admitNavigation(new URL(url))).rejects.toThrow(/or set allowPrivateNetwork\.$/);
+  await expect(admit(runtime.gate, url)).rejects.toThrow(/or set allowPrivateNetwork\.$/);
 });
 
 test('closing the dashboard ends the wait', async () => {
@@ -114,7 +153,7 @@ test('closing the dashboard ends the wait', async () => {
 
 test('reloading the dashboard does not', async () => {
   const [{ url }, { page, view, question }] = await Promise.all([startServer(), openDashboard()]);
-  const admission = agent.runtime.gate.admitNavigation(new URL(url)).catch((error) => error.message);
+  const admission = admit(agent.runtime.gate, url).catch((error) => error.message);
   await question.waitFor();
   await page.reload();
   await view.button('Allow').click();
@@ -124,14 +163,14 @@ test('reloading the dashboard does not', async () => {
 test('one yes answers for every name of the server', async () => {
   const [{ url }, { view, question }] = await Promise.all([startServer(), openDashboard()]);
   const names = [url, url.replace('127.0.0.1', 'localhost')];
-  const admissions = names.map((name) => agent.runtime.gate.admitNavigation(new URL(name)));
+  const admissions = names.map((name) => admit(agent.runtime.gate, name));
   await view.button('Allow').click();
   await Promise.all(admissions);
   await question.waitFor({ state: 'detached' });
 });
 
 test('Enter on an address that a page chose is no yes', async () => {
-  const [first, chosen, { view, question }] = await Promise.all([startServer(), startServer(), openDashboard()]);
+  const [first, chosen, { page, view, question }] = await Promise.all([startServer(), startServer(), openDashboard()]);
   const opening = open(first.url);
   await view.button('Allow').click();
   await opening;
@@ -140,6 +179,8 @@ test('Enter on an address that a page chose is no yes', async () => {
   await view.takeOver();
   await view.address.press('Enter');
   await question.getByText(chosen.server).waitFor();
+  expect(await question.innerText()).toMatch(/^Open .*Agents can then open it too/);
+  await page.screenshot({ path: join(RESULTS, 'dashboard-local-server-own.png') });
   await view.button('Deny').click();
-  await view.alert.getByText('denied it').waitFor();
+  await view.alert.getByText('You denied it').waitFor();
 });

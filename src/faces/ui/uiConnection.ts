@@ -193,7 +193,7 @@ export class UiConnection {
       isFollowing,
       stop: this.#backend.killSwitch.state,
       cards: this.#backend.approvals.cards,
-      askedServer: this.#backend.serverQuestions?.oldest,
+      serverQuestions: this.#backend.serverQuestions?.open ?? [],
     };
   }
 }

@@ -64,7 +64,9 @@ async function readSource(turn: Turn, inquiry: Inquiry, { url: askedUrl, listedT
   const { gate, host } = inquiry;
   turn.tab.session.rules.check(target, turn.tab);
   // Whoever wrote a search result must not be able to raise a question about a local server.
-  await turn.run(() => (listedTitle === undefined ? gate.admitNavigation(target) : gate.checkNavigation(target)));
+  await turn.run(() =>
+    listedTitle === undefined ? gate.admitNavigation(target, inquiry) : gate.checkNavigation(target),
+  );
   const { url, title, canonical, markdown } = await readUrl(turn, host, target);
   // A download leaves the last page in the tab.
   const challenge = url === turn.tab.url ? (await surveyTab(turn))?.challenge : undefined;

@@ -26,7 +26,7 @@ export async function askRendered(
 ): Promise<Hit[]> {
   const { tab } = turn;
   tab.session.rules.check(url, tab);
-  await turn.run(() => inquiry.gate.admitNavigation(url));
+  await turn.run(() => inquiry.gate.admitNavigation(url, inquiry));
   const documentsBefore = tab.load.documentCount;
   try {
     await visit(turn, url);

@@ -10,7 +10,7 @@ import { useClient } from '../../context';
 import { findWatched, titleOf, type Watched } from '../live/watched';
 import { StopBanner } from '../stop/stopControls';
 import { Holder, type Act } from './holder';
-import { ServerQuestion } from './serverQuestion';
+import { ServerQuestionRow } from './serverQuestionRow';
 
 /** A page chooses its title, and a long one would leave a narrow panel no room for the picture. */
 const MAX_TITLE_LENGTH = 50;
@@ -27,13 +27,15 @@ export function ControlBar({ view }: { view: BrowserView }): VNode {
     if (watched) attempt(client, () => client.call('panel_control', { ...watched.key, action }));
   };
   const control = watched?.tab.control;
-  const { askedServer } = view;
+  const [asked, ...askedLater] = view.serverQuestions;
   const isAnyTabAsking = view.sessions.some(({ tabs }) => tabs.some((tab) => isAsking(tab.control)));
-  useTitleMark(view.cards.length > 0 || askedServer !== undefined || isAnyTabAsking);
+  useTitleMark(
+    view.cards.length > 0 || view.serverQuestions.some(({ agent }) => agent !== undefined) || isAnyTabAsking,
+  );
   return (
     <section class="control" aria-label="Control" tabIndex={-1} ref={bar}>
       {view.stop && <StopBanner stop={view.stop} onResume={keepFocus} />}
-      {askedServer && <ServerQuestion key={askedServer} server={askedServer} onAnswer={keepFocus} />}
+      {asked && <ServerQuestionRow key={asked.server} {...asked} more={askedLater.length} onAnswer={keepFocus} />}
       <Elsewhere view={view} watched={watched} onShow={keepFocus} />
       {control?.note && (
         <div class="control-row">

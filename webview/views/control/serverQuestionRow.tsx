@@ -1,17 +1,19 @@
 import type { VNode } from 'preact';
+import type { ServerQuestion } from '../../../src/protocol/serverGrants';
 import { attempt } from '../../actions';
 import { Icon } from '../../components/icon';
 import { useClient } from '../../context';
 import { useArming } from './useArming';
 
-interface Props {
-  server: string;
+interface Props extends ServerQuestion {
+  /** How many wait behind this one. */
+  more: number;
   /** Its buttons go away, and would take the keyboard's focus with them. */
   onAnswer: () => void;
 }
 
 /** It never takes the focus, so no stray key answers it. */
-export function ServerQuestion({ server, onAnswer }: Props): VNode {
+export function ServerQuestionRow({ server, agent, more, onAnswer }: Props): VNode {
   const client = useClient();
   const isArmed = useArming();
   const answer = (action: 'allow' | 'deny') => (): void => {
@@ -22,9 +24,19 @@ export function ServerQuestion({ server, onAnswer }: Props): VNode {
     <div class="control-row" data-state="asking">
       <Icon name="shield" />
       <p role="alert">
-        An agent wants to open <strong>{server}</strong>, a server on this machine. A yes lasts until Tiller exits.
+        {agent === undefined ? (
+          <>
+            Open <strong>{server}</strong>, a server on this machine? Agents can then open it too.
+          </>
+        ) : (
+          <>
+            <bdi>{agent}</bdi> wants to open <strong>{server}</strong>, a server on this machine.
+          </>
+        )}{' '}
+        A yes lasts until Tiller exits.
       </p>
       <div class="control-buttons">
+        {more > 0 && <span class="control-count">1 of {more + 1}</span>}
         <button type="button" class="button" disabled={!isArmed} onClick={answer('allow')}>
           Allow
         </button>
