@@ -14,7 +14,8 @@ services:
     cap_drop: [ALL]
     security_opt: ['no-new-privileges:true', seccomp=seccomp.json]
     shm_size: 2gb
-    depends_on: [hub]
+    # So that it stops first, and can still close its sessions.
+    depends_on: [hub, node]
     restart: unless-stopped
 
   # Whoever reaches the hub drives its browsers with no token, so its port is not published.
