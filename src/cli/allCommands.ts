@@ -3,6 +3,7 @@ import { LOAD_STAGES } from '../browser/loadState';
 import { INSTRUCTIONS } from '../commands/instructions';
 import { auditCommand } from './auditCommand';
 import { crawlCommand } from './crawlFlags';
+import { dashboardCommand } from './dashboardCommand';
 import { doctorCommand } from './doctorCommand';
 import { installBrowserCommand } from './installBrowserCommand';
 import { mcpCommand } from './mcpFlags';
@@ -25,6 +26,7 @@ export function addAllCommands(program: Command): Command {
     .action(async (_flags: unknown, command: Command) => (await import('./serveCommand')).serve(command));
 
   program.addCommand(mcpCommand());
+  program.addCommand(dashboardCommand());
 
   pageCommand(program, 'read', 'Print a page as Markdown').option('--full-page', 'With its menus, header and footer.');
   pageCommand(program, 'snapshot', 'Print a page as an agent sees it').option('--interactive', 'Controls only.');

@@ -51,7 +51,9 @@ export interface JoinRequest extends Pick<Options, 'dataDir' | 'tools'> {
 export async function joinRuntime(wanted: JoinRequest, log: Logger): Promise<JoinedRuntime | undefined> {
   for (const { record, root } of await findCandidates(wanted, log)) {
     try {
-      const socket = await join(record, wanted);
+      const socket = await connectProven(record, (proven, host) =>
+        upgradeToJoin(proven, host, record.agentToken, wanted),
+      );
       if (socket) return { socket, origin: record.origin, root, key: record.key };
       clearRecord(record.file);
     } catch (error) {
@@ -96,8 +98,18 @@ async function findCandidates(wanted: JoinRequest, log: Logger): Promise<{ recor
     );
 }
 
-/** Undefined if the record is stale. The token goes over the very connection on which the runtime proved itself. */
-async function join(record: FoundRecord, wanted: JoinRequest): Promise<Socket | undefined> {
+/** Whether the runtime that wrote the record answers at its address. */
+export async function isGenuine(record: FoundRecord): Promise<boolean> {
+  const socket = await connectProven(record, () => Promise.resolve()).catch(() => undefined);
+  socket?.destroy();
+  return socket !== undefined;
+}
+
+/** Undefined if the record is stale. `greet` gets the very connection on which the runtime proved itself. */
+async function connectProven(
+  record: FoundRecord,
+  greet: (socket: Socket, host: string) => Promise<void>,
+): Promise<Socket | undefined> {
   const { hostname, host } = new URL(record.origin);
   const socket = connect({ host: withoutBrackets(hostname), port: portOf(record.origin), noDelay: true });
   const timer = setTimeout(() => socket.destroy(new Error('It did not answer in time.')), ANSWER_TIMEOUT_MS);
@@ -106,7 +118,7 @@ async function join(record: FoundRecord, wanted: JoinRequest): Promise<Socket | 
   try {
     await once(socket, 'connect');
     if (await provesItself(socket, host, record.key)) {
-      await upgradeToJoin(socket, host, record.agentToken, wanted);
+      await greet(socket, host);
       return socket;
     }
     socket.destroy();

@@ -36,6 +36,10 @@ export interface ListenerRequest {
   joinRoots?: readonly string[] | undefined;
 }
 
+export function dashboardUrlOf(origin: string, ownerToken: string | undefined): string {
+  return `${origin}/dashboard${ownerToken === undefined ? '' : `#token=${encodeURIComponent(ownerToken)}`}`;
+}
+
 /** Opens the port and writes the record. Every editor window loads this, so it imports nothing of the runtime. */
 export async function openListener(given: Options, host: Host, { joinRoots }: ListenerRequest = {}): Promise<Listener> {
   const tailnet = given.tailscale ? await (await import('./tailnet/onTailnet')).onTailnet(given) : undefined;
@@ -59,8 +63,8 @@ export async function openListener(given: Options, host: Host, { joinRoots }: Li
   const record = new RecordFile(options.dataDir, warn);
   const rootsChanged = (): Promise<void> => {
     const roots = joinRoots ?? host.roots();
-    const { windowId } = host;
-    return record.write({ origin, pid: process.pid, roots, windowId, agentToken: tokens.agent, key }).catch(warn);
+    const traits = { origin, pid: process.pid, windowId: host.windowId, hasDashboard: options.dashboard };
+    return record.write({ ...traits, roots, agentToken: tokens.agent, key }).catch(warn);
   };
   const shutDown = async (): Promise<void> => {
     unpublish?.();
@@ -76,7 +80,7 @@ export async function openListener(given: Options, host: Host, { joinRoots }: Li
     origin,
     ownerToken: tokens.owner,
     agentToken: tokens.agent,
-    dashboardUrl: `${origin}/dashboard#token=${encodeURIComponent(tokens.owner)}`,
+    dashboardUrl: dashboardUrlOf(origin, tokens.owner),
     router,
     tokens,
     publicUrl: options.publicUrl,

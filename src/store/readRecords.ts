@@ -15,6 +15,7 @@ const recordSchema = z.object({
   pid: z.int().positive(),
   roots: z.array(z.string()),
   windowId: z.string().optional(),
+  hasDashboard: z.boolean().optional(),
   agentToken: z.string(),
   key: z.string(),
 });

@@ -15,6 +15,8 @@ export interface RuntimeRecord {
   /** Empty for a runtime that is not to be joined. */
   roots: readonly string[];
   windowId?: string | undefined;
+  /** Missing means yes. */
+  hasDashboard?: boolean | undefined;
   agentToken: string;
   /** Known to this runtime alone, which proves itself with it. */
   key: string;

@@ -6,7 +6,7 @@ import type { Outage, Transport, TransportListener } from './transport';
 const RETRY_MS = 2000;
 const ASKING = {
   message:
-    "Enter the owner's token, or the whole address that tiller serve prints. tiller mcp logs where its token is.",
+    "Run tiller dashboard in a terminal, and enter the address that it prints. The owner's token alone works too.",
   canRetry: false,
   asksForToken: true,
 };
