@@ -25,6 +25,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const panel = new LivePanel(context, runtime);
   const stop = new WindowStop(runtime, host.log);
   windowRuntime = runtime;
+  // A question can outlast the runtime that put it.
+  stop.onChange.on(() => {
+    if (stop.state) grants.withdrawAll();
+  });
   showRuntimeNotifications(runtime);
   showHandoffs(runtime);
   showCrawls(runtime);

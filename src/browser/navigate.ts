@@ -3,7 +3,7 @@ import { TillerError } from '../protocol/errors';
 import { addressForAgents } from './approvals/closedContent';
 import { guardNavigation } from './approvals/guardNavigation';
 import type { LoadStage } from './loadState';
-import { lastPageRequest } from './pageRequest';
+import { connectionFailureOf, lastPageRequest } from './pageRequest';
 import { Settler } from './settler';
 import { prepareToLeave } from './stopStuckScript';
 import { ignoreDialogOpen, type Turn } from './turn';
@@ -41,7 +41,7 @@ export async function navigate(turn: Turn, where: URL | HistoryAction, waitUntil
 export function explainErrorPage({ tab }: Turn, errorText?: string): TillerError {
   const request = lastPageRequest(tab);
   const url = request?.url ?? tab.url;
-  const refusal = request?.status ? undefined : tab.session.proxy.failureFor(url);
+  const refusal = connectionFailureOf(tab);
   if (refusal?.code === 'blocked_by_policy') return refusal;
   if (request?.status === 401 || (errorText ?? request?.failure)?.includes('ERR_INVALID_AUTH_CREDENTIALS')) {
     const next = 'Give credentials with browser_emulate, then navigate again.';

@@ -21,14 +21,20 @@ interface Stored {
   hosts: string[];
 }
 
+/** The calls that wait for one server. */
+interface Wait {
+  answer: Promise<ServerAnswer>;
+  /** Answers them without the notification. */
+  end(answer: ServerAnswer | Promise<ServerAnswer>): void;
+}
+
 /** The local servers that the person has allowed. The editor keeps them for the workspace, outside its files. */
 export class HostGrants implements ServerGrants {
   readonly place = 'the editor';
   /** A question was put, or is over. */
   readonly onChange = new Emitter();
   readonly #storage: vscode.Memento;
-  /** Each with the way to answer the call that waits. */
-  readonly #asking = new Map<string, (answer: ServerAnswer | Promise<ServerAnswer>) => void>();
+  readonly #waits = new Map<string, Wait>();
   /** The notifications in which a yes counts. An extension cannot take one back. */
   readonly #standing = new Set<ServerQuestion>();
   #typed: string | undefined;
@@ -44,35 +50,26 @@ export class HostGrants implements ServerGrants {
 
   /** The servers that a call is waiting to be allowed. */
   get asking(): string[] {
-    return [...this.#asking.keys()];
+    return [...this.#waits.keys()];
   }
 
   noteTyped(server: string | undefined): void {
     this.#typed = server;
-    if (server !== undefined) this.#asking.get(server)?.(this.#grant(server));
+    if (server !== undefined) this.#waits.get(server)?.end(this.#grant(server));
   }
 
   async ask(question: ServerQuestion): Promise<ServerAnswer> {
     const { server } = question;
     if (this.#refuseNewer()) return 'unasked';
     if (server === this.#typed) return this.#grant(server);
-    const others = [...this.#standing].filter((standing) => standing.server !== server);
-    if (others.length >= MAX_SERVER_QUESTIONS) return 'crowded';
-    const endedElsewhere = new Promise<ServerAnswer>((resolve) => this.#asking.set(server, resolve));
-    this.onChange.emit();
-    try {
-      // The question stays, and a late yes counts for the agent's next try.
-      const answer = Promise.race([this.#putQuestion(question), endedElsewhere]);
-      return (await within(SERVER_ANSWER_WAIT_MS, answer)) ?? 'unanswered';
-    } finally {
-      this.#asking.delete(server);
-      this.onChange.emit();
-    }
+    const wait = this.#waits.get(server);
+    if (wait) return wait.answer;
+    return this.#hasRoomFor(server) ? this.#beginWait(question) : 'crowded';
   }
 
   withdrawAll(): void {
     this.#standing.clear();
-    for (const tell of this.#asking.values()) tell('unasked');
+    for (const wait of this.#waits.values()) wait.end('withdrawn');
   }
 
   async forget(): Promise<void> {
@@ -84,6 +81,28 @@ export class HostGrants implements ServerGrants {
     notify('information', outcome);
   }
 
+  /** A notification may outlast a typed yes, and two agents may each have left one. */
+  #hasRoomFor(server: string): boolean {
+    const asked = [...this.#standing].map((question) => question.server);
+    const others = new Set(asked.filter((other) => other !== server && !this.hosts.includes(other)));
+    return others.size < MAX_SERVER_QUESTIONS;
+  }
+
+  /** The question outlasts the wait, and a late yes counts for the agent's next try. */
+  #beginWait(question: ServerQuestion): Promise<ServerAnswer> {
+    let end: Wait['end'] = () => undefined;
+    const endedElsewhere = new Promise<ServerAnswer>((resolve) => (end = resolve));
+    const answer = within(SERVER_ANSWER_WAIT_MS, Promise.race([this.#putQuestion(question), endedElsewhere]))
+      .then((given) => given ?? 'unanswered')
+      .finally(() => {
+        this.#waits.delete(question.server);
+        this.onChange.emit();
+      });
+    this.#waits.set(question.server, { answer, end });
+    this.onChange.emit();
+    return answer;
+  }
+
   /** Not modal: a dialog would take the keyboard, and an Enter meant for the editor would say yes. */
   async #putQuestion(question: ServerQuestion): Promise<ServerAnswer> {
     this.#standing.add(question);
@@ -93,7 +112,7 @@ export class HostGrants implements ServerGrants {
     if (answer !== ALLOW) return 'unanswered';
     if (wasStanding) return this.#grant(question.server);
     notify('information', 'Nothing was allowed: a stop ended that question.');
-    return 'unasked';
+    return 'withdrawn';
   }
 
   async #grant(server: string): Promise<'allowed'> {
@@ -125,5 +144,5 @@ export class HostGrants implements ServerGrants {
 function textOf({ server, agent }: ServerQuestion): string {
   const opening = `${server}, a server on this machine, in Tiller's browser`;
   if (agent === undefined) return `Open ${opening}? Agents can then open it too.`;
-  return withoutLinks(`${agent} wants to open ${opening}.`);
+  return withoutLinks(`The agent "${agent}" wants to open ${opening}.`);
 }

@@ -14,7 +14,7 @@ import type { Unsubscribe } from '../protocol/emitter';
 import { hasCode, type TillerError } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
-import type { ServerAnswer, ServerGrants, ServerQuestion } from '../protocol/serverGrants';
+import type { ServerGrants } from '../protocol/serverGrants';
 import { type Network, systemNetwork, toNetworkError } from './network';
 import { type Asking, metadataRefusal, tillerPortRefusal, UnlistedHostError } from './refusals';
 import { UpstreamSettings } from './upstreamSettings';
@@ -50,7 +50,6 @@ export class EgressGate {
   readonly #portLists = new Set<() => number[]>();
   readonly #ownPorts = new Set<{ port: number }>();
   readonly #lookups = new Map<string, Promise<string[]>>();
-  readonly #answers = new Map<string, Promise<ServerAnswer>>();
 
   constructor(options: Options, host: Host, env: NodeJS.ProcessEnv = process.env, network: Network = systemNetwork) {
     this.network = network;
@@ -99,7 +98,7 @@ export class EgressGate {
       const question = { server: formatEndpoint(endpoint), agent: isPersons ? undefined : asker.caller.name };
       await asker.beforeAsking?.();
       asker.signal.throwIfAborted();
-      const answer = await this.#ask(this.#grants, question);
+      const answer = await this.#grants.ask(question);
       asker.signal.throwIfAborted();
       if (answer !== 'allowed') throw new UnlistedHostError(endpoint, 'loopback', { ...asking, answer, isPersons });
       await this.route(endpoint);
@@ -178,11 +177,5 @@ export class EgressGate {
   #isThisMachine(address: string): boolean {
     if (classifyAddress(address) === 'loopback') return true;
     return this.network.ownAddresses().map(canonicalHost).includes(canonicalHost(address));
-  }
-
-  async #ask(grants: ServerGrants, question: ServerQuestion): Promise<ServerAnswer> {
-    const answer = this.#answers.get(question.server) ?? grants.ask(question);
-    this.#answers.set(question.server, answer);
-    return answer.finally(() => this.#answers.delete(question.server));
   }
 }

@@ -27,7 +27,8 @@ export class UnlistedHostError extends TillerError {
 
 function remedyFor(target: string, asking: Asking | undefined): string {
   const listing = `add "${target}" to the allowedHosts setting`;
-  const bySettings = `To allow it, ${listing} (--allowed-hosts), or set allowPrivateNetwork.`;
+  const inSettings = `${listing} (--allowed-hosts), or set allowPrivateNetwork`;
+  const bySettings = `To allow it, ${inSettings}.`;
   if (!asking) return bySettings;
   switch (asking.answer) {
     case undefined:
@@ -39,9 +40,11 @@ function remedyFor(target: string, asking: Asking | undefined): string {
       if (asking.isPersons) return `To allow it, open it again and answer the question in ${asking.place}.`;
       return `The person was asked in ${asking.place} and has not allowed it. Try again once they do, or once they ${listing}.`;
     case 'unseen':
-      return `${bySettings} With no restart, a person can allow it in ${asking.place}.`;
+      return `A person can allow it in ${asking.place}. Or else ${inSettings}.`;
     case 'crowded':
       return `${MAX_SERVER_QUESTIONS} questions about other servers wait in ${asking.place}. Try again once one is answered, or ${listing}.`;
+    case 'withdrawn':
+      return 'A stop ended the question about it. To allow it, open it again.';
     case 'unasked':
       return bySettings;
   }

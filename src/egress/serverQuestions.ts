@@ -14,9 +14,10 @@ import { within } from '../protocol/within';
 const RETURN_WAIT_MS = 5000;
 
 interface OpenQuestion {
+  /** As it was last asked. */
   question: ServerQuestion;
-  /** Answers the call that waits, if one does. */
-  tell: (answer: ServerAnswer) => void;
+  /** The calls that wait listen here. */
+  onAnswer: Emitter<ServerAnswer>;
 }
 
 /**
@@ -68,10 +69,13 @@ export class ServerQuestions implements ServerGrants {
       return 'allowed';
     }
     if (!this.#open.has(server) && this.#open.size >= MAX_SERVER_QUESTIONS) return 'crowded';
-    const answer = new Promise<ServerAnswer>((tell) => this.#open.set(server, { question, tell }));
+    const onAnswer = this.#open.get(server)?.onAnswer ?? new Emitter<ServerAnswer>();
+    this.#open.set(server, { question, onAnswer });
     this.#onChange.emit();
     if (this.#views === 0) return 'unseen';
-    return (await within(SERVER_ANSWER_WAIT_MS, answer)) ?? 'unanswered';
+    let stopListening: Unsubscribe | undefined;
+    const answer = new Promise<ServerAnswer>((resolve) => (stopListening = onAnswer.on(resolve)));
+    return (await within(SERVER_ANSWER_WAIT_MS, answer).finally(stopListening)) ?? 'unanswered';
   }
 
   /** Whoever calls this has made sure that the answer is the person's. */
@@ -82,13 +86,13 @@ export class ServerQuestions implements ServerGrants {
   }
 
   withdrawAll(): void {
-    this.#endWaits('unasked');
+    this.#endWaits('withdrawn');
     this.#open.clear();
     this.#onChange.emit();
   }
 
   #endWaits(answer: ServerAnswer): void {
-    for (const { tell } of this.#open.values()) tell(answer);
+    for (const { onAnswer } of this.#open.values()) onAnswer.emit(answer);
   }
 
   #allow(server: string): void {
@@ -98,10 +102,10 @@ export class ServerQuestions implements ServerGrants {
 
   /** One answer holds for all names of the server, such as localhost and 127.0.0.1. */
   #end(server: string, answer: ServerAnswer): void {
-    for (const [asked, { tell }] of this.#open) {
+    for (const [asked, { onAnswer }] of this.#open) {
       if (!isListed([parseHostEntry(server)], parseHostEntry(asked))) continue;
       this.#open.delete(asked);
-      tell(answer);
+      onAnswer.emit(answer);
     }
     this.#onChange.emit();
   }

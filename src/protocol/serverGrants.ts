@@ -18,7 +18,9 @@ export type ServerAnswer =
   | 'unseen'
   /** Too many stand already. */
   | 'crowded'
-  /** It could not be put, or a stop took it back. */
+  /** A stop ended it. */
+  | 'withdrawn'
+  /** It could not be put. */
   | 'unasked';
 
 /** The local servers that the person allows beside the `allowedHosts` option, each as `host:port`. */
@@ -29,7 +31,7 @@ export interface ServerGrants {
   readonly hosts: readonly string[];
   /** A server whose address the person has just typed needs no question. */
   noteTyped(server: string | undefined): void;
-  /** On a yes the server is in `hosts` from then on. */
+  /** Calls for one server share a question. On a yes the server is in `hosts` from then on. */
   ask(question: ServerQuestion): Promise<ServerAnswer>;
   /** No question that stands can be answered with a yes any more. */
   withdrawAll(): void;

@@ -16,6 +16,13 @@ export interface DialogView {
   defaultPrompt: string;
 }
 
+/** Why the tab shows the browser's error page. */
+export interface RefusalView {
+  message: string;
+  /** The `host:port` of a local server that a reload would ask about. */
+  askableServer?: string | undefined;
+}
+
 export interface TabView {
   id: string;
   url: string;
@@ -25,6 +32,7 @@ export interface TabView {
   isPaused: boolean;
   screen: ScreenView;
   dialog?: DialogView | undefined;
+  refusal?: RefusalView | undefined;
   control: ControlView;
 }
 

@@ -49,15 +49,16 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     const url = site.page('<h1>Hello</h1>');
     const refused = editor.rest('browser_navigate', { url });
     await editor.status.getByText('Allow?').waitFor();
-    await editor.toast('REST (agent) wants to open').waitFor();
+    await editor.toast('The agent "REST (agent)" wants to open').waitFor();
     await editor.shoot('question');
     await answer(site.origin, 'Deny');
     expect(await refused).toMatch(/^blocked_by_policy.*allowedHosts/);
     expect(site.hits).toEqual([]);
 
     const allowed = editor.rest('browser_navigate', { url });
+    const sharing = editor.rest('browser_navigate', { url });
     await answer(site.origin, ALLOW);
-    expect(await allowed).toContain('# Hello');
+    for (const reply of [allowed, sharing]) expect(await reply).toContain('# Hello');
     await editor.status.getByText('1 tab').waitFor();
   });
 
@@ -287,13 +288,18 @@ describe('the installed extension', { timeout: 120_000 }, () => {
     expect(await refused).toContain('denied it');
   });
 
-  test('puts ten questions at most', async () => {
-    const open = (port: number) => editor.rest('browser_navigate', { url: `127.0.0.1:${port}` });
-    const replies = (await freePorts(11)).map(open);
-    expect(await Promise.race(replies)).toContain('10 questions about other servers wait in the editor');
-    await editor.driver.call('command', 'notifications.clearAll');
-    const dismissed = (await Promise.all(replies)).filter((reply) => reply.includes('has not allowed it'));
-    expect(dismissed).toHaveLength(10);
+  test('ends a question at a stop, though the runtime that put it has gone', async () => {
+    const [port] = await freePorts(1);
+    const asking = editor.rest('browser_navigate', { url: `127.0.0.1:${port}` }).catch(() => undefined);
+    await editor.status.getByText('Allow?').waitFor();
+    await editor.driver.call('command', 'tiller.restart');
+    await asking;
+    await editor.driver.call('command', 'tiller.stop');
+    await answer(`http://127.0.0.1:${port}`, ALLOW);
+    await editor.toast('Nothing was allowed').waitFor();
+    await editor.status.getByText('Stopped').click();
+    await editor.page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click();
+    await editor.status.getByText('Stopped').waitFor({ state: 'detached' });
   });
 });
 
@@ -425,6 +431,16 @@ describe('a handoff', { timeout: 120_000 }, () => {
     const client = await handClient({ origin, ownerToken: await editor.driver.call('clipboard') });
     expect((await initialize(origin, (await client.grant()).access_token)).status).toBe(200);
   });
+});
+
+// After so many notifications VS Code shows none for a moment, so no test that needs one follows.
+test('the editor puts ten questions at most', async () => {
+  const open = (port: number) => editor.rest('browser_navigate', { url: `127.0.0.1:${port}` });
+  const replies = (await freePorts(11)).map(open);
+  expect(await Promise.race(replies)).toContain('10 questions about other servers wait in the editor');
+  await editor.driver.call('command', 'notifications.clearAll');
+  const dismissed = (await Promise.all(replies)).filter((reply) => reply.includes('has not allowed it'));
+  expect(dismissed).toHaveLength(10);
 });
 
 test('a killed extension host leaves no browser', async () => {

@@ -92,10 +92,9 @@ describe('asking the person', () => {
     return { gate, ask };
   }
 
-  test('navigations to one server share a question, and a yes lasts', async () => {
+  test('a yes lasts', async () => {
     const { gate, ask } = askingGate(true);
-    const verdicts = await Promise.all(['a', 'b'].map((path) => verdict(gate, `http://localhost:5173/${path}`)));
-    expect(verdicts).toEqual(['admitted', 'admitted']);
+    expect(await verdict(gate, 'http://localhost:5173/a')).toBe('admitted');
     expect(await verdict(gate, 'http://localhost:5173')).toBe('admitted');
     expect(ask.mock.calls).toEqual([[{ server: 'localhost:5173', agent: 'Test agent' }]]);
   });

@@ -28,7 +28,7 @@ async function openDashboard() {
 test("one click allows a local server, and the agent's call goes on", async () => {
   const [{ url, server }, { page, view, question }] = await Promise.all([startServer(), openDashboard()]);
   const opening = open(url);
-  expect(await question.innerText()).toContain(`test client wants to open ${server}`);
+  expect(await question.innerText()).toContain(`The agent "test client" wants to open ${server}`);
   await expect.poll(() => page.title()).toContain('An agent needs you');
   await view.button('Allow').click({ trial: true });
   await page.screenshot({ path: join(RESULTS, 'dashboard-local-server.png') });
@@ -90,11 +90,11 @@ test('an agent that tries port after port leaves ten questions', async () => {
   onTestFinished(runtime.close);
   const servers = (await freePorts(12)).map((port) => `127.0.0.1:${port}`);
   const refusalOf = (server: string) => admit(runtime.gate, `http://${server}`).catch((error) => error.message);
-  for (const server of servers.slice(0, 10)) expect(await refusalOf(server)).toContain('a person can allow it');
+  for (const server of servers.slice(0, 10)) expect(await refusalOf(server)).toContain('A person can allow it');
   expect(await refusalOf(servers[10])).toContain('10 questions about other servers wait in the dashboard');
 
   runtime.serverQuestions.answer(servers[0], false);
-  expect(await refusalOf(servers[11])).toContain('a person can allow it');
+  expect(await refusalOf(servers[11])).toContain('A person can allow it');
   expect(runtime.serverQuestions.open.map(({ server }) => server)).toEqual([...servers.slice(1, 10), servers[11]]);
 });
 
@@ -125,12 +125,15 @@ test.each([
   expect([body.error.code, told, runtime.serverQuestions.open]).toEqual([code, [code], []]);
 });
 
-test("an agent's name is shown as text", async () => {
-  const [{ url }, { view, question }] = await Promise.all([startServer(), openDashboard()]);
-  const admission = admit(agent.runtime.gate, url, '<b>Bold</b>');
-  expect(await question.innerText()).toContain('<b>Bold</b> wants to open');
+test('calls for one server share a question, which names the latest of them as text', async () => {
+  const [{ url }, { page, view, question }] = await Promise.all([startServer(), openDashboard()]);
+  const first = admit(agent.runtime.gate, url, 'First');
+  await question.getByText('First').waitFor();
+  const second = admit(agent.runtime.gate, url, '<b>Bold</b>');
+  await question.getByText('<b>Bold</b>').waitFor();
+  expect(await page.getByText('1 of').count()).toBe(0);
   await view.button('Allow').click();
-  await admission;
+  await Promise.all([first, second]);
 });
 
 test.each([
@@ -169,18 +172,45 @@ test('one yes answers for every name of the server', async () => {
   await question.waitFor({ state: 'detached' });
 });
 
-test('Enter on an address that a page chose is no yes', async () => {
-  const [first, chosen, { page, view, question }] = await Promise.all([startServer(), startServer(), openDashboard()]);
+/** The agent's tab is sent from an allowed server to one that is not. */
+async function meetRefusedPage() {
+  const [first, chosen, dashboard] = await Promise.all([startServer(), startServer(), openDashboard()]);
   const opening = open(first.url);
-  await view.button('Allow').click();
+  await dashboard.view.button('Allow').click();
   await opening;
   await agent.call('browser_evaluate', { expression: `location = '${chosen.url}'` }).catch(() => undefined);
-  await expect.poll(() => view.address.inputValue()).toBe(chosen.url);
+  await expect.poll(() => dashboard.view.address.inputValue()).toBe(chosen.url);
+  return { ...dashboard, chosen };
+}
+
+test('Enter on an address that a page chose is no yes', async () => {
+  const { page, view, question, chosen } = await meetRefusedPage();
   await view.takeOver();
   await view.address.press('Enter');
   await question.getByText(chosen.server).waitFor();
-  expect(await question.innerText()).toMatch(/^Open .*Agents can then open it too/);
+  expect(await question.innerText()).toMatch(/^Open /);
   await page.screenshot({ path: join(RESULTS, 'dashboard-local-server-own.png') });
   await view.button('Deny').click();
   await view.alert.getByText('You denied it').waitFor();
+
+  await view.address.press('Enter');
+  await question.waitFor();
+  agent.runtime.serverQuestions.withdrawAll();
+  await view.alert.getByText('A stop ended the question').waitFor();
+});
+
+test('a refused page says so, and a reload asks about its server', async () => {
+  const { page, view, chosen } = await meetRefusedPage();
+  const reason = page.getByRole('status').filter({ hasText: 'Tiller refused this page' });
+  expect(await reason.innerText()).toMatch(new RegExp(`${chosen.server}.*take over and reload`));
+  await page.screenshot({ path: join(RESULTS, 'dashboard-refused-page.png') });
+  await view.takeOver();
+  await view.button('Reload').click();
+  await view.button('Allow').click();
+  await expect.poll(() => view.colourAt(600, 400)).toBe('g');
+  await reason.waitFor({ state: 'detached' });
+  await view.handBack();
+
+  await agent.call('browser_evaluate', { expression: `location = '${agent.runtime.origin}'` }).catch(() => undefined);
+  await reason.getByText("Tiller's own ports").waitFor();
 });

@@ -1,4 +1,5 @@
 import { openAddress, travel } from '../../browser/live/personNavigation';
+import { refusalShownBy } from '../../browser/pageRequest';
 import { PANEL_INPUTS } from '../../protocol/uiCommands';
 import { personStepsIn } from '../../recording/personSteps';
 import { admitUrl } from '../admit';
@@ -32,8 +33,9 @@ export const panelHistory = defineCommand({
   description: "The toolbar's buttons.",
   input: PANEL_INPUTS.panel_history,
   async run(call, { action, ...address }) {
-    await call.onTab(address, (turn) => {
+    await call.onTab(address, async (turn) => {
       refuseIfWatching(turn.tab);
+      if (action === 'reload' && refusalShownBy(turn.tab)) await admitUrl({ ...call, turn }, turn.tab.url);
       const go = (): Promise<void> => travel(turn, action);
       return action === 'stop' ? go() : personStepsIn(turn.tab).navigate(action, go);
     });

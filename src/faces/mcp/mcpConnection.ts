@@ -74,7 +74,8 @@ export class McpConnection {
       ...identity,
       id: `mcp:${clientId}:${identity.tokenName}`,
       get name() {
-        return server.getClientVersion()?.name.slice(0, MAX_NAME_LENGTH) ?? 'MCP client';
+        const given = server.getClientVersion()?.name.trim() ?? '';
+        return given.slice(0, MAX_NAME_LENGTH) || 'MCP client';
       },
     };
     this.ended = new Promise<void>((resolve) => (server.onclose = resolve)).then(() =>

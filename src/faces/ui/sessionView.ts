@@ -1,10 +1,13 @@
 import { controlView } from '../../browser/control/controlView';
 import { pausedTabOf } from '../../browser/debuggerPause';
 import type { Emulation } from '../../browser/emulation/emulation';
+import { refusalShownBy } from '../../browser/pageRequest';
 import type { Session } from '../../browser/session';
 import type { Tab } from '../../browser/tab';
+import { UnlistedHostError } from '../../egress/refusals';
+import { formatEndpoint } from '../../policy/urls';
 import type { ScreenView } from '../../protocol/uiLive';
-import type { SessionView, TabView } from '../../protocol/uiMessages';
+import type { RefusalView, SessionView, TabView } from '../../protocol/uiMessages';
 
 /** A page chooses these texts, and they are sent again at every change. */
 const MAX_TITLE_CHARS = 300;
@@ -24,12 +27,21 @@ function tabView(tab: Tab): TabView {
     isPaused: pausedTabOf(tab) !== undefined,
     control: controlView(tab),
     screen: screenView(emulation),
+    refusal: refusalView(tab),
     dialog: dialog && {
       type: dialog.type,
       message: dialog.message.slice(0, MAX_TEXT_CHARS),
       defaultPrompt: dialog.defaultPrompt ?? '',
     },
   };
+}
+
+function refusalView(tab: Tab): RefusalView | undefined {
+  const refusal = refusalShownBy(tab);
+  const isAskable = refusal instanceof UnlistedHostError && refusal.asking !== undefined;
+  return (
+    refusal && { message: refusal.message, askableServer: isAskable ? formatEndpoint(refusal.endpoint) : undefined }
+  );
 }
 
 function screenView({ settings, viewport }: Emulation): ScreenView {

@@ -7,9 +7,10 @@ import { attempt, pickTab } from '../../actions';
 import { Icon } from '../../components/icon';
 import { IconButton } from '../../components/iconButton';
 import { useClient } from '../../context';
-import { findWatched, titleOf, type Watched } from '../live/watched';
+import { findWatched, isWatchOnly, titleOf, type Watched } from '../live/watched';
 import { StopBanner } from '../stop/stopControls';
 import { Holder, type Act } from './holder';
+import { RefusalRow } from './refusalRow';
 import { ServerQuestionRow } from './serverQuestionRow';
 
 /** A page chooses its title, and a long one would leave a narrow panel no room for the picture. */
@@ -49,6 +50,7 @@ export function ControlBar({ view }: { view: BrowserView }): VNode {
           <IconButton icon="close" label="Dismiss Message" onClick={act('dismissNote')} />
         </div>
       )}
+      {watched?.tab.refusal && <RefusalRow refusal={watched.tab.refusal} isWatchOnly={isWatchOnly(watched)} />}
       {watched?.tab.isPaused && (
         <div class="control-row">
           <Icon name="debug-pause" />

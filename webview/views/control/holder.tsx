@@ -20,7 +20,7 @@ export function Holder({ control, act }: { control: ControlView; act: Act }): VN
         {state === 'watching' && 'Watching. The agent has this tab.'}
         {state === 'tried' && 'Take over to use this page.'}
         {isHeld && <strong>You have this tab. </strong>}
-        {isHeld && !request && 'The agent is waiting.'}
+        {isHeld && !request && 'Agents are kept out of it.'}
         {request && !isHeld && (
           <strong>
             <bdi>{request.agent}</bdi> needs you:{' '}

@@ -25,15 +25,14 @@ export function ServerQuestionRow({ server, agent, more, onAnswer }: Props): VNo
       <Icon name="shield" />
       <p role="alert">
         {agent === undefined ? (
-          <>
-            Open <strong>{server}</strong>, a server on this machine? Agents can then open it too.
-          </>
+          'Open '
         ) : (
           <>
-            <bdi>{agent}</bdi> wants to open <strong>{server}</strong>, a server on this machine.
+            The agent &quot;<bdi>{agent}</bdi>&quot; wants to open{' '}
           </>
-        )}{' '}
-        A yes lasts until Tiller exits.
+        )}
+        <strong>{server}</strong>, a server on this machine{agent === undefined ? '?' : '.'} A yes holds for every agent
+        until Tiller exits.
       </p>
       <div class="control-buttons">
         {more > 0 && <span class="control-count">1 of {more + 1}</span>}
