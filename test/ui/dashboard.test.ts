@@ -25,7 +25,7 @@ describe('access', () => {
   ])('%s shows nothing but the remedy', async (_name, fragment, title) => {
     await page.goto(`${agent.runtime.origin}/dashboard${fragment()}`);
     await view.alert.getByText(title).waitFor();
-    expect(await view.alert.innerText()).toContain('tiller serve');
+    expect(await view.alert.innerText()).toContain('tiller dashboard');
     expect(await view.address.count()).toBe(0);
   });
 
