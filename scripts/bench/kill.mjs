@@ -13,6 +13,7 @@ import { SERVERS } from './servers.mjs';
 
 const ROUNDS = 5;
 const GIVE_UP_MS = 15_000;
+const RESTART_LIMIT_MS = 60_000;
 const BLANK = { url: 'about:blank' };
 /** Starts a server on its own standard input and output, which stay open when it dies. */
 const CLIENT = `child_process.spawn(process.execPath, process.argv.slice(1), { stdio: [3, 1, 'ignore'] })`;
@@ -79,14 +80,28 @@ async function killExtensionHost({ page, load, dataDir }) {
   const { origin, pid, agentToken } = await liveRecordIn(join(dataDir, 'runtimes'));
   const headers = { authorization: `Bearer ${agentToken}` };
   await fetch(`${origin}/v1/tools/browser_navigate`, { method: 'POST', headers, body: JSON.stringify(BLANK) });
+  const killedAt = Date.now();
   const ms = await timeKill(pid);
+  // VS Code starts another host, which would outlive a server that ended while it was starting.
+  await untilNewRuntime(dataDir, killedAt);
   await page.goto('about:blank');
   return ms;
 }
 
+async function untilNewRuntime(dataDir, since) {
+  while (!((await liveRecordIn(join(dataDir, 'runtimes')))?.writtenAt > since)) {
+    if (Date.now() - since > RESTART_LIMIT_MS) throw new Error('VS Code started no new extension host.');
+    await delay(200);
+  }
+}
+
 async function liveRecordIn(folder) {
   const names = (await readdir(folder)).filter((name) => name.endsWith('.json'));
-  const texts = await Promise.all(names.map((name) => readFile(join(folder, name), 'utf8')));
-  const records = texts.map((text) => JSON.parse(text)).filter(({ pid }) => isAlive(pid));
+  // A runtime that starts deletes the records of dead ones.
+  const texts = await Promise.all(names.map((name) => readFile(join(folder, name), 'utf8').catch(() => undefined)));
+  const records = texts
+    .filter(Boolean)
+    .map((text) => JSON.parse(text))
+    .filter(({ pid }) => isAlive(pid));
   return records.toSorted((a, b) => b.writtenAt - a.writtenAt)[0];
 }
