@@ -5,8 +5,7 @@ import type { Outage, Transport, TransportListener } from './transport';
 
 const RETRY_MS = 2000;
 const ASKING = {
-  message:
-    "Run tiller dashboard in a terminal, and enter the address that it prints. The owner's token alone works too.",
+  message: "Enter the address that tiller serve or tiller dashboard prints, or the owner's token alone.",
   canRetry: false,
   asksForToken: true,
 };
