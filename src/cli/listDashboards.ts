@@ -4,7 +4,6 @@ import { TillerError } from '../protocol/errors';
 import { isGenuine } from '../runtime/joinRuntime';
 import { dashboardUrlOf } from '../runtime/listener';
 import { readRecords } from '../store/readRecords';
-import { loadStoredTokens } from '../store/storedTokens';
 import { optionsOf } from './optionFlags';
 import type { Printable } from './printResult';
 
@@ -28,8 +27,7 @@ export async function listDashboards(command: Command): Promise<Printable> {
     const cause = `No Tiller with a dashboard is running with the data folder ${options.dataDir}.`;
     throw new TillerError('not_found', `${cause} Start your agent, or tiller serve.`);
   }
-  const stored = await loadStoredTokens(options.dataDir);
-  const tokens = new Tokens(options.token ?? stored.ownerToken, stored.agentKey, options);
+  const tokens = await Tokens.load(options);
   const dashboards = live.map(({ origin, roots, agentToken }): Dashboard => {
     const hasToken = agentToken === tokens.agent;
     return { url: dashboardUrlOf(origin, hasToken ? tokens.owner : undefined), folders: roots, hasToken };

@@ -6,8 +6,9 @@ import { Tokens } from '../faces/http/tokens';
 import { messageOf } from '../protocol/errors';
 import type { Host } from '../protocol/host';
 import type { Options } from '../protocol/options';
+import { DASHBOARD_PATH } from '../protocol/uiWire';
 import { RecordFile } from '../store/recordFile';
-import { loadStoredTokens, randomToken } from '../store/storedTokens';
+import { randomToken } from '../store/storedTokens';
 
 /** How a runtime is reached and found. */
 export interface Presence {
@@ -37,7 +38,8 @@ export interface ListenerRequest {
 }
 
 export function dashboardUrlOf(origin: string, ownerToken: string | undefined): string {
-  return `${origin}/dashboard${ownerToken === undefined ? '' : `#token=${encodeURIComponent(ownerToken)}`}`;
+  const address = origin + DASHBOARD_PATH;
+  return ownerToken === undefined ? address : `${address}#token=${encodeURIComponent(ownerToken)}`;
 }
 
 /** Opens the port and writes the record. Every editor window loads this, so it imports nothing of the runtime. */
@@ -45,8 +47,7 @@ export async function openListener(given: Options, host: Host, { joinRoots }: Li
   const tailnet = given.tailscale ? await (await import('./tailnet/onTailnet')).onTailnet(given) : undefined;
   const options = { ...given, ...tailnet?.options };
   checkExposure(options);
-  const stored = await loadStoredTokens(options.dataDir);
-  const tokens = new Tokens(options.token ?? stored.ownerToken, stored.agentKey, options);
+  const tokens = await Tokens.load(options);
   const key = randomToken();
   const server = createServer();
   const router = new Router(server, options, tokens, host.log, tailnet);

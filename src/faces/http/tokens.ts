@@ -5,6 +5,7 @@ import type { Caller } from '../../protocol/caller';
 import { TillerError } from '../../protocol/errors';
 import type { Options } from '../../protocol/options';
 import { findIssued } from '../../store/issuedTokens';
+import { loadStoredTokens } from '../../store/storedTokens';
 
 /** Whose token a request came with. */
 export type Identity = Pick<Caller, 'tokenName' | 'isOwner'>;
@@ -32,7 +33,13 @@ export class Tokens {
   readonly #dataDir: string;
   readonly #watch: PolicyWatch;
 
-  constructor(owner: string, agentKey: string, options: Options) {
+  /** The owner's is the configured one, or else the data folder's. */
+  static async load(options: Options): Promise<Tokens> {
+    const stored = await loadStoredTokens(options.dataDir);
+    return new Tokens(options.token ?? stored.ownerToken, stored.agentKey, options);
+  }
+
+  private constructor(owner: string, agentKey: string, options: Options) {
     this.#dataDir = options.dataDir;
     this.#watch = new PolicyWatch({ ...options, token: owner });
     this.owner = owner;
